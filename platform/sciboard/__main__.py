@@ -1,0 +1,3 @@
+from sciboard.cli import main
+
+main(prog_name="sciboard")

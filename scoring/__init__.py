@@ -1,0 +1,33 @@
+"""Read gold and prediction files, grade them, and aggregate the result.
+
+The names in `__all__` are the public interface. The modules below this package are internal.
+"""
+
+from scoring.benchmark import Benchmark, Breakdown, Column, GradingContext, ItemView, Metric
+from scoring.benchmarks import benchmark_names, get_benchmark
+from scoring.data import Gold, Item, Predictions
+from scoring.errors import ModelUnavailable, Problem, Refusal
+from scoring.item_scores import ItemScores
+from scoring.limits import Limits
+from scoring.summary import Summary, summarize
+
+__all__ = [
+    "Benchmark",
+    "Breakdown",
+    "Column",
+    "Gold",
+    "GradingContext",
+    "Item",
+    "ItemScores",
+    "ItemView",
+    "Limits",
+    "Metric",
+    "ModelUnavailable",
+    "Predictions",
+    "Problem",
+    "Refusal",
+    "Summary",
+    "benchmark_names",
+    "get_benchmark",
+    "summarize",
+]

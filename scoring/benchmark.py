@@ -1,0 +1,168 @@
+"""What a benchmark declares, and what it does unless it says otherwise."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from scoring.data import Gold, Item, Predictions
+from scoring.errors import Problem
+from scoring.item_scores import Floats, ItemScores
+
+#: Called with the name of a step, the work done in it, and its total.
+Progress = Callable[[str, int, int], None]
+
+
+def no_progress(step: str, done: int, total: int) -> None:
+    """The progress callback of a caller that is not watching."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class GradingContext:
+    """How grading is carried out. Nothing here changes a score."""
+
+    progress: Progress = no_progress
+    cache_dir: Path | None = None
+    engine: Literal["tuned", "reference"] = "tuned"
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A fraction from 0 to 1, where higher is better."""
+
+    name: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    name: str
+    label: str
+    #: The categories of an item. By default, the value or values of the field called `name`.
+    read: Callable[[Item], Iterable[str]] | None = None
+    #: Whether the categories give answers away, so that they are shown only with public gold.
+    reveals_gold: bool = False
+
+    def categories(self, item: Item) -> list[str]:
+        if self.read:
+            return list(dict.fromkeys(self.read(item)))
+        value = item.fields.get(self.name)
+        values = value if isinstance(value, list) else [value]
+        names = (str(one).lower() if isinstance(one, bool) else str(one) for one in values if one is not None)
+        return list(dict.fromkeys(name for name in names if name))
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column of the leaderboard: a metric over all items, or over one category of a breakdown."""
+
+    #: Its name in addresses, exports and reported results.
+    key: str
+    label: str
+    metric: str
+    #: The heading that it shares with its neighbours.
+    group: str = ""
+    #: A breakdown's name and one of its categories.
+    within: tuple[str, str] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ItemView:
+    """An item as a person or a model is shown it."""
+
+    question: str
+    caption: str = ""
+    context: str = ""
+    #: The text of each option, by the answer that picks it.
+    options: tuple[tuple[str, str], ...] = ()
+    licence: str = ""
+    licence_url: str = ""
+    credit: str = ""
+    credit_url: str = ""
+
+
+class Benchmark:
+    """Subclass this, set `name` and `title`, and write `grade`."""
+
+    name: str
+    title: str
+    #: One sentence that tells a visitor what the task is.
+    description: str = ""
+    #: Raise it whenever the same files would get another score.
+    version: int = 1
+
+    id_field: str = "id"
+    answer_field: str = "answer"
+    #: The benchmark's own name for a prediction, as in the template file.
+    prediction_field: str = "prediction"
+    #: Whether gold without an id field is numbered from 0.
+    numbers_rows: bool = False
+    #: Whether it grades short answers, whole responses, or short answers where a file has them.
+    reads: Literal["answers", "responses", "either"] = "answers"
+
+    #: What teams may see of an item, besides its id, while gold is hidden.
+    input_fields: tuple[str, ...] = ("question", "image")
+    #: Inputs that hint at the answer, given out with hidden gold only if the organizer chooses.
+    optional_input_fields: tuple[str, ...] = ()
+    image_fields: tuple[str, ...] = ("image",)
+
+    metrics: tuple[Metric, ...] = (Metric("accuracy", "Accuracy"),)
+    primary: str = "accuracy"
+    breakdowns: tuple[Breakdown, ...] = ()
+    #: The statistics of `grade` that are an item's own scores; others only serve `aggregate`.
+    item_metrics: tuple[str, ...] = ("correct",)
+    #: The statistic that is 1 for a right answer and 0 for a wrong one.
+    correctness: str = "correct"
+    #: Whether pages write 80.3 or 0.8035.
+    as_percent: bool = True
+    #: Whether grading runs BERTScore.
+    uses_model: bool = False
+
+    def grade(self, gold: Gold, predictions: Predictions, context: GradingContext) -> ItemScores:
+        raise NotImplementedError
+
+    def prepare(self, gold: Gold, context: GradingContext) -> None:
+        """Do ahead of time the work on the gold that every submission shares."""
+
+    def tallies(self, scores: ItemScores) -> Mapping[str, Floats]:
+        """Per-item numbers whose sums over a set of items decide every metric."""
+        return scores.columns
+
+    def aggregate(self, sums: Mapping[str, Floats], count: Floats) -> dict[str, Floats]:
+        """Every metric, from summed tallies. Element-wise over many sets of items; NaN where undefined."""
+        return {"accuracy": sums["correct"] / count}
+
+    def confusion(self, sums: Mapping[str, float]) -> dict[str, dict[str, float]] | None:
+        """Counts by gold class, then by predicted class."""
+        return None
+
+    def units(self, gold: Gold) -> Sequence[str]:
+        """For each item, the name of the group that it is resampled and dealt with."""
+        return gold.ids
+
+    def check_gold(self, items: Sequence[Item]) -> Iterable[Problem]:
+        """What makes these items impossible to grade."""
+        return ()
+
+    def settings(self) -> Mapping[str, Any]:
+        """All else that decides a score, for the signature."""
+        return {}
+
+    def view(self, fields: Mapping[str, Any]) -> ItemView:
+        """Lay out an item, from input fields alone."""
+        return ItemView(question=str(fields.get("question") or ""))
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        """The customary columns of the benchmark's results table."""
+        return tuple(Column(metric.name, metric.label, metric.name) for metric in self.metrics)
+
+    @property
+    def signature(self) -> str:
+        parts = {"benchmark": self.name, "grader": self.version, **self.settings()}
+        return "|".join(f"{key}:{value}" for key, value in parts.items())
+
+    def format(self, value: float | None) -> str:
+        if value is None:
+            return "–"
+        return f"{100 * value:.1f}" if self.as_percent else f"{value:.4f}"

@@ -1,0 +1,38 @@
+"""Gold and predictions, as they are once read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    id: str
+    #: The accepted answers. Empty where only a split's public inputs were read.
+    answers: tuple[str, ...]
+    #: The rest of the record, as plain JSON values: everything but the id and the answer.
+    fields: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Gold:
+    items: tuple[Item, ...]
+    #: For the organizer's eyes: empty answers, repeated ids and the like.
+    warnings: tuple[str, ...] = ()
+
+    @cached_property
+    def ids(self) -> tuple[str, ...]:
+        return tuple(item.id for item in self.items)
+
+
+@dataclass(frozen=True)
+class Predictions:
+    #: By item id. Several answers are repeats, whose scores are averaged. An absent item is wrong.
+    answers: Mapping[str, tuple[str, ...]]
+    #: The fields that were read, as the file names them.
+    id_field: str = "id"
+    answer_field: str = "prediction"
+    #: Whether the texts are whole model responses, from which an answer has yet to be extracted.
+    are_responses: bool = False
+    warnings: tuple[str, ...] = ()

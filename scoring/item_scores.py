@@ -1,0 +1,46 @@
+"""Per-item statistics: all that is needed to compute any metric over any subset of items."""
+
+import io
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class ItemScores:
+    #: One array for each statistic, in the order of the gold's items.
+    columns: Mapping[str, Floats]
+    #: The answer that the grader took from each prediction, where that differs from its text.
+    extracted: tuple[str, ...] | None = None
+    #: Teams read these, so they never depend on the gold's answers.
+    warnings: tuple[str, ...] = ()
+    #: A few words for the leaderboard row on how the answers were obtained, if there is a choice.
+    method: str = ""
+
+    def to_bytes(self) -> bytes:
+        header = {
+            "columns": list(self.columns),
+            "extracted": self.extracted,
+            "warnings": self.warnings,
+            "method": self.method,
+        }
+        buffer = io.BytesIO()
+        np.savez_compressed(
+            buffer,
+            header=np.frombuffer(json.dumps(header).encode(), dtype=np.uint8),
+            values=np.stack(list(self.columns.values())),
+        )
+        return buffer.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "ItemScores":
+        with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
+            header = json.loads(arrays["header"].tobytes())
+            columns = dict(zip(header["columns"], arrays["values"], strict=True))
+        extracted = None if header["extracted"] is None else tuple(header["extracted"])
+        return cls(columns, extracted, tuple(header["warnings"]), header["method"])
