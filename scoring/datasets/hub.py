@@ -1,0 +1,140 @@
+"""Downloading a split from the Hugging Face hub."""
+
+import hashlib
+import io
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from scoring.benchmark import Benchmark, Progress, no_progress
+from scoring.datasets.hub_layout import data_files, image_files
+from scoring.datasets.image_paths import path_parts
+from scoring.errors import Problem, Refusal
+
+_TIMEOUT_SECONDS = 20
+_PARALLEL_DOWNLOADS = 8
+
+
+@dataclass(frozen=True)
+class HubSplit:
+    gold: Path
+    #: A zip or a folder.
+    images: Path | None
+
+
+def fetch_split(
+    dataset: str,
+    split: str,
+    *,
+    benchmark: Benchmark,
+    progress: Progress = no_progress,
+    with_images: bool = True,
+) -> HubSplit:
+    """Download a split, or the data file that `split` names, with its images. Downloads are kept."""
+    with _explained(dataset):
+        repository = _Repository(dataset)
+        data = data_files(repository.files, split, benchmark.name)
+        images = image_files(repository.files, data[0]) if with_images else []
+        shards = [repository.download(file, progress) for file in data]
+        gold = shards[0] if len(shards) == 1 else _join(shards)
+        if len(images) == 1 and images[0].lower().endswith(".zip"):
+            return HubSplit(gold, repository.download(images[0], progress))
+        return HubSplit(gold, repository.download_folder(images, progress) if images else None)
+
+
+class _Repository:
+    """A data set at its latest commit. The hub's library is imported late, as that is slow."""
+
+    def __init__(self, dataset: str) -> None:
+        from huggingface_hub import HfApi, cached_assets_path
+
+        self._api = HfApi()
+        self._dataset = dataset
+        info = self._api.dataset_info(dataset, timeout=_TIMEOUT_SECONDS)
+        self._commit = str(info.sha)
+        # Not the hub's own cache: that is made of links, which a folder of images may not follow.
+        self._folder = cached_assets_path("sciboard", dataset, self._commit)
+        self.files = [file.rfilename for file in info.siblings or () if path_parts(file.rfilename)]
+
+    def download(self, file: str, progress: Progress, subfolder: str = "files") -> Path:
+        path = self._api.hf_hub_download(
+            self._dataset,
+            file,
+            repo_type="dataset",
+            revision=self._commit,
+            local_dir=self._folder / subfolder,
+            tqdm_class=_reporting_bar(f"Downloading {file}", progress),
+        )
+        return Path(path)
+
+    def download_folder(self, files: Sequence[str], progress: Progress) -> Path:
+        """A folder of just these files, so that two splits' images never meet."""
+        subfolder = hashlib.sha256("\n".join(files).encode()).hexdigest()[:16]
+        pool = ThreadPoolExecutor(_PARALLEL_DOWNLOADS)
+        try:
+            downloads = pool.map(lambda file: self.download(file, no_progress, subfolder), files)
+            for done, _ in enumerate(downloads, start=1):
+                progress("Downloading images", done, len(files))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return self._folder / subfolder
+
+
+def _reporting_bar(step: str, progress: Progress) -> Any:
+    """A progress bar class for the hub's library that draws nothing and reports bytes instead."""
+    from tqdm import tqdm
+
+    class Bar(tqdm):  # type: ignore[misc]
+        def __init__(self, **options: Any) -> None:
+            super().__init__(**options, file=io.StringIO(), disable=False)
+
+        def update(self, n: float = 1) -> None:
+            self.n += n
+            progress(step, int(self.n), int(self.total or 0))
+
+        def update_transfer(self, *args: Any, **options: Any) -> None:
+            """With these two methods, the library opens no second bar for network bytes."""
+
+        set_transfer_postfix_str = update_transfer
+
+    return Bar
+
+
+def _join(shards: Sequence[Path]) -> Path:
+    """One parquet file with the rows of all shards."""
+    from pyarrow import ArrowException, parquet
+
+    joined = shards[0].with_suffix(".joined.parquet")
+    try:
+        with parquet.ParquetWriter(joined, parquet.read_schema(shards[0])) as writer:
+            for shard in shards:
+                writer.write_table(parquet.read_table(shard))
+    except (ArrowException, ValueError) as error:
+        what = "The shards are damaged or have different columns."
+        raise Refusal(Problem(what, "Name one of them, as in hf:OWNER/DATASET:FILE.")) from error
+    return joined
+
+
+@contextmanager
+def _explained(dataset: str) -> Iterator[None]:
+    from huggingface_hub import errors
+
+    def refusal(what: str, fix: str) -> Refusal:
+        return Refusal(Problem(what, fix, dataset))
+
+    try:
+        yield
+    except errors.GatedRepoError as error:
+        fix = "Accept its terms on the hub, and set HF_TOKEN to a token of that account."
+        raise refusal("The data set is gated.", fix) from error
+    except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
+        fix = "Check the name, which is OWNER/DATASET. For a private one, set HF_TOKEN."
+        raise refusal("The hub has no such data set.", fix) from error
+    # The base class of network errors is that of whichever HTTP client the library is built on.
+    except (OSError, *errors.HfHubHTTPError.__bases__) as error:
+        reason = str(error).strip().partition("\n")[0] or type(error).__name__
+        fix = "Try again, or download the files elsewhere and give their paths."
+        raise refusal(f"Downloading from the hub failed ({reason}).", fix) from error
