@@ -81,6 +81,20 @@ class ItemView:
     credit_url: str = ""
 
 
+@dataclass(frozen=True)
+class Option:
+    """A setting that an organizer gives as text, described well enough to build a form from."""
+
+    name: str
+    label: str
+    help: str = ""
+    default: str = ""
+    #: Whether the value is a comma-separated list.
+    many: bool = False
+    #: The allowed values, each with its label. Empty where any text will do.
+    choices: tuple[tuple[str, str], ...] = ()
+
+
 class Benchmark:
     """Subclass this, set `name` and `title`, and write `grade`."""
 
@@ -90,6 +104,8 @@ class Benchmark:
     description: str = ""
     #: Raise it whenever the same files would get another score.
     version: int = 1
+    #: Each reaches the constructor as a keyword argument, with its default where it was not given.
+    options: tuple[Option, ...] = ()
 
     id_field: str = "id"
     answer_field: str = "answer"

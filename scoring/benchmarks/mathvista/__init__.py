@@ -1,0 +1,1 @@
+"""MathVista, under its authors' rule and under EvalScope's."""

@@ -1,0 +1,55 @@
+"""`mathvista`: the authors' normalisation of a short answer."""
+
+import re
+
+from rapidfuzz.distance import Levenshtein
+
+from scoring.benchmark import GradingContext
+from scoring.benchmarks.judging import Readings
+from scoring.benchmarks.mathvista.dataset import MathVistaDataset, Question, bare_gold_warnings
+from scoring.data import Gold, Item, Predictions
+from scoring.item_scores import ItemScores
+
+
+class MathVista(MathVistaDataset):
+    name = "mathvista"
+    title = "MathVista"
+    prediction_field = "extraction"
+    reads = "either"
+
+    def grade(self, gold: Gold, predictions: Predictions, context: GradingContext) -> ItemScores:
+        readings = Readings.of(gold, predictions, lambda text, _: text)
+        return ItemScores({"correct": readings.share(_is_right)}, warnings=bare_gold_warnings(gold))
+
+
+def normalize(extraction: str, question: Question) -> str | None:
+    """The answer in the spelling of gold, or None where it does not parse."""
+    if question.choices:
+        return _pick_choice(extraction.strip(), question)
+    try:
+        if question.answer_type == "integer":
+            return str(int(float(extraction)))
+        if question.answer_type == "float":
+            return str(round(float(extraction), question.precision))
+    except (ValueError, OverflowError):
+        return None
+    return extraction
+
+
+def _pick_choice(extraction: str, question: Question) -> str:
+    if bracketed := re.search(r"\(([a-zA-Z])\)", extraction):
+        extraction = bracketed[1].upper()
+    if extraction in question.by_letter:
+        return question.by_letter[extraction]
+    return min(question.choices, key=lambda choice: Levenshtein.distance(extraction, choice))
+
+
+def _is_right(extraction: str, item: Item) -> bool:
+    question = Question.of(item)
+    answer = normalize(extraction, question)
+    if answer is None:
+        return False
+    if question.choices or item.fields.get("answer_type"):
+        return answer.strip() in map(str.strip, item.answers) if question.choices else answer in item.answers
+    # Gold without types is not in the authors' spelling: its 0.50 stands for 0.5.
+    return any(answer == normalize(accepted, question) for accepted in item.answers)

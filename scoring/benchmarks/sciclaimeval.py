@@ -1,0 +1,158 @@
+"""SciClaimEval: is a claim borne out by a table or figure, and which of two bears it out?"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from scoring.benchmark import Benchmark, Breakdown, GradingContext, ItemView, Metric
+from scoring.benchmarks.classification import class_columns, class_scores, confused, gold_count, hit_tallies
+from scoring.benchmarks.fields import text_of
+from scoring.benchmarks.judging import Readings, check_labels, grade_labels, units_by
+from scoring.data import Gold, Item, Predictions
+from scoring.errors import Problem
+from scoring.item_scores import Floats, ItemScores
+
+LABELS = ("Supported", "Refuted")
+EVIDENCE = ("evidence_id_1", "evidence_id_2")
+
+_LABEL = re.compile(r"\s*(?:(supported)|refuted|not[ _]supported|unsupported)(?![a-z])", re.IGNORECASE)
+_CLAIM_FIELDS = ("paper_id", "claim", "caption", "context", "domain", "evi_type", "use_context")
+_LICENCE_FIELDS = ("license_name", "license_url")
+
+
+def read_label(text: str) -> str:
+    match = _LABEL.match(text)
+    if not match:
+        return ""
+    return "Supported" if match[1] else "Refuted"
+
+
+def read_evidence(text: str) -> str:
+    label = text.strip().lower()
+    return label if label in EVIDENCE else ""
+
+
+class _SciClaimEval(Benchmark):
+    answer_field = "label"
+    prediction_field = "pred_label"
+    breakdowns = (
+        Breakdown("domain", "Domain"),
+        Breakdown("evi_type", "Evidence type"),
+        Breakdown("use_context", "Needs context"),
+        Breakdown("operation", "Change to the evidence", reveals_gold=True),
+    )
+    _choices: tuple[tuple[str, str], ...]
+
+    def view(self, fields: Mapping[str, Any]) -> ItemView:
+        paper = text_of(fields.get("paper_id"))
+        return ItemView(
+            question=text_of(fields.get("claim")),
+            caption=text_of(fields.get("caption")),
+            context=text_of(fields.get("context")),
+            options=self._choices,
+            licence=text_of(fields.get("license_name")),
+            licence_url=_web_address(text_of(fields.get("license_url"))),
+            credit=("Paper " + paper + ", in " if paper else "") + "SciClaimEval, Ho et al. (2026)",
+            credit_url="https://arxiv.org/abs/2602.07621",
+        )
+
+
+class ClaimVerification(_SciClaimEval):
+    name = "sciclaimeval-task1"
+    title = "SciClaimEval task 1"
+    description = "Decide whether a table or figure from a scientific paper supports or refutes a claim."
+    id_field = "claim_id"
+    image_fields = ("evi_path",)
+    input_fields = (*_CLAIM_FIELDS, *image_fields, *_LICENCE_FIELDS)
+    metrics = (
+        Metric("precision", "Precision"),
+        Metric("recall", "Recall"),
+        Metric("macro_f1", "Macro-F1"),
+        Metric("accuracy", "Accuracy"),
+        Metric("pair_accuracy", "Pair accuracy"),
+    )
+    primary = "pair_accuracy"
+    _choices = (("Supported", "The evidence supports the claim"), ("Refuted", "The evidence refutes it"))
+
+    def grade(self, gold: Gold, predictions: Predictions, context: GradingContext) -> ItemScores:
+        scores = grade_labels(gold, predictions, read_label, " or ".join(LABELS))
+        predicted = Readings.of(gold, predictions, lambda text, _: read_label(text)).answers
+        truths = [read_label(item.answers[0]) if item.answers else "" for item in gold.items]
+        pairs = _pair_columns(self.units(gold), scores.columns["correct"])
+        return replace(
+            scores, columns={**scores.columns, **pairs, **class_columns(LABELS, truths, predicted)}
+        )
+
+    def tallies(self, scores: ItemScores) -> Mapping[str, Floats]:
+        cells = {
+            f"{gold} as {said}": confused(scores.columns, gold, said) for gold in LABELS for said in LABELS
+        }
+        return {**scores.columns, **hit_tallies(scores.columns), **cells}
+
+    def aggregate(self, sums: Mapping[str, Floats], count: Floats) -> dict[str, Floats]:
+        classes = class_scores(sums)
+        return {
+            "precision": classes.precision.mean(axis=0),
+            "recall": classes.recall.mean(axis=0),
+            "macro_f1": classes.f1.mean(axis=0),
+            "accuracy": sums["correct"] / count,
+            "pair_accuracy": sums["pair_correct"] / np.where(sums["paired"] > 0, sums["paired"], np.nan),
+        }
+
+    def confusion(self, sums: Mapping[str, float]) -> dict[str, dict[str, float]]:
+        matrix = {gold: {said: sums[f"{gold} as {said}"] for said in LABELS} for gold in LABELS}
+        # Rounding drops the residue of averaged repeats.
+        others = {gold: round(gold_count(sums, gold) - sum(row.values()), 6) for gold, row in matrix.items()}
+        if any(others.values()):
+            return {gold: {**row, "Other": abs(others[gold])} for gold, row in matrix.items()}
+        return matrix
+
+    def units(self, gold: Gold) -> Sequence[str]:
+        return units_by(gold, _pair_name)
+
+    def check_gold(self, items: Sequence[Item]) -> Iterable[Problem]:
+        return check_labels(items, read_label, " or ".join(LABELS))
+
+
+class EvidenceSelection(_SciClaimEval):
+    name = "sciclaimeval-task2"
+    title = "SciClaimEval task 2"
+    description = "Pick which of two nearly identical tables or figures supports a scientific claim."
+    id_field = "sample_id"
+    image_fields = EVIDENCE
+    input_fields = (*_CLAIM_FIELDS, *image_fields, *_LICENCE_FIELDS)
+    _choices = tuple(zip(EVIDENCE, ("The first image", "The second image"), strict=True))
+
+    def grade(self, gold: Gold, predictions: Predictions, context: GradingContext) -> ItemScores:
+        return grade_labels(gold, predictions, read_evidence, " or ".join(EVIDENCE))
+
+    def check_gold(self, items: Sequence[Item]) -> Iterable[Problem]:
+        return check_labels(items, read_evidence, " or ".join(EVIDENCE))
+
+
+def _pair_name(item: Item) -> str:
+    if stated := text_of(item.fields.get("claim_id_pair")):
+        return "" if stated.lower() == "no pair" else stated
+    claim = text_of(item.fields.get("claim"))
+    return claim and f"{text_of(item.fields.get('paper_id'))}\n{claim}"
+
+
+def _pair_columns(units: Sequence[str], correct: Floats) -> dict[str, Floats]:
+    """Both claims of a pair carry its outcome, so that it can be summed over items."""
+    members = defaultdict(list)
+    for position, unit in enumerate(units):
+        members[unit].append(position)
+    pairs = np.array([group for group in members.values() if len(group) == 2], dtype=np.intp).reshape(-1, 2)
+    paired, pair_correct = np.zeros_like(correct), np.zeros_like(correct)
+    paired[pairs] = 1
+    pair_correct[pairs] = correct[pairs].prod(axis=1, keepdims=True)
+    return {"paired": paired, "pair_correct": pair_correct}
+
+
+def _web_address(text: str) -> str:
+    """Pages make a link of it, so other schemes are dropped."""
+    return text if text.lower().startswith(("http://", "https://")) else ""
