@@ -1,0 +1,120 @@
+"""SciVQA: short answers about scientific figures, graded by ROUGE and BERTScore."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from scoring.benchmark import Benchmark, Breakdown, Column, GradingContext, ItemView, Metric
+from scoring.data import Gold, Item, Predictions
+from scoring.item_scores import Floats, ItemScores
+from scoring.metrics import bertscore, rouge
+from scoring.metrics.answer_match import match_scorer, same_answer
+from scoring.metrics.references import score_items
+
+_GROUPS = {"rouge1": "ROUGE-1", "rougeL": "ROUGE-L", "bertS": "BERTScore"}
+_PARTS = {"f1": "F1", "precision": "Precision", "recall": "Recall"}
+_OFFICIAL = tuple(
+    Column(f"{group}.{part}", label, f"{group}.{part}", heading)
+    for group, heading in _GROUPS.items()
+    for part, label in _PARTS.items()
+)
+
+
+def _figure_types(item: Item) -> Iterable[str]:
+    value = item.fields.get("figure_type") or []
+    listed = ",".join(map(str, value)) if isinstance(value, list) else str(value)
+    return filter(None, (name.strip() for name in listed.lower().split(",")))
+
+
+class SciVQA(Benchmark):
+    name = "scivqa"
+    title = "SciVQA"
+    description = "Answer questions about figures from scientific papers."
+
+    id_field = "instance_id"
+    prediction_field = "answer_pred"
+
+    input_fields = (
+        "image_file",
+        "figure_id",
+        "caption",
+        "figure_type",
+        "compound",
+        "figs_numb",
+        "question",
+        "answer_options",
+        "paper_id",
+        "pdf_url",
+    )
+    optional_input_fields = ("qa_pair_type",)
+    image_fields = ("image_file",)
+
+    metrics = (
+        *(Metric(column.metric, f"{column.group} {column.label}") for column in _OFFICIAL),
+        Metric("avg_f1", "Average F1"),
+        Metric("answer_accuracy", "Answer accuracy"),
+    )
+    primary = "avg_f1"
+    breakdowns = (
+        Breakdown("qa_pair_type", "Question type"),
+        Breakdown("figure_type", "Figure type", _figure_types),
+        Breakdown("compound", "Compound figure"),
+        Breakdown("source_dataset", "Source"),
+    )
+    item_metrics = tuple(metric.name for metric in metrics)
+    correctness = "answer_accuracy"
+    as_percent = False
+    uses_model = True
+
+    def grade(self, gold: Gold, predictions: Predictions, context: GradingContext) -> ItemScores:
+        columns = score_items(rouge.rouge_scores, gold, predictions, context)
+        columns |= score_items(bertscore.bert_scores, gold, predictions, context)
+        columns["avg_f1"] = (columns["rouge1.f1"] + columns["rougeL.f1"] + columns["bertS.f1"]) / 3
+        columns |= score_items(match_scorer("answer_accuracy", same_answer), gold, predictions, context)
+        return ItemScores(columns)
+
+    def prepare(self, gold: Gold, context: GradingContext) -> None:
+        bertscore.embed_references((answer for item in gold.items for answer in item.answers), context)
+
+    def aggregate(self, sums: Mapping[str, Floats], count: Floats) -> dict[str, Floats]:
+        return {name: sums[name] / count for name in self.item_metrics}
+
+    def units(self, gold: Gold) -> Sequence[str]:
+        """Questions about one figure are not independent."""
+        figures = (item.fields.get("figure_id") for item in gold.items)
+        return [
+            f"item {item_id}" if figure in (None, "") else str(figure)
+            for item_id, figure in zip(gold.ids, figures, strict=True)
+        ]
+
+    def settings(self) -> Mapping[str, Any]:
+        return {**rouge.SETTINGS, **bertscore.SETTINGS}
+
+    def view(self, fields: Mapping[str, Any]) -> ItemView:
+        paper, address = str(fields.get("paper_id") or ""), str(fields.get("pdf_url") or "")
+        return ItemView(
+            question=str(fields.get("question") or ""),
+            caption=str(fields.get("caption") or ""),
+            options=_options(fields.get("answer_options")),
+            credit=f"Paper {paper}" if paper else "",
+            credit_url=address if address.startswith(("https://", "http://")) else "",
+        )
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return (
+            *_OFFICIAL,
+            Column("avg_f1", "Avg. F1", "avg_f1"),
+            Column("answer_accuracy", "Answer acc.", "answer_accuracy"),
+        )
+
+
+def _options(value: object) -> tuple[tuple[str, str], ...]:
+    """The release has `[{"A": "2"}, {"B": "1"}]`. In Parquet, each object has every letter, mostly null."""
+    objects = value if isinstance(value, list) else [value]
+    return tuple(
+        (str(letter), str(text))
+        for option in objects
+        if isinstance(option, dict)
+        for letter, text in option.items()
+        if text is not None
+    )

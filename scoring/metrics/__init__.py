@@ -1,0 +1,1 @@
+"""Measures of one text against another, shared by the benchmarks."""

@@ -1,0 +1,37 @@
+"""BERTScore with roberta-large. torch is imported only once a text has to be embedded."""
+
+from collections.abc import Iterable, Sequence
+
+from scoring.benchmark import GradingContext
+from scoring.item_scores import Floats
+from scoring.metrics.bertscore import tuned
+from scoring.metrics.bertscore.spec import NAMES, SETTINGS
+from scoring.metrics.bertscore.tuned import load_model
+from scoring.metrics.references import Pair, as_columns
+
+__all__ = ["NAMES", "SETTINGS", "bert_scores", "embed_references", "load_model"]
+
+
+def bert_scores(pairs: Sequence[Pair], context: GradingContext) -> dict[str, Floats]:
+    """A pair with a blank side scores 0."""
+    cleaned = [(_clean(prediction), _clean(reference)) for prediction, reference in pairs]
+    rows: dict[Pair, Sequence[float]] = dict.fromkeys(cleaned, (0.0, 0.0, 0.0))
+    filled = [pair for pair in rows if all(pair)]
+    if context.engine == "reference":
+        from scoring.metrics.bertscore import reference
+
+        rows.update(reference.score(filled, context.progress))
+    else:
+        rows.update(tuned.score(filled, context))
+    return as_columns(NAMES, cleaned, rows)
+
+
+def embed_references(references: Iterable[str], context: GradingContext) -> None:
+    """Fill the cache with the texts that every submission will be compared with."""
+    if context.cache_dir and context.engine == "tuned":
+        tuned.store_embeddings(sorted(set(map(_clean, references)) - {""}), context)
+
+
+def _clean(text: str) -> str:
+    # JSON can spell half of a surrogate pair, which no tokenizer accepts.
+    return text.strip().encode(errors="replace").decode()

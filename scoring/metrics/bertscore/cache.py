@@ -1,0 +1,125 @@
+"""A bounded store of results on disk, shared by processes. Whatever goes wrong with it is a miss."""
+
+import hashlib
+import json
+import logging
+import os
+import sqlite3
+import time
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import TypeVar
+
+from scoring.limits import MB
+from scoring.metrics.bertscore.spec import SETTINGS
+
+logger = logging.getLogger(__name__)
+
+#: An entry is named by the texts that it was computed from: one for an embedding, two for a score.
+Texts = TypeVar("Texts", bound=tuple[str, ...])
+
+SIZE_VARIABLE = "SCIBOARD_MAX_CACHE_BYTES"
+_DEFAULT_BYTES = 2048 * MB
+#: Raise it whenever the same texts would be stored as other bytes.
+_FORMAT = 1
+_WAIT_SECONDS = 5
+_EVICTED_AT_ONCE = 16
+#: Failures that say nothing against the file itself.
+_PASSING = {sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_FULL, sqlite3.SQLITE_NOMEM}
+# The journal undoes the write of a killed process. Syncing is left out: checksums catch what a power cut tears.
+_BEGIN = """
+    PRAGMA synchronous = OFF;
+    PRAGMA auto_vacuum = FULL;
+    BEGIN IMMEDIATE;
+    CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, used REAL, checksum INTEGER, value BLOB);
+    CREATE INDEX IF NOT EXISTS entries_by_use ON entries (used);
+"""
+
+
+class Cache:
+    def __init__(self, folder: Path | None) -> None:
+        self._path = folder / "bertscore.sqlite3" if folder else None
+        self._max_bytes = _max_bytes()
+
+    def read(self, names: Sequence[Texts]) -> dict[Texts, bytes]:
+        """The entries that are present and intact."""
+        found = {}
+
+        def select(database: sqlite3.Connection) -> None:
+            for name in names:
+                key = _key(name)
+                row = database.execute(
+                    "SELECT checksum, CAST(value AS BLOB) FROM entries WHERE key = ? AND value NOTNULL", [key]
+                ).fetchone()
+                if row and row[0] == _checksum(key, row[1]):
+                    found[name] = row[1]
+                    database.execute("UPDATE entries SET used = ? WHERE key = ?", [time.time(), key])
+
+        self._transact(select)
+        return found
+
+    def write(self, entries: Mapping[Texts, bytes]) -> None:
+        """Store these, and drop the entries unused for longest until the cache is within its size."""
+
+        def insert(database: sqlite3.Connection) -> None:
+            for name, value in entries.items():
+                key = _key(name)
+                row = key, time.time(), _checksum(key, value), value
+                database.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", row)
+            while _used_bytes(database) > self._max_bytes and _evict(database):
+                pass
+
+        self._transact(insert)
+
+    def _transact(self, work: Callable[[sqlite3.Connection], None]) -> None:
+        if self._path is None:
+            return
+        try:
+            # Only the owner may read it: embeddings of hidden gold give the gold away.
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            if not self._path.exists():
+                self._path.touch(mode=0o600)
+            with closing(sqlite3.connect(self._path, timeout=_WAIT_SECONDS)) as database, database:
+                database.executescript(_BEGIN)
+                work(database)
+        except OSError as error:
+            logger.warning("Scoring without the cache %s: %s", self._path, error)
+            self._path = None
+        # The message about a damaged schema quotes it, and may itself fail to decode.
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _PASSING:
+                logger.warning("Skipping the cache %s: %s", self._path, error)
+            else:
+                logger.warning("Starting the cache %s afresh: %s", self._path, error)
+                with suppress(OSError):
+                    self._path.unlink()
+
+
+def _max_bytes() -> int:
+    value = os.environ.get(SIZE_VARIABLE) or str(_DEFAULT_BYTES)
+    if not value.isdecimal():
+        raise ValueError(f"{SIZE_VARIABLE} must be a whole number, not {value!r}.")
+    return int(value)
+
+
+def _key(texts: tuple[str, ...]) -> bytes:
+    return hashlib.sha256(json.dumps([_FORMAT, SETTINGS, texts]).encode()).digest()
+
+
+def _checksum(key: bytes, value: bytes) -> int:
+    return zlib.crc32(value, zlib.crc32(key))
+
+
+def _used_bytes(database: sqlite3.Connection) -> int:
+    pages, free, size = (
+        int(database.execute(f"PRAGMA {name}").fetchone()[0])
+        for name in ("page_count", "freelist_count", "page_size")
+    )
+    return (pages - free) * size
+
+
+def _evict(database: sqlite3.Connection) -> int:
+    oldest = "SELECT rowid FROM entries ORDER BY used LIMIT ?"
+    return database.execute(f"DELETE FROM entries WHERE rowid IN ({oldest})", [_EVICTED_AT_ONCE]).rowcount

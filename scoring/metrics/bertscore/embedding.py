@@ -1,0 +1,41 @@
+"""A text as the model sees it, and BERTScore's greedy matching of two such texts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.metrics.bertscore.spec import WEIGHTLESS_IDS, WIDTH
+from scoring.metrics.references import with_f1
+
+_TOKEN = np.dtype([("weight", "<f4"), ("vector", "<f4", WIDTH)])
+
+
+@dataclass(frozen=True, slots=True)
+class Embedding:
+    #: For each token, its weight and its vector of length 1.
+    tokens: NDArray[np.void]
+
+    @classmethod
+    def of(cls, ids: list[int], vectors: NDArray[np.float32]) -> "Embedding":
+        tokens = np.empty(len(ids), _TOKEN)
+        tokens["weight"] = [token not in WEIGHTLESS_IDS for token in ids]
+        tokens["vector"] = vectors
+        return cls(tokens)
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Embedding":
+        return cls(np.frombuffer(data, _TOKEN))
+
+    def to_bytes(self) -> bytes:
+        return self.tokens.tobytes()
+
+    def compare(self, reference: "Embedding") -> tuple[float, float, float]:
+        """F1, precision and recall of this text as a prediction."""
+        ours, theirs = self.tokens, reference.tokens
+        cosines = ours["vector"].astype(np.float64) @ theirs["vector"].astype(np.float64).T
+        # Rounding can take the cosine of equal vectors just past 1.
+        cosines = cosines.clip(max=1)
+        precision = np.average(cosines.max(axis=1), weights=ours["weight"])
+        recall = np.average(cosines.max(axis=0), weights=theirs["weight"])
+        return with_f1(float(precision), float(recall))

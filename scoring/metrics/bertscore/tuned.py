@@ -1,0 +1,130 @@
+"""The default engine: score each pair once and embed each text once, a bounded part at a time."""
+
+import struct
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
+
+from scoring.benchmark import GradingContext, Progress, no_progress
+from scoring.metrics.bertscore.cache import Cache
+from scoring.metrics.bertscore.embedding import Embedding
+from scoring.metrics.bertscore.files import fetch_model
+from scoring.metrics.bertscore.spec import MAX_TOKENS
+from scoring.metrics.references import Pair
+
+if TYPE_CHECKING:
+    from scoring.metrics.bertscore.encoder import Encoder
+
+T = TypeVar("T")
+
+#: The tokens whose embeddings are in memory together, at 4 KB each.
+_PART_TOKENS = 40_000
+#: The tokens that pass through the model, and then into the cache, together.
+_BATCH_TOKENS = 2048
+_ROW = struct.Struct("<3d")
+
+_encoder: "Encoder | None" = None
+_loading = threading.Lock()
+
+
+def load_model(progress: Progress = no_progress) -> None:
+    """Download the model if it is absent, and load it unless this process already has.
+
+    Raises `ModelUnavailable`.
+    """
+    _loaded_encoder(progress)
+
+
+def score(pairs: Sequence[Pair], context: GradingContext) -> dict[Pair, Sequence[float]]:
+    """F1, precision and recall of distinct pairs of stripped texts, none of them blank."""
+    cache = Cache(context.cache_dir)
+    # In equal texts, every token is its own best match.
+    rows: dict[Pair, Sequence[float]] = {pair: (1.0, 1.0, 1.0) for pair in pairs if pair[0] == pair[1]}
+    stored = cache.read([pair for pair in pairs if pair not in rows])
+    rows.update({pair: _ROW.unpack(row) for pair, row in stored.items()})
+
+    missing = sorted(pair for pair in pairs if pair not in rows)
+    for part, report in _parts(missing, partial(context.progress, "BERTScore")):
+        embeddings = _embeddings([text for pair in part for text in pair], cache, context.progress, report)
+        rows.update({pair: embeddings[pair[0]].compare(embeddings[pair[1]]) for pair in part})
+        cache.write({pair: _ROW.pack(*rows[pair]) for pair in part})
+        del embeddings
+    return rows
+
+
+def store_embeddings(texts: Sequence[str], context: GradingContext) -> None:
+    cache = Cache(context.cache_dir)
+    for part, report in _parts([(text,) for text in texts], partial(context.progress, "Embedding the gold")):
+        _embeddings([text for (text,) in part], cache, context.progress, report)
+
+
+def _embeddings(
+    texts: Sequence[str], cache: Cache, progress: Progress, report: Callable[[float], None]
+) -> dict[str, Embedding]:
+    """From the cache, or else from the model. `report` hears what share of the work is done."""
+    distinct = dict.fromkeys(texts)
+    stored = cache.read([(text,) for text in distinct])
+    embeddings = {text: Embedding.from_bytes(data) for (text,), data in stored.items()}
+    if len(embeddings) == len(distinct):
+        return embeddings
+
+    encoder = _loaded_encoder(progress)
+    ids = {text: encoder.tokenize(text) for text in distinct if text not in embeddings}
+    batches = list(_fill(list(ids), lambda text: len(ids[text]), _BATCH_TOKENS))
+    for done, batch in enumerate(batches):
+        embedded = encoder.embed([ids[text] for text in batch], _within(report, done, 1, len(batches)))
+        embeddings.update(zip(batch, embedded, strict=True))
+        cache.write({(text,): embeddings[text].to_bytes() for text in batch})
+    return embeddings
+
+
+def _loaded_encoder(progress: Progress) -> "Encoder":
+    global _encoder
+    with _loading:
+        if _encoder is None:
+            files = fetch_model(progress)
+            from scoring.metrics.bertscore.encoder import Encoder
+
+            _encoder = Encoder(files, progress)
+        return _encoder
+
+
+Texts = TypeVar("Texts", bound=tuple[str, ...])
+
+
+def _parts(
+    work: Sequence[Texts], progress: Callable[[int, int], None]
+) -> Iterator[tuple[list[Texts], Callable[[float], None]]]:
+    """Parts that fit in memory, each with a callback that takes the share of it that is done."""
+
+    def report(share: float) -> None:
+        progress(round(share * len(work)), len(work))
+
+    done = 0
+    for part in _fill(work, lambda texts: sum(map(_most_tokens, texts)), _PART_TOKENS):
+        yield part, _within(report, done, len(part), len(work))
+        done += len(part)
+        progress(done, len(work))
+
+
+def _within(report: Callable[[float], None], start: int, size: int, total: int) -> Callable[[float], None]:
+    return lambda share: report((start + share * size) / total)
+
+
+def _most_tokens(text: str) -> int:
+    """A bound that needs no tokenizer: a token for each byte, the leading space and both ends."""
+    return min(len(text.encode()) + 3, MAX_TOKENS)
+
+
+def _fill(things: Sequence[T], size: Callable[[T], int], capacity: int) -> Iterator[list[T]]:
+    group: list[T] = []
+    used = 0
+    for thing in things:
+        if group and used + size(thing) > capacity:
+            yield group
+            group, used = [], 0
+        group.append(thing)
+        used += size(thing)
+    if group:
+        yield group
