@@ -1,0 +1,1 @@
+"""The competitions that `sciboard demo` loads."""
