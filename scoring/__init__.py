@@ -6,15 +6,19 @@ The names in `__all__` are the public interface. The modules below this package 
 from scoring.benchmark import Benchmark, Breakdown, Column, GradingContext, ItemView, Metric
 from scoring.benchmarks import benchmark_names, get_benchmark
 from scoring.data import Gold, Item, Predictions
-from scoring.errors import ModelUnavailable, Problem, Refusal
+from scoring.errors import FileTooLarge, ModelUnavailable, Problem, Refusal
 from scoring.item_scores import ItemScores
 from scoring.limits import Limits
+from scoring.reading.gold import read_gold, read_inputs
+from scoring.reading.predictions import read_predictions
+from scoring.run import Result, score_files
 from scoring.summary import Summary, summarize
 
 __all__ = [
     "Benchmark",
     "Breakdown",
     "Column",
+    "FileTooLarge",
     "Gold",
     "GradingContext",
     "Item",
@@ -26,8 +30,13 @@ __all__ = [
     "Predictions",
     "Problem",
     "Refusal",
+    "Result",
     "Summary",
     "benchmark_names",
     "get_benchmark",
+    "read_gold",
+    "read_inputs",
+    "read_predictions",
+    "score_files",
     "summarize",
 ]

@@ -12,6 +12,7 @@ class Limits:
     upload_bytes: int = 256 * MB
     unpacked_bytes: int = 1024 * MB
     rows: int = 1_000_000
+    row_bytes: int = 32 * MB
     nesting: int = 64
     answer_text_bytes: int = 250 * KB
 

@@ -1,0 +1,182 @@
+"""`sciboard score` and `sciboard validate`, which need no database or server."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from sciboard.cli import score_output
+from sciboard.cli.terminal import printable, progress_bars, warn
+from sciboard.paths import cache_dir
+from scoring import (
+    Benchmark,
+    GradingContext,
+    Limits,
+    ModelUnavailable,
+    Refusal,
+    get_benchmark,
+    read_inputs,
+    read_predictions,
+    score_files,
+)
+from scoring.run import naming_file
+
+_INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+def _pairs(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    pairs = {}
+    for value in values:
+        left, equals, right = value.partition("=")
+        if not (left and equals):
+            raise click.BadParameter(f"Write {option.metavar}, not {value!r}.")
+        pairs[left] = right
+    return pairs
+
+
+_benchmark_argument = click.argument("name", metavar="BENCHMARK")
+_predictions_option = click.option(
+    "--predictions", "--pred_file", "predictions", type=_INPUT_FILE, required=True, help="The predictions."
+)
+_partial_option = click.option("--allow-partial", is_flag=True, help="Count missing items as wrong.")
+_json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+_map_option = click.option(
+    "--map",
+    "rename",
+    metavar="THEIRS=OURS",
+    multiple=True,
+    callback=_pairs,
+    help="Read a field of the gold or inputs under the benchmark's name for it. Repeatable.",
+)
+_options_option = click.option(
+    "--option",
+    "options",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=_pairs,
+    help="A setting of the benchmark, as `custom` takes them. Repeatable.",
+)
+
+
+@click.command()
+@_benchmark_argument
+@click.option("--gold", "--gold_file", "gold", type=_INPUT_FILE, required=True, help="The gold answers.")
+@_predictions_option
+@_json_option
+@click.option(
+    "--items",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    help="Write each item's scores to this CSV file.",
+)
+@_partial_option
+@_map_option
+@_options_option
+@click.option(
+    "--engine",
+    type=click.Choice(["tuned", "reference"]),
+    default="tuned",
+    show_default=True,
+    help="How BERTScore is computed. The reference engine is slower, and gives the same scores.",
+)
+@click.option(
+    "--output_file_path",
+    "scores_folder",
+    type=click.Path(file_okay=False, writable=True, path_type=Path),
+    help="Write scores.txt into this folder, as the SciVQA organizers' script does.",
+)
+def score(
+    name: str,
+    gold: Path,
+    predictions: Path,
+    as_json: bool,
+    items: Path | None,
+    allow_partial: bool,
+    rename: dict[str, str],
+    options: dict[str, str],
+    engine: Literal["tuned", "reference"],
+    scores_folder: Path | None,
+) -> None:
+    """Score a prediction file against a gold file."""
+    benchmark, limits = _set_up(name, options)
+    if items and items.exists() and any(map(items.samefile, (gold, predictions))):
+        raise click.BadParameter("It would overwrite a file that is being scored.", param_hint="--items")
+    with _readable_errors():
+        # Before the scoring, which can take minutes.
+        for folder in filter(None, (items and items.parent, scores_folder)):
+            folder.mkdir(parents=True, exist_ok=True)
+        with progress_bars() as progress:
+            result = score_files(
+                benchmark,
+                gold,
+                predictions,
+                allow_partial=allow_partial,
+                rename=rename,
+                limits=limits,
+                context=GradingContext(progress=progress, cache_dir=cache_dir(), engine=engine),
+            )
+        for warning in result.warnings:
+            warn(warning)
+        if as_json:
+            click.echo(json.dumps(score_output.as_json(benchmark, result), indent=2))
+        else:
+            score_output.print_tables(benchmark, result)
+        if items:
+            score_output.write_items(benchmark, result, items)
+        if scores_folder:
+            score_output.write_scores_txt(result, scores_folder / "scores.txt")
+
+
+@click.command()
+@_benchmark_argument
+@click.option("--inputs", type=_INPUT_FILE, required=True, help="The split's public inputs.")
+@_predictions_option
+@_json_option
+@_partial_option
+@_map_option
+@_options_option
+def validate(
+    name: str,
+    inputs: Path,
+    predictions: Path,
+    as_json: bool,
+    allow_partial: bool,
+    rename: dict[str, str],
+    options: dict[str, str],
+) -> None:
+    """Check a prediction file as an upload is checked, with no gold and no model."""
+    benchmark, limits = _set_up(name, options)
+    with _readable_errors():
+        with naming_file("Inputs"):
+            ids = read_inputs(benchmark, inputs, rename=rename, limits=limits).ids
+        with naming_file("Predictions"):
+            read = read_predictions(benchmark, predictions, ids, allow_partial=allow_partial, limits=limits)
+    for warning in read.warnings:
+        warn(warning)
+    if as_json:
+        counts = {"benchmark": benchmark.name, "items": len(ids), "predicted": len(read.answers)}
+        report = {**counts, "fields": score_output.fields_read(read), "warnings": read.warnings}
+        click.echo(json.dumps(report, indent=2))
+    else:
+        click.echo(f"The file is valid, with predictions for {len(read.answers):,} of {len(ids):,} items.")
+        click.echo(score_output.describe_fields(read))
+
+
+def _set_up(name: str, options: dict[str, str]) -> tuple[Benchmark, Limits]:
+    try:
+        return get_benchmark(name, options), Limits.from_environment()
+    except (Refusal, ValueError) as error:
+        raise click.UsageError(str(error)) from None
+
+
+@contextmanager
+def _readable_errors() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        # Click ends quietly on this one.
+        raise
+    except (Refusal, ModelUnavailable, OSError) as error:
+        raise click.ClickException(printable(str(error))) from None

@@ -1,0 +1,100 @@
+"""The forms in which `sciboard score` gives a result."""
+
+import csv
+import math
+import re
+from pathlib import Path
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+
+from sciboard.cli.terminal import printable
+from scoring import Benchmark, Predictions, Result
+
+#: The lines of the SciVQA organizers' scores.txt, in their order.
+_SCORES_TXT_KEYS = [
+    f"{metric}.{part}" for metric in ("rouge1", "rougeL", "bertS") for part in ("f1", "precision", "recall")
+]
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_SIGNED_NUMBER = re.compile(r"[+-]\d+(\.\d+)?")
+
+
+def fields_read(predictions: Predictions) -> dict[str, str]:
+    return {"id": predictions.id_field, "prediction": predictions.answer_field}
+
+
+def describe_fields(predictions: Predictions) -> str:
+    kind = "responses" if predictions.are_responses else "answers"
+    return f"Read ids from {predictions.id_field!r} and {kind} from {predictions.answer_field!r}."
+
+
+def as_json(benchmark: Benchmark, result: Result) -> dict[str, Any]:
+    summary = result.summary
+    optional = {"confusion": summary.confusion, "method": result.scores.method}
+    return {
+        "benchmark": benchmark.name,
+        "signature": result.signature,
+        "items": summary.items,
+        "primary": benchmark.primary,
+        "metrics": summary.metrics,
+        "breakdowns": summary.breakdowns,
+        **{key: value for key, value in optional.items() if value},
+        "fields": fields_read(result.predictions),
+        "warnings": result.warnings,
+    }
+
+
+def print_tables(benchmark: Benchmark, result: Result) -> None:
+    """The breakdowns come first, so that the headline figures are left on the screen."""
+    console = Console(markup=False, emoji=False, highlight=False)
+    summary = result.summary
+    for name, categories in summary.breakdowns.items():
+        shown = benchmark.primary if summary.metrics[benchmark.primary] is not None else "accuracy"
+        table = _table(name, "items", shown)
+        for category, part in categories.items():
+            value = benchmark.format(part["metrics"].get(shown))
+            table.add_row(printable(category), f"{part['items']:,}", value)
+        console.print(table)
+    if summary.confusion:
+        predicted = list(dict.fromkeys(label for row in summary.confusion.values() for label in row))
+        table = _table("gold \\ predicted", *predicted)
+        for label, row in summary.confusion.items():
+            table.add_row(printable(label), *(f"{row.get(other, 0):g}" for other in predicted))
+        console.print(table)
+    table = _table(benchmark.title, f"{summary.items:,} items")
+    for name, metric in summary.metrics.items():
+        is_primary = name == benchmark.primary
+        table.add_row(name + " (primary)" * is_primary, benchmark.format(metric), style="bold" * is_primary)
+    console.print(table)
+    notes = (describe_fields(result.predictions), result.scores.method, f"Signature: {result.signature}")
+    console.print(printable("\n".join(filter(None, notes))), soft_wrap=True)
+
+
+def _table(first: str, *figures: str) -> Table:
+    columns = (Column(printable(heading), justify="right") for heading in figures)
+    return Table(printable(first), *columns, box=box.SIMPLE_HEAD)
+
+
+def write_items(benchmark: Benchmark, result: Result, path: Path) -> None:
+    columns = {"id": [_as_text_cell(one) for one in result.gold.ids]}
+    for name in benchmark.item_metrics:
+        values = result.scores.columns[name].tolist()
+        columns[name] = [str(value).removesuffix(".0") if math.isfinite(value) else "" for value in values]
+    if result.scores.extracted is not None:
+        columns["extracted"] = [_as_text_cell(one) for one in result.scores.extracted]
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([list(columns), *zip(*columns.values(), strict=True)])
+
+
+def _as_text_cell(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from running the text as a formula."""
+    return f"'{text}" if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
+
+
+def write_scores_txt(result: Result, path: Path) -> None:
+    """The organizers' nine lines, or every metric of a benchmark that does not have those."""
+    metrics = result.summary.metrics
+    keys = _SCORES_TXT_KEYS if metrics.keys() >= set(_SCORES_TXT_KEYS) else list(metrics)
+    path.write_text("".join(f"{key}: {metrics[key]}\n" for key in keys), encoding="utf-8")

@@ -1,0 +1,108 @@
+"""Take the data file out of its gzip and zip layers."""
+
+import gzip
+import os
+import shutil
+import zipfile
+from contextlib import ExitStack
+from pathlib import PurePosixPath
+from tempfile import SpooledTemporaryFile
+from typing import IO, cast
+
+from scoring.errors import Problem, Refusal
+from scoring.limits import MB
+from scoring.reading.findings import first_few, past_limit, quote, refusing_damage
+from scoring.reading.rows import Search, chunks, peek
+
+ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
+_GZIP_MAGIC = b"\x1f\x8b"
+_MOST_LAYERS = 4
+_MOST_MEMBERS = 50_000
+_DEFLATE_BEST_RATIO = 1032
+_DATA_SUFFIXES = {".csv", ".gz", ".json", ".jsonl", ".ndjson", ".parquet", ".tsv", ".xlsx", ".zip"}
+
+
+def unpack(stream: IO[bytes], search: Search, stack: ExitStack) -> IO[bytes]:
+    """The innermost file. An xlsx workbook, which is a zip too, stays whole."""
+    budget = search.limits.unpacked_bytes
+    for _ in range(_MOST_LAYERS + 1):
+        head = peek(stream, 4)
+        if head.startswith(_GZIP_MAGIC):
+            with refusing_damage("gzip file"):
+                stream = _spool(_open_gzip(stream, budget, search), stack)
+        elif head in ZIP_MAGIC:
+            with refusing_damage("zip file"):
+                member = _open_member(stream, budget, search)
+                if member is None:
+                    return stream
+                stream = _spool(member, stack)
+        else:
+            return stream
+        budget -= stream.tell()
+    raise Refusal(Problem(f"Archives are nested past the limit of {_MOST_LAYERS}.", "Pack the file once."))
+
+
+def _spool(member: IO[bytes], stack: ExitStack) -> IO[bytes]:
+    copy = stack.enter_context(SpooledTemporaryFile(8 * MB))  # noqa: SIM115
+    with member:
+        member.seek(0)
+        shutil.copyfileobj(member, copy, MB)
+    return copy
+
+
+def _open_gzip(stream: IO[bytes], budget: int, search: Search) -> IO[bytes]:
+    most = stream.seek(0, os.SEEK_END) * _DEFLATE_BEST_RATIO
+    stream.seek(-4, os.SEEK_END)
+    if budget < int.from_bytes(stream.read(4), "little") <= most:
+        advice = "Keep only ids and answers. If it is not that large, it was cut short: save it again."
+        raise past_limit(search.limits, "unpacked_bytes", advice=advice)
+    stream.seek(0)
+    member = cast("IO[bytes]", gzip.GzipFile(fileobj=stream, mode="rb"))
+    # The stated size can be false, so measure before anything is written to disk.
+    if most > budget:
+        for _ in chunks(member):
+            if member.tell() > budget:
+                raise past_limit(search.limits, "unpacked_bytes")
+    return member
+
+
+def _open_member(stream: IO[bytes], budget: int, search: Search) -> IO[bytes] | None:
+    """The one data file of a zip, or None for a workbook."""
+    # Counted beforehand, because zipfile loads its whole directory at once.
+    if sum(chunk.count(b"PK\x01\x02") for chunk in chunks(stream)) > _MOST_MEMBERS:
+        raise Refusal(Problem(f"The zip is past the limit of {_MOST_MEMBERS:,} files.", "Pack only one."))
+    archive = zipfile.ZipFile(stream)
+    is_workbook = "[Content_Types].xml" in archive.namelist()
+    members = archive.infolist() if is_workbook else [_data_member(archive, search)]
+    # zipfile gives no more of a member than its stated size.
+    if sum(member.file_size for member in members) > budget:
+        raise past_limit(search.limits, "unpacked_bytes")
+    for member in members:
+        if member.flag_bits & 1:
+            raise Refusal(Problem("The zip has a password.", "Pack the file without one."))
+        # zipfile cannot unpack the other methods within bounded memory.
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise Refusal(Problem("The zip uses an unusual compression method.", "Pack it with Deflate."))
+    return None if is_workbook else archive.open(members[0])
+
+
+def _data_member(archive: zipfile.ZipFile, search: Search) -> zipfile.ZipInfo:
+    files = [member for member in archive.infolist() if not member.is_dir() and not _is_hidden(member)]
+    data = [member for member in files if _path(member).suffix.lower() in _DATA_SUFFIXES] or files
+    if not data:
+        raise Refusal(Problem("The zip holds no data file.", "Pack the file again."))
+    if len(data) > 1:
+        names = first_few([member.filename for member in data])
+        raise Refusal(Problem(f"The zip holds {len(data):,} data files: {names}.", "Pack only one."))
+    if len(files) > 1:
+        search.findings.warn(f"Of the files in the zip, only {quote(data[0].filename)} was read.")
+    return data[0]
+
+
+def _path(member: zipfile.ZipInfo) -> PurePosixPath:
+    return PurePosixPath(member.filename.replace("\\", "/"))
+
+
+def _is_hidden(member: zipfile.ZipInfo) -> bool:
+    parts = _path(member).parts
+    return any(part == "__MACOSX" or (part.startswith((".", "~$")) and part != "..") for part in parts)

@@ -1,0 +1,134 @@
+"""Rows from CSV and TSV."""
+
+import csv
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TextIO
+
+import numpy as np
+
+from scoring.errors import Problem, Refusal
+from scoring.limits import MB, Limits
+from scoring.reading.encodings import utf8_chunks
+from scoring.reading.findings import past_limit
+from scoring.reading.rows import Row, Search
+from scoring.reading.tables import BLANK_ALLOWANCE, HEADER_DEPTH, header_likeness, no_header, table_rows
+
+_SEPARATORS = ",\t;"
+_NEWLINE, _QUOTE = b'\n"'
+#: The memory that a cell or a line takes at least, however short its text.
+_BYTES_PER_PIECE = 24
+
+
+@dataclass(frozen=True)
+class _Header:
+    line: int
+    separator: str
+    cells: list[str]
+
+    @property
+    def is_spaced(self) -> bool:
+        """Whether a space follows each separator, as in `id, prediction`."""
+        return len(self.cells) > 1 and all(cell.startswith(" ") for cell in self.cells[1:])
+
+    def likeness(self, search: Search) -> int:
+        return header_likeness([cell.strip(' "') for cell in self.cells], search)
+
+
+def delimited_rows(text: TextIO, search: Search) -> Iterator[Row]:
+    # The module's own limit is process-wide, and would refuse a long response. Ours is on the row.
+    csv.field_size_limit(2**31 - 1)
+    header = _find_header(text, search)
+    _check_row_count(utf8_chunks(text), header.line, search.limits)
+    text.seek(0)
+    for _ in range(header.line - 1):
+        text.readline()
+    records = _records(text, header, search)
+    _, names = next(records)
+    if not header_likeness(names, search):
+        raise no_header(search)
+    return table_rows(names, records, search)
+
+
+def _find_header(text: TextIO, search: Search) -> _Header:
+    text.seek(0)
+    lines = text.read(MB).split("\n", HEADER_DEPTH)[:HEADER_DEPTH]
+    candidates = (
+        _Header(number, separator, next(csv.reader([line], delimiter=separator)))
+        for number, line in enumerate(lines, 1)
+        for separator in _SEPARATORS
+    )
+    header = max(candidates, key=lambda candidate: candidate.likeness(search))
+    if header.likeness(search):
+        return header
+    _check_row_count(utf8_chunks(text), 0, search.limits)
+    raise no_header(search)
+
+
+def _check_row_count(chunks: Iterable[bytes], header_line: int, limits: Limits) -> None:
+    """Count line ends outside quotes, so that too many or too long rows are refused before any is parsed."""
+    quotes = lines = filled = since_line_end = 0
+    previous = b"\n"
+    for chunk in chunks:
+        data = np.frombuffer(previous + chunk, dtype=np.uint8)
+        ends = np.flatnonzero(data[1:] == _NEWLINE)
+        since_line_end = len(chunk) - int(ends[-1]) if ends.size else since_line_end + len(chunk)
+        quote_places = np.flatnonzero(data[1:] == _QUOTE)
+        ends = ends[(quotes + np.searchsorted(quote_places, ends)) % 2 == 0]
+        quotes += len(quote_places)
+        lines += len(ends)
+        filled += int(np.count_nonzero(data[ends] != _NEWLINE))
+        previous = chunk[-1:]
+        rows = filled + (previous != b"\n") - header_line
+        if rows > limits.rows or lines > BLANK_ALLOWANCE * limits.rows + HEADER_DEPTH:
+            raise past_limit(limits, "rows")
+        # A character takes up to four bytes, and the limit is applied exactly when the row is parsed.
+        if since_line_end > 4 * limits.row_bytes:
+            raise past_limit(limits, "row_bytes")
+
+
+class _Lines:
+    """Feeds the CSV parser, and knows the lines of the record that it is at."""
+
+    def __init__(self, text: TextIO, header: _Header, limits: Limits) -> None:
+        self._text = text
+        self._separator = header.separator
+        self._limits = limits
+        self._size = 0
+        self.first = header.line
+        self.taken: list[str] = []
+        self.ended = False
+
+    def __iter__(self) -> Iterator[str]:
+        while line := self._text.readline(self._limits.row_bytes + 1):
+            self.taken.append(line)
+            self._size += len(line) + _BYTES_PER_PIECE * (line.count(self._separator) + 1)
+            if self._size > self._limits.row_bytes:
+                raise past_limit(self._limits, "row_bytes", where=f"line {self.first}")
+            yield line
+        self.ended = True
+
+    def start_record(self) -> None:
+        self.first += len(self.taken)
+        self.taken.clear()
+        self._size = 0
+
+
+def _records(text: TextIO, header: _Header, search: Search) -> Iterator[tuple[str, list[str]]]:
+    lines = _Lines(text, header, search.limits)
+    reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=header.is_spaced, strict=True)
+    while True:
+        lines.start_record()
+        place = f"line {lines.first}"
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            if lines.ended or len(lines.taken) > 1:
+                fix = 'Close it, and write a quote within a quoted value twice ("").'
+                raise Refusal(Problem("A double quote opens here and is not closed.", fix, place)) from None
+            # As in `7,"Yes" is right`, from a program that joins values without quoting them.
+            cells = lines.taken[0].removesuffix("\n").split(header.separator)
+            search.findings.count("Rows with stray double quotes, kept as text", place)
+        yield place, cells

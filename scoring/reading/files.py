@@ -1,0 +1,86 @@
+"""From a file of any supported kind to its rows."""
+
+import os
+import re
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import IO
+
+from scoring.errors import Problem, Refusal
+from scoring.limits import KB
+from scoring.reading.archives import ZIP_MAGIC, unpack
+from scoring.reading.delimited import delimited_rows
+from scoring.reading.encodings import decoded
+from scoring.reading.findings import past_limit
+from scoring.reading.json_rows import json_rows
+from scoring.reading.rows import Row, Search, peek
+
+#: A path, or a seekable binary file, which is read from its start and left open.
+Source = str | os.PathLike[str] | IO[bytes]
+
+# A title above a table's header may open with a bracket too: "[draft]".
+_JSON_START = re.compile(r"[\s\ufeff]*(\{|\[(?!(?!null)[A-Za-z]))")
+_OTHER_FORMATS = {
+    "an old or password-protected Excel workbook": rb"\xd0\xcf\x11\xe0",
+    "an archive other than zip or gzip": rb"7z\xbc\xaf|Rar!|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|.{257}ustar[ \0]",
+    "a PDF document": rb"%PDF-",
+    "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a",
+    "a Python pickle": rb"\x80[\x02-\x05]",
+    "a web page": rb"(?i)\s*<(!doctype|html)",
+    "a Git LFS pointer, not the data itself": rb"version https://git-lfs",
+}
+
+
+@contextmanager
+def open_rows(source: Source, search: Search) -> Iterator[Iterator[Row]]:
+    """The rows of a file. On leaving, any problems noted in `search.findings` are raised as one refusal."""
+    with search.findings.refusing(), closing(_limited_rows(source, search)) as rows:
+        yield rows
+
+
+def _limited_rows(source: Source, search: Search) -> Generator[Row]:
+    count = 0
+    with ExitStack() as stack:
+        stream = stack.enter_context(_open(source)) if isinstance(source, str | os.PathLike) else source
+        stream.seek(0, os.SEEK_END)
+        if stream.tell() > search.limits.upload_bytes:
+            raise past_limit(search.limits, "upload_bytes")
+        for count, row in enumerate(_rows(unpack(stream, search, stack), search, stack), 1):
+            if count > search.limits.rows:
+                raise past_limit(search.limits, "rows")
+            yield row
+    if not count:
+        raise Refusal(Problem("The file has no rows.", search.advice))
+
+
+def _open(path: str | os.PathLike[str]) -> IO[bytes]:
+    try:
+        stream = Path(path).open("rb")  # noqa: SIM115
+    except OSError as error:
+        raise Refusal(Problem(f"The file cannot be opened: {error.strerror}.", "Check its path.")) from None
+    if not stream.seekable():
+        stream.close()
+        raise Refusal(Problem("A pipe cannot be read.", "Save the data to a file first."))
+    return stream
+
+
+def _rows(stream: IO[bytes], search: Search, stack: ExitStack) -> Iterator[Row]:
+    head = peek(stream, KB)
+    if not head:
+        raise Refusal(Problem("The file is empty.", search.advice))
+    # These two import large libraries, which most processes never need.
+    if head.startswith(ZIP_MAGIC):
+        from scoring.reading.workbooks import workbook_rows
+
+        return workbook_rows(stream, search)
+    if head.startswith(b"PAR1"):
+        from scoring.reading.parquet import parquet_rows
+
+        return parquet_rows(stream, search)
+    for kind, magic in _OTHER_FORMATS.items():
+        if re.match(magic, head, re.DOTALL):
+            raise Refusal(Problem(f"The file is {kind}.", "Use JSON, JSONL, CSV, TSV, xlsx or parquet."))
+    text = stack.enter_context(decoded(stream, search.findings))
+    is_json = _JSON_START.match(text.read(64 * KB))
+    return json_rows(text, search) if is_json else delimited_rows(text, search)

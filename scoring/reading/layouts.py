@@ -1,0 +1,198 @@
+"""Which fields of a prediction file hold the id and the answer."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from scoring.benchmark import Benchmark
+from scoring.errors import Problem, Refusal
+from scoring.reading.findings import first_few, quote
+from scoring.reading.rows import BARE, KEY, Row, Search, fold
+from scoring.reading.values import as_text
+
+_EVALSCOPE_OUTPUT = "model_output.choices.0.message.content"
+_EVALSCOPE_REVIEW = "sample_score.score.prediction"
+_EVALSCOPE_GROUP = "sample_score.group_id"
+_LMMS_ID = "submission.question_id"
+_LMMS_EXTRACTION = "submission.extraction"
+_PATHS = {
+    "model_output": (_EVALSCOPE_OUTPUT,),
+    "sample_score": (_EVALSCOPE_REVIEW, _EVALSCOPE_GROUP),
+    "submission": (_LMMS_ID, _LMMS_EXTRACTION),
+}
+
+_EXTRACTED = ("extraction", "res", _LMMS_EXTRACTION)
+_TOOL_RESPONSES = (_EVALSCOPE_REVIEW, _EVALSCOPE_OUTPUT, "filtered_resps")
+_USUAL = ("prediction", "pred", "response", "output")
+# In the MathVista authors' files, `prediction` is an answer already normalised from `response`.
+_USUAL_RESPONSES = ("response", "prediction", "pred", "output")
+_OFTEN_GOLD = ("answer", "label")
+
+_LIKE_A_PREDICTION = re.compile(
+    r"(^|_)(pred(s|ict.*)?|responses?|outputs?|guess|completion|generat(ed|ion)|extract(ed|ion)|res)(_|$)"
+    r"|(model|final|my|llm|system)_?(answer|label)"
+)
+#: Fields that say something about a prediction, and cannot be one.
+_BOOKKEEPING = re.compile(
+    r"^$|^unnamed:|^__index|(^|_)(id|index|time|timestamp|seconds|ms|latency|tokens|length|confidence|score"
+    r"|prob|probability|logprobs|model$|prompt|query|question|image|split|reasoning|rationale|explanation"
+    r"|justification|notes?|comments?|error|metadata)(_|$)"
+)
+#: A file with this many of the benchmark's input fields is a copy of the data set, unknown fields and all.
+_INPUTS_IN_A_COPY = 3
+
+
+class Entry(NamedTuple):
+    """A row, cut down to the fields that may be its id or its answer."""
+
+    place: str
+    #: By folded name, or by dotted path.
+    values: dict[str, Any]
+    from_evalscope: bool
+
+
+@dataclass(frozen=True)
+class Layout:
+    id_field: str
+    answer_field: str
+    are_responses: bool
+
+
+def id_fields(benchmark: Benchmark) -> tuple[str, ...]:
+    return (fold(benchmark.id_field), _LMMS_ID, "id", "question_id", KEY, "index")
+
+
+def answer_fields(benchmark: Benchmark) -> tuple[str, ...]:
+    """Every name under which predictions are looked for, the preferred one first."""
+    return (*_certain_fields(benchmark), *_PATHS, fold(benchmark.answer_field), *_OFTEN_GOLD)
+
+
+def _certain_fields(benchmark: Benchmark) -> tuple[str, ...]:
+    own = fold(benchmark.prediction_field)
+    first = () if own == fold(benchmark.answer_field) else (own,)
+    if benchmark.reads == "answers":
+        return (*first, *_USUAL, *_TOOL_RESPONSES, BARE)
+    responses = (*_TOOL_RESPONSES, *_USUAL_RESPONSES)
+    first = tuple(name for name in first if name not in (*_EXTRACTED, *responses))
+    return (*first, *(_EXTRACTED if benchmark.reads == "either" else ()), *responses, BARE)
+
+
+class FieldChooser:
+    """Sees the rows go by, and then says which of their fields to read."""
+
+    def __init__(self, benchmark: Benchmark, search: Search) -> None:
+        self._benchmark = benchmark
+        self._search = search
+        self._kept: set[str] = {KEY}
+        #: The file's own spelling of each folded name.
+        self.spelling: dict[str, str] = {}
+
+    def entry(self, row: Row) -> Entry:
+        values: dict[str, Any] = {} if row.key is None else {KEY: row.key}
+        for name, value in row.fields.items():
+            folded = fold(name)
+            if folded not in self.spelling:
+                self._meet(name, folded)
+            if folded in _PATHS and isinstance(value, dict):
+                values[folded] = None
+                values.update(_nested_values(folded, value))
+            elif folded in self._kept:
+                values[folded] = value
+        return Entry(row.place, values, "model_output" in values or "sample_score" in values)
+
+    def _meet(self, name: str, folded: str) -> None:
+        if self._search.knows(name) or _LIKE_A_PREDICTION.search(folded):
+            self._kept.add(folded)
+        if len(self.spelling) < 1000:
+            self.spelling[folded] = name
+
+    def choose(self, entries: list[Entry]) -> Layout:
+        present = {name: None for entry in entries for name in entry.values}
+        id_field = next((name for name in self._search.id_fields if name in present), None)
+        if "index" in present and id_field != self._search.id_fields[0] and entries[0].from_evalscope:
+            id_field = "index"
+        problems = [] if id_field else [self._lacks("the id", self._benchmark.id_field)]
+        answer_field = self._answer_field(list(present))
+        if isinstance(answer_field, Problem):
+            raise Refusal(*problems, answer_field)
+        if id_field is None:
+            raise Refusal(*problems)
+        return Layout(id_field, answer_field, self._are_responses(answer_field))
+
+    def _answer_field(self, present: list[str]) -> str | Problem:
+        certain = [name for name in _certain_fields(self._benchmark) if name in present]
+        # A stray null in a list of records is a bare value too, but has no key.
+        if certain and (certain[0] != BARE or KEY in present):
+            return certain[0]
+        alike = [
+            name for name in present if _LIKE_A_PREDICTION.search(name) and not _BOOKKEEPING.search(name)
+        ]
+        gold_like = [name for name in (fold(self._benchmark.answer_field), *_OFTEN_GOLD) if name in present]
+        if self._benchmark.reads == "responses" and any(name in _EXTRACTED for name in alike):
+            alike, gold_like = [name for name in alike if name not in _EXTRACTED], []
+        candidates = alike or (gold_like and [gold_like[0], *self._unexplained_fields()])
+        own = self._benchmark.prediction_field
+        if not candidates:
+            return self._lacks("the prediction", own)
+        names = first_few([self.spelling.get(name, name) for name in candidates])
+        if len(candidates) > 1:
+            return Problem(f"Any of {names} could be the prediction.", f"Name the right one {quote(own)}.")
+        if candidates[0] != fold(own):
+            caution = "" if alike else " Make sure that it holds your answers, and not the gold."
+            self._search.findings.warn(f"There is no field {quote(own)}, so {names} was read.{caution}")
+        return candidates[0]
+
+    def _unexplained_fields(self) -> list[str]:
+        benchmark = self._benchmark
+        groups = (breakdown.name for breakdown in benchmark.breakdowns)
+        inputs = set(map(fold, (*benchmark.input_fields, *benchmark.optional_input_fields, *groups)))
+        if len(inputs & self.spelling.keys() - {fold(benchmark.id_field)}) >= _INPUTS_IN_A_COPY:
+            return []
+        unknown = (name for name in self.spelling if name not in inputs and name not in self._kept)
+        return [name for name in unknown if not _BOOKKEEPING.search(name)]
+
+    def _are_responses(self, field: str) -> bool:
+        if self._benchmark.reads != "either":
+            return self._benchmark.reads == "responses"
+        if field in (*_TOOL_RESPONSES, *_USUAL_RESPONSES):
+            return True
+        is_short = field in (*_EXTRACTED, BARE, fold(self._benchmark.prediction_field))
+        return not (is_short or re.search("answer|label|extract", field))
+
+    def _lacks(self, role: str, name: str) -> Problem:
+        found = first_few([name for name in self.spelling.values() if name != BARE], 20) or "no fields"
+        return Problem(f"No field holds {role}. The file has {found}.", f"Name that field {quote(name)}.")
+
+
+def _nested_values(root: str, record: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    for path in _PATHS[root]:
+        value: Any = record
+        try:
+            for step in path.split(".")[1:]:
+                value = value[int(step)] if step.isdecimal() else value[step]
+        except (LookupError, TypeError):
+            continue
+        yield path, _joined_parts(value) if path == _EVALSCOPE_OUTPUT else value
+
+
+def _joined_parts(content: Any) -> Any:
+    """A message's text, without its reasoning and images."""
+    if not isinstance(content, list):
+        return content
+    parts = (part if isinstance(part, dict) else {"text": part} for part in content)
+    return "\n".join(as_text(part.get("text")) for part in parts if part.get("type", "text") == "text")
+
+
+def identify(entry: Entry, layout: Layout, benchmark: Benchmark) -> tuple[str, str]:
+    """The id of an entry's item, and the name of the repeat where EvalScope ran the item several times."""
+    stated = as_text(entry.values.get(layout.id_field, entry.values.get(KEY))).strip()
+    if not entry.from_evalscope:
+        return stated, ""
+    group = as_text(entry.values.get(_EVALSCOPE_GROUP))
+    repeat = as_text(entry.values.get("index")) if group else ""
+    position = group or stated
+    if layout.id_field != "index" or not re.fullmatch(r"[0-9]{1,18}", position):
+        return stated, repeat
+    # EvalScope counts items from 0, as we do only where rows are numbered.
+    return str(int(position) + (not benchmark.numbers_rows)), repeat

@@ -1,0 +1,146 @@
+"""Read a team's predictions, and match them to a split's ids."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import chain
+
+from scoring.benchmark import Benchmark
+from scoring.data import Predictions
+from scoring.errors import Problem, Refusal
+from scoring.limits import MB, Limits
+from scoring.reading.files import Source, open_rows
+from scoring.reading.findings import first_few, past_limit, quote
+from scoring.reading.layouts import Entry, FieldChooser, Layout, answer_fields, id_fields, identify
+from scoring.reading.rows import Search
+from scoring.reading.values import as_answer, as_text
+
+OtherSplits = Callable[[], Mapping[str, Collection[str]]]
+
+#: The fields are chosen from the first rows: this many, or fewer if they hold this much text.
+_SAMPLE_ROWS = 5000
+_SAMPLE_CHARACTERS = 16 * MB
+_LONGEST_UNKNOWN_ID = 200
+#: pandas writes the ids 1, 2, 3 as 1.0, 2.0, 3.0 once their column has had a gap.
+_ZERO_DECIMALS = re.compile(r"(?<=\d)\.0{1,20}$")
+
+
+def read_predictions(
+    benchmark: Benchmark,
+    source: Source,
+    ids: Sequence[str],
+    *,
+    allow_partial: bool = False,
+    other_splits: OtherSplits | None = None,
+    limits: Limits | None = None,
+) -> Predictions:
+    """Read the predictions for the items `ids`, or raise `Refusal`.
+
+    `other_splits` gives the ids of other splits by name. It is called only to explain a refusal.
+    """
+    search = Search(
+        id_fields=id_fields(benchmark),
+        answer_fields=answer_fields(benchmark),
+        advice=f"Give each row {quote(benchmark.id_field)} and {quote(benchmark.prediction_field)}.",
+        limits=limits or Limits.from_environment(),
+        ids=frozenset(ids),
+    )
+    chooser = FieldChooser(benchmark, search)
+    with open_rows(source, search) as rows:
+        entries = map(chooser.entry, rows)
+        sample = _sample(entries)
+        layout = chooser.choose(sample)
+        sheet = _AnswerSheet(benchmark, layout, search)
+        for entry in chain(sample, entries):
+            sheet.add(entry)
+        answers = sheet.answers(ids)
+        if missing := [one for one in ids if one not in answers]:
+            if not (allow_partial and answers):
+                raise Refusal(_missing(missing, len(ids), list(sheet.unknown), other_splits))
+            search.findings.warn(f"Missing items, counted as wrong: {len(missing):,} ({first_few(missing)}).")
+    return Predictions(
+        answers,
+        id_field=as_text(chooser.spelling.get(layout.id_field, layout.id_field)),
+        answer_field=as_text(chooser.spelling.get(layout.answer_field, layout.answer_field)),
+        are_responses=layout.are_responses,
+        warnings=search.findings.warnings,
+    )
+
+
+def _sample(entries: Iterator[Entry]) -> list[Entry]:
+    sample, characters = [], 0
+    for entry in entries:
+        sample.append(entry)
+        characters += sum(len(as_answer(value)) for value in entry.values.values())
+        if len(sample) == _SAMPLE_ROWS or characters > _SAMPLE_CHARACTERS:
+            break
+    return sample
+
+
+class _AnswerSheet:
+    def __init__(self, benchmark: Benchmark, layout: Layout, search: Search) -> None:
+        self._benchmark = benchmark
+        self._layout = layout
+        self._search = search
+        self._findings = search.findings
+        #: The answer and its place, by id and repeat.
+        self._given: dict[tuple[str, str], tuple[str, str]] = {}
+        self._texts: set[str] = set()
+        self._text_bytes = 0
+        self._may_hide_repeats = False
+        self.unknown: dict[str, None] = {}
+
+    def add(self, entry: Entry) -> None:
+        stated, repeat = identify(entry, self._layout, self._benchmark)
+        item = stated if stated in self._search.ids else _ZERO_DECIMALS.sub("", stated)
+        if not item:
+            self._findings.count("Rows without an id, ignored", entry.place)
+        elif item not in self._search.ids:
+            self._findings.count("Rows with unknown ids, ignored", quote(stated))
+            self.unknown[item[:_LONGEST_UNKNOWN_ID]] = None
+            self._may_hide_repeats |= entry.from_evalscope and not repeat
+        else:
+            self._record((item, repeat), as_answer(entry.values.get(self._layout.answer_field)), entry)
+
+    def _record(self, key: tuple[str, str], answer: str, entry: Entry) -> None:
+        if earlier := self._given.get(key):
+            item = quote(key[0])
+            if earlier[0] == answer:
+                self._findings.count("Repeated ids with the same answer, counted once", item)
+                return
+            if not entry.from_evalscope:
+                what = f"The id {item} is repeated from {earlier[1]}, with a different answer."
+                self._findings.problem(Problem(what, "Keep one of the two.", entry.place))
+                return
+            self._findings.count("Repeated ids of a resumed run, whose last row counts", item)
+        self._given[key] = (answer, entry.place)
+        if self._benchmark.uses_model and answer not in self._texts:
+            self._texts.add(answer)
+            self._text_bytes += len(answer.encode())
+            if self._text_bytes > self._search.limits.answer_text_bytes:
+                raise past_limit(self._search.limits, "answer_text_bytes")
+
+    def answers(self, ids: Sequence[str]) -> dict[str, tuple[str, ...]]:
+        """By id, in the split's order. Repeats are sorted, so that the order of rows changes nothing."""
+        repeats: dict[str, list[str]] = {}
+        for (item, _), (answer, _) in self._given.items():
+            repeats.setdefault(item, []).append(answer)
+            if not answer.strip():
+                self._findings.count("Empty answers, counted as wrong", quote(item))
+        if self._may_hide_repeats:
+            self._findings.warn(
+                "This EvalScope file has more items than the split. If the run had repeats, its rows "
+                "cannot be matched to items and the score is wrong: use the reviews file."
+            )
+        return {item: tuple(sorted(repeats[item])) for item in ids if item in repeats}
+
+
+def _missing(missing: list[str], total: int, unknown: list[str], other_splits: OtherSplits | None) -> Problem:
+    what = f"Predictions are missing for {len(missing):,} of {total:,} items: {first_few(missing)}."
+    if not unknown:
+        return Problem(what, "Add a row for each. Its answer may be empty.")
+    what += f" Ids in the file that this split lacks: {len(unknown):,} ({first_few(unknown)})."
+    for name, ids in (other_splits() if other_splits else {}).items():
+        if 2 * len(set(ids).intersection(unknown)) > len(unknown):
+            fix = "Submit the file there, or use the file for this split."
+            return Problem(f"{what} They belong to the split {quote(name)}.", fix)
+    return Problem(what, "Check that the file is for this split, and spells the ids as its inputs do.")

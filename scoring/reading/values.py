@@ -1,0 +1,69 @@
+"""Turn the values of any format into text, or into plain JSON values."""
+
+import json
+import math
+import re
+from decimal import Decimal
+from typing import Any
+
+# Databases refuse NUL, and tokenizers refuse half a surrogate pair.
+_UNSAFE = re.compile("[\0\ud800-\udfff]")
+_OPTION_LETTER = re.compile(r"\s*[A-Za-z]\s*")
+_WHOLE_NUMBER = re.compile(r"-?\d{1,100}")
+
+
+class Number(str):
+    """A number as the file spells it."""
+
+    __slots__ = ()
+
+
+def _constant(name: str) -> Number | None:
+    return None if name == "NaN" else Number(name)
+
+
+JSON_DECODER = json.JSONDecoder(parse_int=Number, parse_float=Number, parse_constant=_constant, strict=False)
+
+
+def as_text(value: Any) -> str:
+    """A value's text, safe to store. No value at all is the empty text."""
+    if isinstance(value, str):
+        if value.isascii() and "\0" not in value:
+            return str(value)
+        return _UNSAFE.sub("\ufffd", value)
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    if isinstance(value, bytes):
+        return as_text(value.decode(errors="replace"))
+    if isinstance(value, bool | list | tuple | dict):
+        return json.dumps(as_plain(value), ensure_ascii=False)
+    return str(value)
+
+
+def as_answer(value: Any) -> str:
+    """The text of a prediction, which may be a list."""
+    if not isinstance(value, list):
+        return as_text(value)
+    parts = [as_answer(part) for part in value]
+    if all(map(_OPTION_LETTER.fullmatch, parts)):
+        return ",".join(part.strip() for part in parts)
+    if len(parts) > 1 and all(isinstance(part, Number | int | float) for part in value):
+        return f"[{', '.join(parts)}]"
+    return ", ".join(parts)
+
+
+def as_plain(value: Any) -> Any:
+    """A value that `json.dumps` writes as standard JSON. Embedded files are dropped."""
+    if isinstance(value, Number) and _WHOLE_NUMBER.fullmatch(value):
+        return int(value)
+    if isinstance(value, Number | float | Decimal):
+        return number if math.isfinite(number := float(value)) else None
+    if isinstance(value, str):
+        return as_text(value)
+    if isinstance(value, dict):
+        return {as_text(key): as_plain(one) for key, one in value.items() if not isinstance(one, bytes)}
+    if isinstance(value, list | tuple):
+        return [as_plain(one) for one in value if not isinstance(one, bytes)]
+    if value is None or isinstance(value, bytes):
+        return None
+    return value if isinstance(value, int) else as_text(value)

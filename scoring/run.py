@@ -1,0 +1,66 @@
+"""Score one prediction file against one gold file."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from scoring.benchmark import Benchmark, GradingContext
+from scoring.benchmarks import get_benchmark
+from scoring.data import Gold, Predictions
+from scoring.errors import Refusal
+from scoring.item_scores import ItemScores
+from scoring.limits import Limits
+from scoring.reading.files import Source
+from scoring.reading.gold import read_gold
+from scoring.reading.predictions import read_predictions
+from scoring.summary import Summary, summarize
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    summary: Summary
+    signature: str
+    #: In the order of `gold.items`.
+    scores: ItemScores
+    warnings: tuple[str, ...]
+    gold: Gold
+    predictions: Predictions
+
+
+def score_files(
+    benchmark: Benchmark | str,
+    gold: Source,
+    predictions: Source,
+    *,
+    allow_partial: bool = False,
+    rename: Mapping[str, str] | None = None,
+    limits: Limits | None = None,
+    context: GradingContext | None = None,
+) -> Result:
+    """Raises `Refusal` or `ModelUnavailable`. `rename` maps the gold's field names to the benchmark's."""
+    if isinstance(benchmark, str):
+        benchmark = get_benchmark(benchmark)
+    with naming_file("Gold"):
+        split = read_gold(benchmark, gold, rename=rename, limits=limits)
+    with naming_file("Predictions"):
+        read = read_predictions(benchmark, predictions, split.ids, allow_partial=allow_partial, limits=limits)
+    scores = benchmark.grade(split, read, context or GradingContext())
+    return Result(
+        summary=summarize(benchmark, split, scores),
+        signature=benchmark.signature,
+        scores=scores,
+        warnings=(*(f"Gold: {warning}" for warning in split.warnings), *read.warnings, *scores.warnings),
+        gold=split,
+        predictions=read,
+    )
+
+
+@contextmanager
+def naming_file(role: str) -> Iterator[None]:
+    """Where two files are read, say which of them a refusal is about."""
+    try:
+        yield
+    except Refusal as refusal:
+        places = (", ".join(filter(None, (f"{role} file", one.where))) for one in refusal.problems)
+        problems = (replace(one, where=place) for one, place in zip(refusal.problems, places, strict=True))
+        raise type(refusal)(*problems) from refusal.__cause__
