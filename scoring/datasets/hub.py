@@ -49,14 +49,14 @@ class _Repository:
     """A data set at its latest commit. The hub's library is imported late, as that is slow."""
 
     def __init__(self, dataset: str) -> None:
-        from huggingface_hub import HfApi, cached_assets_path
+        from huggingface_hub import HfApi, constants
 
         self._api = HfApi()
         self._dataset = dataset
         info = self._api.dataset_info(dataset, timeout=_TIMEOUT_SECONDS)
         self._commit = str(info.sha)
         # Not the hub's own cache: that is made of links, which a folder of images may not follow.
-        self._folder = cached_assets_path("sciboard", dataset, self._commit)
+        self._folder = Path(constants.HF_ASSETS_CACHE, "sciboard", dataset, self._commit)
         self.files = [file.rfilename for file in info.siblings or () if path_parts(file.rfilename)]
 
     def download(self, file: str, progress: Progress, subfolder: str = "files") -> Path:
@@ -85,11 +85,11 @@ class _Repository:
 
 def _reporting_bar(step: str, progress: Progress) -> Any:
     """A progress bar class for the hub's library that draws nothing and reports bytes instead."""
-    from tqdm import tqdm
+    from huggingface_hub.utils.tqdm import tqdm
 
-    class Bar(tqdm):  # type: ignore[misc]
+    class Bar(tqdm):
         def __init__(self, **options: Any) -> None:
-            super().__init__(**options, file=io.StringIO(), disable=False)
+            super().__init__(**options, file=io.StringIO())  # type: ignore[no-untyped-call]
 
         def update(self, n: float = 1) -> None:
             self.n += n
@@ -133,8 +133,9 @@ def _explained(dataset: str) -> Iterator[None]:
     except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
         fix = "Check the name, which is OWNER/DATASET. For a private one, set HF_TOKEN."
         raise refusal("The hub has no such data set.", fix) from error
-    # The base class of network errors is that of whichever HTTP client the library is built on.
-    except (OSError, *errors.HfHubHTTPError.__bases__) as error:
-        reason = str(error).strip().partition("\n")[0] or type(error).__name__
+    except Refusal:
+        raise
+    except Exception as error:  # The library's HTTP clients and its Xet client share no base error.
+        reason = str(error.__cause__ or error).strip().partition("\n")[0] or type(error).__name__
         fix = "Try again, or download the files elsewhere and give their paths."
         raise refusal(f"Downloading from the hub failed ({reason}).", fix) from error

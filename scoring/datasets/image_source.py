@@ -72,7 +72,7 @@ def _folder_files(folder: Path) -> Iterator[tuple[Parts, _Opener]]:
         for path in (Path(parent, name) for name in files):
             parts = path_parts(path.relative_to(root).as_posix())
             if parts and path.is_file() and (not path.is_symlink() or path.resolve().is_relative_to(root)):
-                yield parts, partial(Path.open, path, "rb")
+                yield parts, partial(io.FileIO, path)
 
 
 def _archive_files(archive: zipfile.ZipFile) -> Iterator[tuple[Parts, _Opener]]:

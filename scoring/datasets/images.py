@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from scoring.benchmark import Benchmark
 from scoring.data import Item
@@ -73,7 +73,7 @@ def _decoded(data: bytes, name: str) -> Iterator[Image.Image]:
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         what = f"The image has more than {MAX_PIXELS:,} pixels."
         raise Refusal(Problem(what, "Scale it down.", name)) from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         what = "This is not a JPEG, PNG, WebP or GIF image."
         raise Refusal(Problem(what, "Export it as PNG.", name)) from None
     except Exception as error:  # Pillow's decoders report damage with many kinds of error.

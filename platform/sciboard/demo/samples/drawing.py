@@ -30,7 +30,7 @@ def save(chart: Chart, path: Path) -> None:
 def png(chart: Chart) -> bytes:
     canvas = FigureCanvasAgg(draw(chart))
     buffer = io.BytesIO()
-    canvas.print_png(buffer, metadata={"Software": None}, pil_kwargs={"compress_level": 3})
+    canvas.print_png(buffer, pil_kwargs={"compress_level": 3})  # type: ignore[no-untyped-call]
     return buffer.getvalue()
 
 

@@ -37,7 +37,8 @@ def task1_draft(random: Random) -> Draft:
 
 
 def task2_draft(random: Random) -> Draft:
-    records, images = [], {}
+    records = []
+    images: dict[str, Chart] = {}
     for claim in (claim for both in _claims() for claim in both):
         label, other = random.sample(_EVIDENCE_FIELDS, 2)
         paths = {field: f"evidence/sample_{opaque_id(random)}.png" for field in _EVIDENCE_FIELDS}
