@@ -3,8 +3,8 @@
 The names in `__all__` are the public interface. The modules below this package are internal.
 """
 
-from scoring.benchmark import Benchmark, Breakdown, Column, GradingContext, ItemView, Metric
-from scoring.benchmarks import benchmark_names, get_benchmark
+from scoring.benchmark import Benchmark, Breakdown, Column, GradingContext, ItemView, Metric, Option
+from scoring.benchmarks import benchmark_names, benchmark_options, get_benchmark
 from scoring.data import Gold, Item, Predictions
 from scoring.errors import FileTooLarge, ModelUnavailable, Problem, Refusal
 from scoring.item_scores import ItemScores
@@ -27,12 +27,14 @@ __all__ = [
     "Limits",
     "Metric",
     "ModelUnavailable",
+    "Option",
     "Predictions",
     "Problem",
     "Refusal",
     "Result",
     "Summary",
     "benchmark_names",
+    "benchmark_options",
     "get_benchmark",
     "read_gold",
     "read_inputs",

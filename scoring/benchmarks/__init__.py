@@ -14,9 +14,11 @@ ENTRY_POINT_GROUP = "sciboard.benchmarks"
 _BUILT_IN = {
     "scivqa": "scoring.benchmarks.scivqa:SciVQA",
     "mathvista": "scoring.benchmarks.mathvista.authors:MathVista",
+    "mathvista-boxed": "scoring.benchmarks.mathvista.boxed:MathVistaBoxed",
     "verisciqa": "scoring.benchmarks.verisciqa:VeriSciQA",
     "sciclaimeval-task1": "scoring.benchmarks.sciclaimeval:ClaimVerification",
     "sciclaimeval-task2": "scoring.benchmarks.sciclaimeval:EvidenceSelection",
+    "custom": "scoring.benchmarks.custom:Custom",
 }
 
 logger = logging.getLogger(__name__)

@@ -15,6 +15,8 @@ _NUMPY_SYNTAX = re.compile(rf"""({_QUOTED})(\s+(?=['"]))?|array\(|,\s*dtype=obje
 
 
 def text_of(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
     return "" if value is None else str(value).strip()
 
 

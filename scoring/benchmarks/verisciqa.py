@@ -7,6 +7,7 @@ from typing import Any
 from scoring.benchmark import Benchmark, Breakdown, GradingContext, ItemView, Option
 from scoring.benchmarks.fields import lettered, list_of, text_of
 from scoring.benchmarks.judging import check_labels, grade_labels, units_by
+from scoring.benchmarks.options import refuse_exposed_answer
 from scoring.data import Gold, Item, Predictions
 from scoring.errors import Problem
 from scoring.item_scores import ItemScores
@@ -24,7 +25,6 @@ class VeriSciQA(Benchmark):
     name = "verisciqa"
     title = "VeriSciQA"
     description = "Answer a four-way multiple-choice question about a figure from a scientific paper."
-    numbers_rows = True
     # The release's own field names could not be confirmed, so each of them can be mapped.
     options = (
         Option("id", "Id field", "Without it, rows are numbered from 0.", "id"),
@@ -38,10 +38,12 @@ class VeriSciQA(Benchmark):
 
     def __init__(self, **names: str) -> None:
         self._names = names
+        self.input_fields = tuple(names[key] for key in names if key not in ("id", "answer"))
+        refuse_exposed_answer(names["answer"], (names["id"], *self.input_fields))
         self.id_field = names["id"]
+        self.numbers_rows = self.id_field == "id"
         self.answer_field = names["answer"]
         self.image_fields = (names["image"],)
-        self.input_fields = tuple(names[key] for key in names if key not in ("id", "answer"))
         self.breakdowns = (self._breakdown("domain", "Domain"), self._breakdown("figure_type", "Figure type"))
 
     def grade(self, gold: Gold, predictions: Predictions, context: GradingContext) -> ItemScores:

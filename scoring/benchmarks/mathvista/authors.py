@@ -1,12 +1,15 @@
 """`mathvista`: the authors' normalisation of a short answer."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
 from scoring.benchmark import GradingContext
 from scoring.benchmarks.judging import Readings
 from scoring.benchmarks.mathvista.dataset import MathVistaDataset, Question, bare_gold_warnings
+from scoring.benchmarks.mathvista.extractor import EXTRACTOR_VERSION, extract
 from scoring.data import Gold, Item, Predictions
 from scoring.item_scores import ItemScores
 
@@ -18,8 +21,23 @@ class MathVista(MathVistaDataset):
     reads = "either"
 
     def grade(self, gold: Gold, predictions: Predictions, context: GradingContext) -> ItemScores:
-        readings = Readings.of(gold, predictions, lambda text, _: text)
-        return ItemScores({"correct": readings.share(_is_right)}, warnings=bare_gold_warnings(gold))
+        warnings = bare_gold_warnings(gold)
+        if not predictions.are_responses:
+            correct = Readings.of(gold, predictions, lambda text, _: text).share(_is_right)
+            return ItemScores({"correct": correct}, warnings=warnings, method="answers as submitted")
+        readings = Readings.of(gold, predictions, lambda text, item: extract(text, Question.of(item)))
+        # Where the type of an answer is inferred from gold, what could not be read would give it away.
+        if all(item.fields.get("answer_type") for item in gold.items):
+            warnings += readings.unreadable("no answer was found in the response")
+        return ItemScores(
+            {"correct": readings.share(_is_right)},
+            extracted=readings.shown(),
+            warnings=warnings,
+            method="extracted by rules",
+        )
+
+    def settings(self) -> Mapping[str, Any]:
+        return {"extractor": EXTRACTOR_VERSION}
 
 
 def normalize(extraction: str, question: Question) -> str | None:
@@ -49,7 +67,9 @@ def _is_right(extraction: str, item: Item) -> bool:
     answer = normalize(extraction, question)
     if answer is None:
         return False
-    if question.choices or item.fields.get("answer_type"):
-        return answer.strip() in map(str.strip, item.answers) if question.choices else answer in item.answers
+    if question.choices:
+        return answer.strip() in map(str.strip, item.answers)
+    if item.fields.get("answer_type"):
+        return answer in item.answers
     # Gold without types is not in the authors' spelling: its 0.50 stands for 0.5.
     return any(answer == normalize(accepted, question) for accepted in item.answers)

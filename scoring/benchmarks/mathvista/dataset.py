@@ -44,8 +44,9 @@ _SKILLS = {
 
 @dataclass(frozen=True)
 class Question:
-    """The kind of answer that an item asks for."""
+    """What an item asks, and for what kind of answer."""
 
+    text: str = ""
     #: Empty unless the question is multiple choice.
     choices: tuple[str, ...] = ()
     answer_type: str = "text"
@@ -59,6 +60,7 @@ class Question:
         is_free_form = text_of(item.fields.get("question_type")) == "free_form"
         precision = re.fullmatch(r"(\d{1,3})(?:\.0*)?", text_of(item.fields.get("precision")))
         return cls(
+            text=text_of(item.fields.get("question")),
             choices=() if is_free_form else tuple(list_of(item.fields.get("choices"))),
             answer_type=text_of(item.fields.get("answer_type")) or _type_of(answer),
             precision=int(precision[1]) if precision else len(answer.partition(".")[2]),
