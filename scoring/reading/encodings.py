@@ -50,7 +50,7 @@ def _wide_encoding(head: bytes) -> str | None:
 
 
 def _narrow_encoding(stream: IO[bytes], findings: Findings) -> str:
-    """UTF-8, unless most of what is beyond ASCII is invalid in it: one stray byte must not garble the rest."""
+    """UTF-8, unless most text beyond ASCII is invalid in it: one stray byte must not garble the rest."""
     decoder = codecs.getincrementaldecoder("utf-8")("replace")
     invalid = beyond_ascii = 0
     for chunk in chunks(stream):

@@ -23,7 +23,7 @@ Source = str | os.PathLike[str] | IO[bytes]
 _JSON_START = re.compile(r"[\s\ufeff]*(\{|\[(?!(?!null)[A-Za-z]))")
 _OTHER_FORMATS = {
     "an old or password-protected Excel workbook": rb"\xd0\xcf\x11\xe0",
-    "an archive other than zip or gzip": rb"7z\xbc\xaf|Rar!|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|.{257}ustar[ \0]",
+    "an unsupported archive": rb"7z\xbc\xaf|Rar!|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|.{257}ustar[ \0]",
     "a PDF document": rb"%PDF-",
     "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a",
     "a Python pickle": rb"\x80[\x02-\x05]",
@@ -36,7 +36,11 @@ _OTHER_FORMATS = {
 def open_rows(source: Source, search: Search) -> Iterator[Iterator[Row]]:
     """The rows of a file. On leaving, any problems noted in `search.findings` are raised as one refusal."""
     with search.findings.refusing(), closing(_limited_rows(source, search)) as rows:
-        yield rows
+        try:
+            yield rows
+        except RecursionError:
+            # An unclosed quote can hide nesting from the check that comes before parsing.
+            raise past_limit(search.limits, "nesting") from None
 
 
 def _limited_rows(source: Source, search: Search) -> Generator[Row]:

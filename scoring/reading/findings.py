@@ -1,5 +1,6 @@
 """Problems and warnings, gathered while a file is read, and bounded in number and length."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -61,6 +62,10 @@ def first_few(names: Sequence[str], shown: int = _EXAMPLES) -> str:
     return ", ".join(map(quote, names[:shown])) + ", …" * (len(names) > shown)
 
 
+def _position(problem: Problem) -> list[int]:
+    return [int(number) for number in re.findall(r"\d{1,18}", problem.where)]
+
+
 @dataclass
 class _Tally:
     count: int = 0
@@ -107,7 +112,7 @@ class Findings:
             raise Refusal(*self._listed())
 
     def _listed(self) -> list[Problem]:
-        listed = self._problems[:_PROBLEMS_LISTED]
+        listed = sorted(self._problems, key=_position)[:_PROBLEMS_LISTED]
         if more := len(self._problems) - len(listed):
             listed.append(Problem(f"Further problems, not listed here: {more:,}."))
         return listed

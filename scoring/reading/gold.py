@@ -52,7 +52,6 @@ class _GoldReader:
         self.benchmark = benchmark
         self.with_answers = with_answers
         self.findings = Findings()
-        self.rename = {fold(theirs): ours for theirs, ours in rename.items()}
         declared = (
             "id",
             *benchmark.input_fields,
@@ -63,7 +62,7 @@ class _GoldReader:
             benchmark.answer_field,
         )
         self.spelling = {fold(name): name for name in declared}
-        self.rename = {theirs: self.spelling.get(fold(ours), ours) for theirs, ours in self.rename.items()}
+        self.rename = {fold(theirs): self.spelling.get(fold(ours), ours) for theirs, ours in rename.items()}
         self.seen: dict[str, None] = {}
         self.has_answer_field = False
         contents = (benchmark.answer_field,) if with_answers else benchmark.input_fields
@@ -140,9 +139,7 @@ class _GoldReader:
             first_place, first = kept.setdefault(item.id, (place, item))
             if first is item:
                 continue
-            if first == item:
-                self.findings.count("Repeated ids whose rows are the same, counted once", quote(item.id))
-            elif first.answers == item.answers:
+            if first.answers == item.answers:
                 self.findings.count("Repeated ids, of which the first row was kept", quote(item.id))
             else:
                 what = f"The id {quote(item.id)} is repeated from {first_place}, with a different answer."
@@ -168,7 +165,7 @@ def _from_cell(value: Any) -> Any:
         return None if value == "" else value
     for parse in (json.loads, _python_literal):
         try:
-            return parse(value)
+            return json.loads(json.dumps(parse(value)))
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             continue
     return value

@@ -56,8 +56,6 @@ class Cursor:
                 cut = error.msg.startswith("Unterminated") or self._near_end(error.pos)
                 if not (cut and self._read_more()):
                     raise self.invalid(error.msg.removesuffix(" at"), error.pos) from None
-            except RecursionError:
-                raise past_limit(self._limits, "nesting") from None
             else:
                 if end - self._at > self._limits.row_bytes:
                     raise self._too_large()

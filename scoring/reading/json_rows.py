@@ -67,18 +67,17 @@ def _collection(cursor: Cursor) -> Iterator[Row]:
 
 
 def _survey(cursor: Cursor, search: Search) -> tuple[str | None, bool]:
-    """The key under which the rows lie, if any, and whether the outermost object has an id field itself."""
+    """The key under which the rows lie, if any, and whether the outermost object is itself a record."""
     if cursor.peek() != "{":
         return None, False
-    has_id = False
+    is_record = False
     for name in islice(cursor.members(), _MEMBERS_SAMPLED):
-        if fold(name) in search.id_fields:
-            if cursor.peek() in ("[", "{"):
-                return None, True
-            has_id = True
+        if fold(name) in search.id_fields and cursor.peek() in ("[", "{"):
+            return None, True
+        is_record |= search.knows(name) and name not in search.ids
         if _holds_rows(name, cursor, search, presumed=fold(name) in _USUAL_WRAPPERS):
             return name, False
-    return None, has_id
+    return None, is_record
 
 
 def _holds_rows(name: str, cursor: Cursor, search: Search, *, presumed: bool = False) -> bool:
@@ -117,14 +116,15 @@ def _unwrapped(cursor: Cursor, wrapper: str, search: Search) -> Iterator[Row]:
 
 def _record_or_columns(record: dict[str, Any], search: Search) -> Iterator[Row]:
     """A lone record, or the object of columns that pandas writes by default."""
-    if not all(isinstance(column, list | dict) for column in record.values()):
+    id_field = next((name for name in record if fold(name) in search.id_fields), None)
+    if id_field is None or not all(isinstance(column, list | dict) for column in record.values()):
         yield Row("line 1", record)
         return
     columns = {
         name: column if isinstance(column, dict) else {str(at): cell for at, cell in enumerate(column)}
         for name, column in record.items()
     }
-    labels = next(column for name, column in columns.items() if fold(name) in search.id_fields)
+    labels = columns[id_field]
     if any(column.keys() != labels.keys() for column in columns.values()):
         raise Refusal(Problem("The columns differ in length.", search.advice))
     for number, label in enumerate(labels, 1):

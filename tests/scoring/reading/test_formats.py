@@ -1,0 +1,145 @@
+import datetime
+import subprocess
+import sys
+import zipfile
+
+import pyarrow as pa
+import pytest
+
+from scoring import read_predictions
+from tests.sample_files import Exact, answers, as_file, parquet, read, refusal, xlsx, zipped
+
+CSV = "id,prediction\n1,A\n2,B\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Predictions, run 3\n\n ID ; Answer Pred \n\n1;A\n;\n2;B",
+        "[draft] results\nsep=,\n" + CSV,
+        ",id,prediction\n0,1,A\n1,2,B\n",
+        "Unnamed: 0,id,prediction,,\n0,1,A,,\n1,2,B,,\n",
+        '"id", "prediction"\n"1", "A"\n"2", "B"\n',
+        "id,prediction\n1,A\nid,prediction\n2,B\n",
+        "id,prediction\n 1.0 ,A\n2.0,B\n",
+        '{"id": 1, "pred": "A"}\r\n\r\n\ufeff{"id": 2, "pred": "B"}',
+        '{\n "id": 1,\n "pred": "A"\n}\n{\n "id": 2,\n "pred": "B"\n}\n',
+        '{"1": "A"}\n{"2": "B"}\n',
+        '{"id": {"0": 1, "1": 2}, "prediction": {"0": "A", "1": "B"}}',
+        '{"0": {"id": 1, "prediction": "A"}, "1": {"id": 2, "prediction": "B"}}',
+        '{"id": "run 3", "results": [{"id": 1, "output": "A"}, null, {"id": 2, "output": "B"}], "n": 2}',
+        zipped({"README.md": "About the run", "run/p.csv": CSV}),
+        xlsx([["Run 3"], [], [None, "ID", "Prediction"], [None, 1, "A"], [], [None, 2, "B"]]),
+    ],
+    ids=lambda content: repr(content[:30]),
+)
+def test_files_as_people_save_them(content):
+    assert answers(content) == ["A", "B"]
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        ("0.50", "0.50"),
+        ("1E3", "1E3"),
+        ("-0", "-0"),
+        pytest.param("9" * 5000, "9" * 5000, id="long"),
+        ("true", "true"),
+        ("null", ""),
+        ("NaN", ""),
+        ('"NaN"', "NaN"),
+        ('["A", "C"]', "A,C"),
+        ("[2014, 2016.50]", "[2014, 2016.50]"),
+        ('["red", "blue"]', "red, blue"),
+        ('{"a": 1}', '{"a": 1}'),
+        ('"a\\u0000\\ud800"', "a\ufffd\ufffd"),
+    ],
+)
+def test_json_values_stay_text(value, text):
+    assert answers(f'[{{"id": 1, "prediction": {value}}}]', ["1"]) == [text]
+
+
+def test_one_stray_byte_does_not_garble_utf8():
+    predictions = read("id,prediction\n1,τ ± é\n2,".encode() + b"\xe9")
+    assert predictions.answers == {"1": ("τ ± é",), "2": ("\ufffd",)}
+    assert "not valid UTF-8" in predictions.warnings[0]
+
+
+def test_unquoted_quotes_are_kept():
+    assert answers('id\tprediction\n1\t"Yes" is right\n2\t5"\n') == ['"Yes" is right', '5"']
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "text"),
+    [
+        (0.5, "General", "0.5"),
+        (0.5, "0.00", "0.50"),
+        (0.125, "0.0", "0.125"),
+        (0.012, "0.00%", "1.2%"),
+        (0.3, "0%", "30%"),
+        (7, "000", "007"),
+        (datetime.date(2025, 1, 2), "d-mmm", "2025-01-02"),
+        ("a_x000D_b", "@", "a\rb"),
+    ],
+)
+def test_cells_are_read_as_typed(value, number_format, text):
+    assert answers(xlsx([["id", "prediction"], [1, value]], {"B2": number_format}), ["1"]) == [text]
+
+
+def test_a_full_cell_is_reported():
+    predictions = read(xlsx([["id", "prediction"], [1, "x" * 32_767], [2, "B"]]))
+    assert predictions.warnings == (
+        "Cells at xlsx's limit of 32,767 characters, probably cut off: 1 (row 2).",
+    )
+
+
+def test_parquet_numbers():
+    table = pa.table({"id": [1.0, 2.0], "prediction": pa.array([0.1, float("nan")], pa.float32())})
+    assert answers(parquet(table)) == ["0.1", ""]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "is empty"),
+        ("id,prediction\n", "no rows"),
+        ("[]", "no rows"),
+        ("1,A\n2,B\n", "No header row"),
+        ("id,prediction\n1,A,C\n2,B\n", "line 2: The row has 3 cells, but the header has 2"),
+        ('id,prediction\n1,"A\n2,B\n', "line 2: A double quote opens here"),
+        ("id,prediction,Prediction\n1,A,B\n", "Two columns are named 'prediction'"),
+        ('[\n{"id": 1, "pred": "A"},\n{"id": 2 "pred": "B"}]', "line 3: This is not valid JSON"),
+        ('[{"id": 1, "pred": "A"},', "ends too early"),
+        ({"dev": [{"id": 1, "pred": "A"}], "test": [{"id": 1, "pred": "B"}]}, "more than one set of rows"),
+        (zipped({"a.csv": CSV, "b.json": "[]"}), "2 data files: 'a.csv', 'b.json'"),
+        (zipped({".hidden": CSV}), "no data file"),
+        (zipped({"a.csv": CSV}, zipfile.ZIP_BZIP2), "compression method"),
+        (zipped({"a.csv": CSV})[:-10], "zip file is damaged"),
+        (b"%PDF-1.7", "a PDF document"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_refusals_name_the_cause(content, message):
+    assert message in refusal(content)
+
+
+def test_every_broken_line_is_listed():
+    message = refusal(
+        '{"id": 1, "pred": "A"}\n{"id": 3, oops}\n{"id": 2, "pred": "B"}\n{"id": 4, "pred": "cut'
+    )
+    assert [line.split(":")[0] for line in message.splitlines()] == ["line 2", "line 4"]
+
+
+def test_a_stream_is_read_from_its_start_and_left_open():
+    stream = as_file(CSV)
+    assert read_predictions(Exact(), stream, ["1"]) == read_predictions(Exact(), stream, ["1"])
+    assert not stream.closed
+
+
+def test_text_files_load_no_large_library():
+    script = (
+        "import io, sys, scoring\n"
+        "scoring.read_gold(scoring.Benchmark(), io.BytesIO(b'id,answer\\n1,A'))\n"
+        "assert not {'pandas', 'pyarrow', 'openpyxl', 'torch'} & set(sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
