@@ -10,7 +10,7 @@ from scoring.benchmark import Benchmark, Breakdown, GradingContext, ItemView, Me
 from scoring.benchmarks.classification import class_columns, class_scores, hit_tallies
 from scoring.benchmarks.fields import lettered, list_of, text_of
 from scoring.benchmarks.judging import Readings, items_problem, units_by
-from scoring.benchmarks.options import refuse_exposed_answer, split_list
+from scoring.benchmarks.options import split_list
 from scoring.data import Gold, Item, Predictions
 from scoring.errors import Problem, Refusal
 from scoring.item_scores import Floats, ItemScores
@@ -86,7 +86,9 @@ class Custom(Benchmark):
         self.image_fields = split_list(options["image"])
         shown = (options["question"], options["options"], *self.image_fields, *split_list(options["inputs"]))
         self.input_fields = tuple(dict.fromkeys(shown))
-        refuse_exposed_answer(self.answer_field, (self.id_field, *shown))
+        # Groups may hint at answers, as the pairs of SciClaimEval do.
+        self.optional_input_fields = tuple({options["group"]} - {"", *shown})
+        _refuse_exposed_answer(self.answer_field, (self.id_field, options["group"], *shown))
         self.breakdowns = tuple(map(self._breakdown, split_list(options["breakdowns"])))
 
         self.metrics = tuple(
@@ -184,6 +186,12 @@ class Custom(Benchmark):
                 if field not in present and field != defaults[key]:
                     fix = f"Its fields are {', '.join(sorted(present))}."
                     yield Problem(f"The option {key} names {field!r}, which the gold does not have.", fix)
+
+
+def _refuse_exposed_answer(answer_field: str, shown_fields: Iterable[str]) -> None:
+    if answer_field.casefold() in map(str.casefold, shown_fields):
+        what = f"The answer field {answer_field!r} is also named as a field that teams are shown."
+        raise Refusal(Problem(what, "Name it in the option answer alone."))
 
 
 def _read_tolerance(text: str) -> float:

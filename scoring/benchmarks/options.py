@@ -1,6 +1,6 @@
 """Check an organizer's options against those that a benchmark declares."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from scoring.benchmark import Option
@@ -17,12 +17,6 @@ def resolve_options(benchmark: str, declared: Sequence[Option], given: Mapping[s
     if problems:
         raise Refusal(*problems)
     return values
-
-
-def refuse_exposed_answer(answer_field: str, shown_fields: Iterable[str]) -> None:
-    if answer_field.casefold() in map(str.casefold, shown_fields):
-        what = f"The answer field {answer_field!r} is also named as a field that teams are shown."
-        raise Refusal(Problem(what, "Name it in the option answer alone."))
 
 
 def split_list(text: str) -> tuple[str, ...]:

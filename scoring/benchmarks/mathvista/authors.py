@@ -24,7 +24,8 @@ class MathVista(MathVistaDataset):
         warnings = bare_gold_warnings(gold)
         if not predictions.are_responses:
             correct = Readings.of(gold, predictions, lambda text, _: text).share(_is_right)
-            return ItemScores({"correct": correct}, warnings=warnings, method="answers as submitted")
+            method = f"{predictions.answer_field}, as submitted"
+            return ItemScores({"correct": correct}, warnings=warnings, method=method)
         readings = Readings.of(gold, predictions, lambda text, item: extract(text, Question.of(item)))
         # Where the type of an answer is inferred from gold, what could not be read would give it away.
         if all(item.fields.get("answer_type") for item in gold.items):
@@ -33,7 +34,7 @@ class MathVista(MathVistaDataset):
             {"correct": readings.share(_is_right)},
             extracted=readings.shown(),
             warnings=warnings,
-            method="extracted by rules",
+            method=f"{predictions.answer_field}, extracted by rules",
         )
 
     def settings(self) -> Mapping[str, Any]:
