@@ -30,7 +30,7 @@ def rouge_scores(pairs: Sequence[Pair], context: GradingContext) -> dict[str, Fl
 
 def _tokenizer() -> Callable[[str], list[str]]:
     """rouge-score's tokenizer, stemming each word and splitting each text only once."""
-    from nltk.stem.porter import PorterStemmer
+    from nltk.stem.porter import PorterStemmer  # type: ignore[import-untyped]
     from rouge_score.tokenize import tokenize
 
     stemmer = SimpleNamespace(stem=cache(PorterStemmer().stem))

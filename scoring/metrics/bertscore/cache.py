@@ -28,7 +28,7 @@ _WAIT_SECONDS = 5
 _EVICTED_AT_ONCE = 16
 #: Failures that say nothing against the file itself.
 _PASSING = {sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_FULL, sqlite3.SQLITE_NOMEM}
-# The journal undoes the write of a killed process. Syncing is left out: checksums catch what a power cut tears.
+# The journal undoes a killed process's write. There is no syncing: checksums catch what a power cut tears.
 _BEGIN = """
     PRAGMA synchronous = OFF;
     PRAGMA auto_vacuum = FULL;
@@ -77,9 +77,9 @@ class Cache:
         if self._path is None:
             return
         try:
-            # Only the owner may read it: embeddings of hidden gold give the gold away.
             self._path.parent.mkdir(parents=True, exist_ok=True)
             if not self._path.exists():
+                # Embeddings of hidden gold give the gold away.
                 self._path.touch(mode=0o600)
             with closing(sqlite3.connect(self._path, timeout=_WAIT_SECONDS)) as database, database:
                 database.executescript(_BEGIN)

@@ -1,11 +1,15 @@
 """The first layers of RoBERTa, over texts laid end to end.
 
 A text's vectors must not depend on its neighbours in a batch, even in the last bit, or equal predictions
-could rank apart. Matrix routines choose their order of summation by shape. So every dense product here has
-the same number of rows, and attention sees one text at a time.
+could rank apart. Matrix routines choose their order of summation by shape and thread count. So every dense
+product here has the same number of rows and runs on one thread, and attention sees one text at a time.
+
+The cores share out whole blocks of rows. torch's own threads would spin at a barrier in every product,
+which is several times slower as soon as another process wants a core.
 """
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -32,6 +36,7 @@ class Encoder:
         self._tokenizer = Tokenizer.from_file(str(files.tokenizer))
         self._tokenizer.enable_truncation(MAX_TOKENS)
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
+        self._threads = torch.get_num_threads() if self._device == "cpu" else 1
         weights = _Weights(files.weights, self._device, "roberta.embeddings")
         self._words = weights.tensor("word_embeddings.weight")
         self._positions = weights.tensor("position_embeddings.weight")
@@ -48,15 +53,15 @@ class Encoder:
         ids: list[int] = self._tokenizer.encode(" " + text).ids
         return ids
 
-    @torch.inference_mode()
     def embed(self, texts: Sequence[list[int]], report: Callable[[float], None]) -> list[Embedding]:
         """`report` hears what share of the layers is done."""
         lengths = [len(ids) for ids in texts]
         hidden = self._norm(_whole_blocks([self._inputs(ids) for ids in texts]))
-        for done, layer in enumerate(self._layers, 1):
-            hidden = layer(hidden, lengths)
-            report(done / LAYERS)
-        vectors = functional.normalize(hidden.cpu()[: sum(lengths)]).split(lengths)
+        with ThreadPoolExecutor(self._threads, initializer=torch.set_num_threads, initargs=(1,)) as cores:
+            for done, layer in enumerate(self._layers, 1):
+                hidden = layer(hidden, lengths, cores)
+                report(done / LAYERS)
+        vectors = functional.normalize(hidden.cpu()[: sum(lengths)]).split_with_sizes(lengths)
         return [Embedding.of(ids, rows.numpy()) for ids, rows in zip(texts, vectors, strict=True)]
 
     def _inputs(self, ids: list[int]) -> Tensor:
@@ -75,11 +80,13 @@ class _Layer:
         self._contract = weights.dense("output.dense")
         self._output_norm = weights.norm("output.LayerNorm")
 
-    def __call__(self, hidden: Tensor, lengths: list[int]) -> Tensor:
-        blocks = hidden.split(BLOCK_ROWS)
-        projected = torch.cat([self._project(block) for block in blocks])
-        attended = _whole_blocks([_attend(text) for text in projected[: sum(lengths)].split(lengths)])
-        return torch.cat(list(map(self._feed_forward, blocks, attended.split(BLOCK_ROWS))))
+    def __call__(self, hidden: Tensor, lengths: list[int], cores: Executor) -> Tensor:
+        blocks = torch.split(hidden, BLOCK_ROWS)
+        projected = torch.cat(list(cores.map(self._project, blocks)))
+        attended = _whole_blocks(
+            list(cores.map(_attend, projected[: sum(lengths)].split_with_sizes(lengths)))
+        )
+        return torch.cat(list(cores.map(self._feed_forward, blocks, torch.split(attended, BLOCK_ROWS))))
 
     def _feed_forward(self, block: Tensor, attended: Tensor) -> Tensor:
         block = self._mix_norm(self._mix(attended) + block)

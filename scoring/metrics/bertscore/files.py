@@ -1,7 +1,6 @@
 """Find or download the model's files, and prove that they are this model's."""
 
 import hashlib
-import io
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -79,15 +78,22 @@ def _download(name: str, progress: Progress, *, again: bool) -> Path:
 
 def _reporting_bar(progress: Progress) -> Any:
     """A tqdm class that draws nothing and tells `progress` the bytes."""
-    from tqdm import tqdm
+    from huggingface_hub.utils.tqdm import tqdm
 
-    class Bar(tqdm):  # type: ignore[misc]
+    class Bar(tqdm):
         def __init__(self, *, total: int | None = None, initial: int = 0, **_: Any) -> None:
-            super().__init__(total=total, initial=initial, file=io.StringIO(), disable=True)
+            super().__init__(total=total, initial=initial, disable=True)  # type: ignore[no-untyped-call]
 
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0
             progress("Downloading the model", int(self.n), int(self.total or self.n))
+
+        # Without these two, the client counts bytes received on a second bar, beside bytes written.
+        def update_transfer(self, received: int) -> None:
+            self.update(0)
+
+        def set_transfer_postfix_str(self, *_: Any, **__: Any) -> None:
+            pass
 
     return Bar
 

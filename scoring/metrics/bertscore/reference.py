@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import cache
 from typing import Any
 
 import torch
@@ -12,11 +11,13 @@ from transformers import RobertaConfig, RobertaModel, RobertaTokenizer
 from transformers.utils import logging
 
 from scoring.benchmark import Progress
-from scoring.metrics.bertscore.files import ModelFiles, fetch_model
+from scoring.metrics.bertscore.files import fetch_model
 from scoring.metrics.bertscore.spec import LAYERS, MAX_TOKENS, WEIGHTLESS_IDS
 from scoring.metrics.references import Pair
 
 _BATCH_TEXTS = 64
+
+_loaded: "tuple[Any, _LeadingSpaceTokenizer] | None" = None
 
 
 class _LeadingSpaceTokenizer:
@@ -36,7 +37,7 @@ def score(pairs: Sequence[Pair], progress: Progress) -> dict[Pair, Sequence[floa
     """F1, precision and recall of pairs of stripped texts, none of them blank."""
     if not pairs:
         return {}
-    model, tokenizer = _load(fetch_model(progress))
+    model, tokenizer = _loaded or _load(progress)
     predictions, references = map(list, zip(*pairs, strict=True))
     weights = defaultdict(lambda: 1.0, dict.fromkeys(WEIGHTLESS_IDS, 0.0))
     with _reporting(model, len({*predictions, *references}), progress):
@@ -49,16 +50,18 @@ def score(pairs: Sequence[Pair], progress: Progress) -> dict[Pair, Sequence[floa
     }
 
 
-@cache
-def _load(files: ModelFiles) -> tuple[Any, _LeadingSpaceTokenizer]:
+def _load(progress: Progress) -> tuple[Any, _LeadingSpaceTokenizer]:
+    global _loaded
+    files = fetch_model(progress)
     # Otherwise it draws a bar and lists every weight of the layers that are left out.
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
+    logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     config = RobertaConfig.from_json_file(files.config)
     config.num_hidden_layers = LAYERS
     model: Any = RobertaModel.from_pretrained(files.weights.parent, config=config, add_pooling_layer=False)
     tokenizer = RobertaTokenizer.from_pretrained(files.tokenizer.parent)
-    return model.to("cuda" if torch.cuda.is_available() else "cpu"), _LeadingSpaceTokenizer(tokenizer)
+    _loaded = model.to("cuda" if torch.cuda.is_available() else "cpu"), _LeadingSpaceTokenizer(tokenizer)
+    return _loaded
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from scoring.benchmark import GradingContext, Progress, no_progress
-from scoring.metrics.bertscore.cache import Cache
+from scoring.metrics.bertscore.cache import Cache, Texts
 from scoring.metrics.bertscore.embedding import Embedding
 from scoring.metrics.bertscore.files import fetch_model
 from scoring.metrics.bertscore.spec import MAX_TOKENS
@@ -88,9 +88,6 @@ def _loaded_encoder(progress: Progress) -> "Encoder":
 
             _encoder = Encoder(files, progress)
         return _encoder
-
-
-Texts = TypeVar("Texts", bound=tuple[str, ...])
 
 
 def _parts(
