@@ -2,7 +2,7 @@
 
     python benchmarks/reading.py [growth] [limits]
 
-Each file is read in a fresh process, whose peak memory is that of Linux's /proc/self/status.
+Each file is read in a fresh process, whose processor time and peak memory (from Linux's /proc) are shown.
 """
 
 import gzip
@@ -115,12 +115,12 @@ def read_here(path: str, rows: int) -> None:
     benchmark = Benchmark()
     benchmark.uses_model = True
     ids = [str(at) for at in range(rows)]
-    before, start = peak_megabytes(), time.perf_counter()
+    before, start = peak_megabytes(), time.process_time()
     try:
         outcome = f"{len(read_predictions(benchmark, path, ids).answers):,} read"
     except Refusal as refusal:
         outcome = refusal.problems[-1].what
-    print(json.dumps([time.perf_counter() - start, peak_megabytes(), peak_megabytes() - before, outcome]))
+    print(json.dumps([time.process_time() - start, peak_megabytes(), peak_megabytes() - before, outcome]))
 
 
 def measure(pieces: Pieces, rows: int) -> tuple[float, float, float, str]:

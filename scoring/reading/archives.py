@@ -19,6 +19,9 @@ _GZIP_MAGIC = b"\x1f\x8b"
 _MOST_LAYERS = 4
 _MOST_MEMBERS = 50_000
 _DEFLATE_BEST_RATIO = 1032
+#: No real data packs so well for so long. The size of what does is projected, which saves seconds.
+_BOMB_RATIO = 100
+_BOMB_SAMPLE = 32 * MB
 _DATA_SUFFIXES = {".csv", ".gz", ".json", ".jsonl", ".ndjson", ".parquet", ".tsv", ".xlsx", ".zip"}
 
 
@@ -51,7 +54,8 @@ def _spool(member: IO[bytes], stack: ExitStack) -> IO[bytes]:
 
 
 def _open_gzip(stream: IO[bytes], budget: int, search: Search) -> IO[bytes]:
-    most = stream.seek(0, os.SEEK_END) * _DEFLATE_BEST_RATIO
+    packed = stream.seek(0, os.SEEK_END)
+    most = packed * _DEFLATE_BEST_RATIO
     stream.seek(-4, os.SEEK_END)
     if budget < int.from_bytes(stream.read(4), "little") <= most:
         advice = "Keep only ids and answers. If it is not that large, it was cut short: save it again."
@@ -61,7 +65,9 @@ def _open_gzip(stream: IO[bytes], budget: int, search: Search) -> IO[bytes]:
     # The stated size can be false, so measure before anything is written to disk.
     if most > budget:
         for _ in chunks(member):
-            if member.tell() > budget:
+            ratio = member.tell() / stream.tell()
+            is_bomb = member.tell() >= _BOMB_SAMPLE and ratio > _BOMB_RATIO
+            if (packed * ratio if is_bomb else member.tell()) > budget:
                 raise past_limit(search.limits, "unpacked_bytes")
     return member
 

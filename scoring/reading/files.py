@@ -19,8 +19,8 @@ from scoring.reading.rows import Row, Search, peek
 #: A path, or a seekable binary file, which is read from its start and left open.
 Source = str | os.PathLike[str] | IO[bytes]
 
-# A title above a table's header may open with a bracket too: "[draft]".
-_JSON_START = re.compile(r"[\s\ufeff]*(\{|\[(?!(?!null)[A-Za-z]))")
+# Comments may come first. A title above a table's header may open with a bracket too: "[draft]".
+_JSON_START = re.compile(r"[\s\ufeff]*+((#|//|```).*+\s*+)*+(\{|\[(?!(?!null)[A-Za-z]))")
 _OTHER_FORMATS = {
     "an old or password-protected Excel workbook": rb"\xd0\xcf\x11\xe0",
     "an unsupported archive": rb"7z\xbc\xaf|Rar!|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|.{257}ustar[ \0]",

@@ -12,10 +12,13 @@ from scoring.reading.values import JSON_DECODER
 
 # Files joined with `cat` have byte-order marks within, and DOS ends a file with Ctrl-Z.
 _NOT_SPACE = re.compile(r"[^\s\ufeff\x1a]")
+#: Comments, and the fence around text copied from Markdown.
+_COMMENT_STARTS = ("#", "/", "`")
 #: Parsing that stops this close to the end of the buffer may have met a token that was cut in two.
 _LONGEST_TOKEN = 16
 #: The memory that a parsed value takes at least, however short its text.
 _BYTES_PER_VALUE = 24
+_MOST_SKIPPED_LINES = 100_000
 
 
 class InvalidJson(Refusal):
@@ -30,6 +33,7 @@ class Cursor:
         self._buffer = ""
         self._at = 0
         self._line = 1
+        self._lines_skipped = 0
         self._lines_counted_to = 0
 
     @property
@@ -39,7 +43,12 @@ class Cursor:
         return self._line
 
     def peek(self) -> str:
-        """Move to the next character that is not a space, and return it. It is empty at the end."""
+        """Move to the next character that is not a space or a comment, and return it, or "" at the end."""
+        while (mark := self._skip_spaces()) in _COMMENT_STARTS:
+            self.skip_line()
+        return mark
+
+    def _skip_spaces(self) -> str:
         while not (found := _NOT_SPACE.search(self._buffer, self._at)):
             self._at = len(self._buffer)
             if not self._read_more():
@@ -88,6 +97,9 @@ class Cursor:
             if not self._read_more():
                 return
         self._at = end + 1
+        self._lines_skipped += 1
+        if self._lines_skipped > _MOST_SKIPPED_LINES:
+            raise Refusal(Problem("Too many lines are not JSON.", "Remove them.", f"line {self.line}"))
 
     def invalid(self, reason: str, at: int | None = None) -> InvalidJson:
         at = self._at if at is None else at

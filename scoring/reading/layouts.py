@@ -70,7 +70,7 @@ def answer_fields(benchmark: Benchmark) -> tuple[str, ...]:
 
 def _certain_fields(benchmark: Benchmark) -> tuple[str, ...]:
     own = fold(benchmark.prediction_field)
-    first = () if own == fold(benchmark.answer_field) else (own,)
+    first: tuple[str, ...] = () if own == fold(benchmark.answer_field) else (own,)
     if benchmark.reads == "answers":
         return (*first, *_USUAL, *_TOOL_RESPONSES, BARE)
     responses = (*_TOOL_RESPONSES, *_USUAL_RESPONSES)

@@ -13,6 +13,8 @@ HEADER_DEPTH = 50
 #: Blank rows are skipped, but take time: this many times the limit on rows may be there in all.
 BLANK_ALLOWANCE = 3
 
+_MARKDOWN_FENCE = ["```"]
+
 Cells = Sequence[Any]
 
 
@@ -37,7 +39,7 @@ def table_rows(header: Cells, body: Iterable[tuple[str, Cells]], search: Search)
     for number, (place, cells) in enumerate(body):
         if number > BLANK_ALLOWANCE * search.limits.rows + HEADER_DEPTH:
             raise past_limit(search.limits, "rows")
-        if _is_blank(cells) or cells == header:
+        if _is_blank(cells) or cells in (header, _MARKDOWN_FENCE):
             continue
         if len(cells) > len(names) and not _is_blank(cells[len(names) :]):
             what = f"The row has {len(cells):,} cells, but the header has {len(names):,}."

@@ -6,8 +6,7 @@ import re
 from decimal import Decimal
 from typing import Any
 
-# Databases refuse NUL, and tokenizers refuse half a surrogate pair.
-_UNSAFE = re.compile("[\0\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _OPTION_LETTER = re.compile(r"\s*[A-Za-z]\s*")
 _WHOLE_NUMBER = re.compile(r"-?\d{1,100}")
 
@@ -28,9 +27,9 @@ JSON_DECODER = json.JSONDecoder(parse_int=Number, parse_float=Number, parse_cons
 def as_text(value: Any) -> str:
     """A value's text, safe to store. No value at all is the empty text."""
     if isinstance(value, str):
-        if value.isascii() and "\0" not in value:
-            return str(value)
-        return _UNSAFE.sub("\ufffd", value)
+        # Databases refuse NUL, and tokenizers refuse half a surrogate pair.
+        text = str(value).replace("\0", "")
+        return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
     if isinstance(value, bytes):

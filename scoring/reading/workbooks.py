@@ -49,10 +49,12 @@ def _survey(stream: IO[bytes], limits: Limits) -> bool:
     with zipfile.ZipFile(stream) as archive:
         parts = [part for part in archive.infolist() if part.filename.endswith((".xml", ".rels"))]
         for part in sorted(parts, key=lambda part: "sheet" not in part.filename):
-            rows = unbroken = 0
+            rows, unbroken, tail = 0, 0, b""
             with archive.open(part) as xml:
                 for chunk in chunks(xml):
-                    rows += chunk.count(b"</" + _ROW_END) + chunk.count(b":" + _ROW_END)
+                    joined = tail + chunk
+                    tail = chunk[-len(_ROW_END) :]
+                    rows += joined.count(b"/" + _ROW_END) or joined.count(b":" + _ROW_END)
                     has_formulas = has_formulas or b"</f>" in chunk
                     unbroken = 0 if _ROW_END in chunk or _STRING_END in chunk else unbroken + len(chunk)
                     if rows > limits.rows + 1:

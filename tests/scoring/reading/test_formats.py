@@ -24,6 +24,8 @@ CSV = "id,prediction\n1,A\n2,B\n"
         "id,prediction\n 1.0 ,A\n2.0,B\n",
         '{"id": 1, "pred": "A"}\r\n\r\n\ufeff{"id": 2, "pred": "B"}',
         '{\n "id": 1,\n "pred": "A"\n}\n{\n "id": 2,\n "pred": "B"\n}\n',
+        '```json\n// run 3\n{"1": "A", "2": "B"}\n```\n',
+        f"```csv\n{CSV}```\n",
         '{"1": "A"}\n{"2": "B"}\n',
         '{"id": {"0": 1, "1": 2}, "prediction": {"0": "A", "1": "B"}}',
         '{"0": {"id": 1, "prediction": "A"}, "1": {"id": 2, "prediction": "B"}}',
@@ -52,7 +54,7 @@ def test_files_as_people_save_them(content):
         ("[2014, 2016.50]", "[2014, 2016.50]"),
         ('["red", "blue"]', "red, blue"),
         ('{"a": 1}', '{"a": 1}'),
-        ('"a\\u0000\\ud800"', "a\ufffd\ufffd"),
+        ('"a\\u0000\\ud800"', "a\ufffd"),
     ],
 )
 def test_json_values_stay_text(value, text):

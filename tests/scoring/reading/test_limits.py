@@ -52,6 +52,12 @@ def test_unpacked_size(content):
     )
 
 
+def test_a_gzip_bomb_is_refused_before_it_is_unpacked():
+    members = gzip.compress(bytes(2**20)) * 2000
+    # Unpacking as far as the limit would meet the damage first.
+    assert "limit of 1 GB" in refusal(members[:200_000] + b"damage" + members)
+
+
 def test_archives_within_archives():
     content = b"id,pred\n1,A\n"
     for _ in range(4):
