@@ -1,4 +1,4 @@
-"""BERTScore with roberta-large. torch is imported only once a text has to be embedded."""
+"""BERTScore with roberta-large. torch is imported only once a pair is not in the cache."""
 
 from collections.abc import Iterable, Sequence
 

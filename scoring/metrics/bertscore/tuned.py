@@ -3,14 +3,12 @@
 import struct
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from scoring.benchmark import GradingContext, Progress, no_progress
 from scoring.metrics.bertscore.cache import Cache, Texts
 from scoring.metrics.bertscore.embedding import Embedding
 from scoring.metrics.bertscore.files import fetch_model
-from scoring.metrics.bertscore.spec import MAX_TOKENS
 from scoring.metrics.references import Pair
 
 if TYPE_CHECKING:
@@ -45,7 +43,7 @@ def score(pairs: Sequence[Pair], context: GradingContext) -> dict[Pair, Sequence
     rows.update({pair: _ROW.unpack(row) for pair, row in stored.items()})
 
     missing = sorted(pair for pair in pairs if pair not in rows)
-    for part, report in _parts(missing, partial(context.progress, "BERTScore")):
+    for part, report in _parts(missing, "BERTScore", context.progress):
         embeddings = _embeddings([text for pair in part for text in pair], cache, context.progress, report)
         rows.update({pair: embeddings[pair[0]].compare(embeddings[pair[1]]) for pair in part})
         cache.write({pair: _ROW.pack(*rows[pair]) for pair in part})
@@ -55,7 +53,7 @@ def score(pairs: Sequence[Pair], context: GradingContext) -> dict[Pair, Sequence
 
 def store_embeddings(texts: Sequence[str], context: GradingContext) -> None:
     cache = Cache(context.cache_dir)
-    for part, report in _parts([(text,) for text in texts], partial(context.progress, "Embedding the gold")):
+    for part, report in _parts([(text,) for text in texts], "Embedding the gold", context.progress):
         _embeddings([text for (text,) in part], cache, context.progress, report)
 
 
@@ -66,8 +64,6 @@ def _embeddings(
     distinct = dict.fromkeys(texts)
     stored = cache.read([(text,) for text in distinct])
     embeddings = {text: Embedding.from_bytes(data) for (text,), data in stored.items()}
-    if len(embeddings) == len(distinct):
-        return embeddings
 
     encoder = _loaded_encoder(progress)
     ids = {text: encoder.tokenize(text) for text in distinct if text not in embeddings}
@@ -91,37 +87,36 @@ def _loaded_encoder(progress: Progress) -> "Encoder":
 
 
 def _parts(
-    work: Sequence[Texts], progress: Callable[[int, int], None]
+    work: Sequence[Texts], step: str, progress: Progress
 ) -> Iterator[tuple[list[Texts], Callable[[float], None]]]:
     """Parts that fit in memory, each with a callback that takes the share of it that is done."""
 
+    def tokens(texts: Texts) -> int:
+        return sum(len(_loaded_encoder(progress).tokenize(text)) for text in texts)
+
     def report(share: float) -> None:
-        progress(round(share * len(work)), len(work))
+        progress(step, round(share * len(work)), len(work))
 
     done = 0
-    for part in _fill(work, lambda texts: sum(map(_most_tokens, texts)), _PART_TOKENS):
+    for part in _fill(work, tokens, _PART_TOKENS):
         yield part, _within(report, done, len(part), len(work))
         done += len(part)
-        progress(done, len(work))
+        progress(step, done, len(work))
 
 
 def _within(report: Callable[[float], None], start: int, size: int, total: int) -> Callable[[float], None]:
     return lambda share: report((start + share * size) / total)
 
 
-def _most_tokens(text: str) -> int:
-    """A bound that needs no tokenizer: a token for each byte, the leading space and both ends."""
-    return min(len(text.encode()) + 3, MAX_TOKENS)
-
-
 def _fill(things: Sequence[T], size: Callable[[T], int], capacity: int) -> Iterator[list[T]]:
     group: list[T] = []
     used = 0
     for thing in things:
-        if group and used + size(thing) > capacity:
+        needed = size(thing)
+        if group and used + needed > capacity:
             yield group
             group, used = [], 0
         group.append(thing)
-        used += size(thing)
+        used += needed
     if group:
         yield group
