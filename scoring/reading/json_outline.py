@@ -1,4 +1,4 @@
-"""Check JSON against the limits on nesting and rows, many times faster than it can be parsed."""
+"""Check JSON against the limits on nesting and on rows, many times faster than it can be parsed."""
 
 from collections.abc import Iterable, Iterator
 
@@ -15,11 +15,13 @@ _QUOTE, _OPEN, _CLOSE, _COMMA = b'"[],'
 _ROW_DEPTHS = (1, 2)
 #: A shorter run of commas may be one record's fields. So few rows are counted as they are parsed.
 _MOST_FIELDS = 1000
+#: A value takes at least 24 bytes once parsed, and has at most three marks: `[],`.
+_BYTES_PER_MARK = 8
 
 
 def count_documents(chunks: Iterable[bytes], limits: Limits) -> int:
     """The number of outermost lists and objects: more than one means JSON Lines."""
-    documents = depth = 0
+    documents = depth = within_row = 0
     commas = dict.fromkeys(_ROW_DEPTHS, 0)
     for marks in _punctuation(chunks):
         opens = marks == _OPEN
@@ -27,6 +29,9 @@ def count_documents(chunks: Iterable[bytes], limits: Limits) -> int:
         depth = int(depths[-1])
         if depths.max() > limits.nesting:
             raise past_limit(limits, "nesting")
+        within_row = within_row + len(marks) if depths.min() > max(_ROW_DEPTHS) else 0
+        if within_row * _BYTES_PER_MARK > limits.row_bytes:
+            raise past_limit(limits, "row_bytes")
         documents += int(np.count_nonzero(opens & (depths == 1)))
         if documents > limits.rows:
             raise past_limit(limits, "rows")
