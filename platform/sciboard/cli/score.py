@@ -9,6 +9,7 @@ from typing import Literal
 import click
 
 from sciboard.cli import score_output
+from sciboard.cli.options import INPUT_FILE, map_option, options_option
 from sciboard.cli.terminal import printable, progress_bars, warn
 from sciboard.paths import cache_dir
 from scoring import (
@@ -24,46 +25,17 @@ from scoring import (
 )
 from scoring.run import naming_file
 
-_INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-
-
-def _pairs(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
-    pairs = {}
-    for value in values:
-        left, equals, right = value.partition("=")
-        if not (left and equals):
-            raise click.BadParameter(f"Write {option.metavar}, not {value!r}.")
-        pairs[left] = right
-    return pairs
-
-
 _benchmark_argument = click.argument("name", metavar="BENCHMARK")
 _predictions_option = click.option(
-    "--predictions", "--pred_file", "predictions", type=_INPUT_FILE, required=True, help="The predictions."
+    "--predictions", "--pred_file", "predictions", type=INPUT_FILE, required=True, help="The predictions."
 )
 _partial_option = click.option("--allow-partial", is_flag=True, help="Count missing items as wrong.")
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-_map_option = click.option(
-    "--map",
-    "rename",
-    metavar="THEIRS=OURS",
-    multiple=True,
-    callback=_pairs,
-    help="Read a field of the gold or inputs under the benchmark's name for it. Repeatable.",
-)
-_options_option = click.option(
-    "--option",
-    "options",
-    metavar="KEY=VALUE",
-    multiple=True,
-    callback=_pairs,
-    help="A setting of the benchmark, as `custom` takes them. Repeatable.",
-)
 
 
 @click.command()
 @_benchmark_argument
-@click.option("--gold", "--gold_file", "gold", type=_INPUT_FILE, required=True, help="The gold answers.")
+@click.option("--gold", "--gold_file", "gold", type=INPUT_FILE, required=True, help="The gold answers.")
 @_predictions_option
 @_json_option
 @click.option(
@@ -72,8 +44,8 @@ _options_option = click.option(
     help="Write each item's scores to this CSV file.",
 )
 @_partial_option
-@_map_option
-@_options_option
+@map_option
+@options_option
 @click.option(
     "--engine",
     type=click.Choice(["tuned", "reference"]),
@@ -131,12 +103,12 @@ def score(
 
 @click.command()
 @_benchmark_argument
-@click.option("--inputs", type=_INPUT_FILE, required=True, help="The split's public inputs.")
+@click.option("--inputs", type=INPUT_FILE, required=True, help="The split's public inputs.")
 @_predictions_option
 @_json_option
 @_partial_option
-@_map_option
-@_options_option
+@map_option
+@options_option
 def validate(
     name: str,
     inputs: Path,

@@ -1,8 +1,10 @@
 """The forms in which `sciboard score` gives a result."""
 
 import csv
+import io
 import math
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +50,9 @@ def as_json(benchmark: Benchmark, result: Result) -> dict[str, Any]:
 
 def print_tables(benchmark: Benchmark, result: Result) -> None:
     """The breakdowns come first, so that the headline figures are left on the screen."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Category names can be in any script, and the output's encoding need not hold them.
+        sys.stdout.reconfigure(errors="backslashreplace")
     console = Console(markup=False, emoji=False, highlight=False)
     summary = result.summary
     for name, categories in summary.breakdowns.items():
