@@ -1,0 +1,1 @@
+"""A whole competition as a folder or zip."""

@@ -1,0 +1,1 @@
+"""Competitions, their data and their phases."""

@@ -1,0 +1,140 @@
+"""Making a competition, piece by piece."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from django.conf import settings
+from django.db import transaction
+from django.utils.text import slugify
+
+from sciboard.accounts.models import User
+from sciboard.competitions.changes import record_change
+from sciboard.competitions.gold import add_gold_version, current_gold
+from sciboard.competitions.models import Competition, Phase, Split, Track
+from sciboard.errors import Declined
+from sciboard.files import new_files
+from sciboard.text import single_line
+from scoring import Benchmark, Gold, GradingContext, Predictions, get_benchmark, read_gold, summarize
+from scoring.datasets import inspect_gold
+
+_SLUG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,49}")
+
+
+@transaction.atomic
+def create_open_competition(
+    *,
+    slug: str,
+    title: str,
+    benchmark_name: str,
+    golds: Mapping[str, Gold | None],
+    options: Mapping[str, str] | None = None,
+    gold_is_public: bool = False,
+    **fields: Any,
+) -> list[Phase]:
+    """A listed competition with one open phase for each split, named after it."""
+    fields.setdefault("summary", get_benchmark(benchmark_name, options).description[:400])
+    competition = create_competition(
+        slug=slug, title=title, visibility=Competition.Visibility.LISTED, actor=None, **fields
+    )
+    track = add_track(
+        competition=competition,
+        slug=slugify(benchmark_name),
+        benchmark_name=benchmark_name,
+        options=options or {},
+        actor=None,
+    )
+    splits = [
+        add_split(track=track, name=name, gold=gold, gold_is_public=gold_is_public, actor=None)
+        for name, gold in golds.items()
+    ]
+    return [add_phase(split=split, slug=split.name, actor=None) for split in splits]
+
+
+@transaction.atomic
+def create_competition(*, slug: str, title: str, actor: User | None, **fields: Any) -> Competition:
+    _check_slug(slug, "a competition", taken=Competition.objects.filter(slug__iexact=slug).exists())
+    competition = Competition.objects.create(slug=slug, title=single_line(title)[:200], **fields)
+    if actor:
+        competition.organizers.add(actor)
+    record_change(competition, actor=actor, action="Created the competition")
+    return competition
+
+
+@transaction.atomic
+def add_track(
+    *,
+    competition: Competition,
+    slug: str,
+    benchmark_name: str,
+    options: Mapping[str, str],
+    actor: User | None,
+) -> Track:
+    _check_slug(slug, "a track", taken=competition.tracks.filter(slug=slug).exists())
+    benchmark = get_benchmark(benchmark_name, options)
+    record_change(competition, actor=actor, action=f"Added the track {slug}, on {benchmark.title}")
+    return competition.tracks.create(
+        slug=slug, benchmark_name=benchmark_name, benchmark_options=dict(options)
+    )
+
+
+def read_split(
+    benchmark: Benchmark, source: Path | BinaryIO, rename: Mapping[str, str] | None = None
+) -> Gold:
+    """A gold file's items, with all that its organizer should be warned of."""
+    gold = read_gold(benchmark, source, rename=rename, limits=settings.LIMITS)
+    return replace(gold, warnings=(*gold.warnings, *inspect_gold(benchmark, gold)))
+
+
+def add_split(*, track: Track, name: str, gold: Gold | None, actor: User | None, **fields: Any) -> Split:
+    """Without gold, the split can only carry an archived board."""
+    with new_files() as files, transaction.atomic():
+        _check_slug(name, "a split", taken=track.splits.filter(name=name).exists())
+        split = track.splits.create(name=name, signature=track.benchmark.signature, **fields)
+        if gold:
+            split.gold = add_gold_version(split=split, gold=gold, files=files)
+            split.save(update_fields=["gold"])
+        record_change(track.competition, actor=actor, action=f"Added the split {name}")
+    return split
+
+
+@transaction.atomic
+def add_phase(*, split: Split, slug: str, actor: User | None, **fields: Any) -> Phase:
+    competition = split.track.competition
+    _check_slug(slug, "a phase", taken=competition.phases.filter(slug=slug).exists())
+    phase = competition.phases.create(
+        split=split, slug=slug, **{"title": slug, **phase_defaults(split), **fields}
+    )
+    record_change(competition, actor=actor, action=f"Added the phase {phase}")
+    return phase
+
+
+def phase_defaults(split: Split) -> dict[str, Any]:
+    """The benchmark's customs, and no uploads where there is no gold."""
+    return {
+        "is_archived": split.gold is None,
+        "ranking_metric": _first_defined_metric(split),
+        "shown_breakdowns": sorted({column.within[0] for column in split.benchmark.columns if column.within}),
+    }
+
+
+def _first_defined_metric(split: Split) -> str:
+    """The primary metric, unless the gold leaves it undefined: pair accuracy needs pairs."""
+    benchmark = split.benchmark
+    if split.gold is None or benchmark.uses_model:
+        return benchmark.primary
+    gold = current_gold(split)
+    metrics = summarize(benchmark, gold, benchmark.grade(gold, Predictions({}), GradingContext())).metrics
+    names = [benchmark.primary, *(metric.name for metric in benchmark.metrics)]
+    return next((name for name in names if metrics.get(name) is not None), benchmark.primary)
+
+
+def _check_slug(slug: str, thing: str, *, taken: bool) -> None:
+    if not _SLUG.fullmatch(slug):
+        raise Declined(
+            f"{slug!r} cannot name {thing}. Use up to 50 letters, digits, hyphens and underscores."
+        )
+    if taken:
+        raise Declined(f"There already is {thing} named {slug!r}. Choose another name.")

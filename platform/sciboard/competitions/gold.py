@@ -1,0 +1,46 @@
+"""Storing and loading gold versions."""
+
+import hashlib
+import json
+from functools import lru_cache
+
+from django.db.models import Max
+
+from sciboard.competitions.models import GoldVersion, Split
+from sciboard.errors import Declined
+from sciboard.files import NewFiles, load_json
+from scoring import Gold, Item
+
+_FORMAT = 1
+
+
+def add_gold_version(*, split: Split, gold: Gold, files: NewFiles, note: str = "") -> GoldVersion:
+    """Store the split's next version. It counts once the split points to it."""
+    items = [[item.id, item.answers, item.fields] for item in gold.items]
+    latest = split.gold_versions.aggregate(latest=Max("number"))["latest"] or 0
+    return GoldVersion.objects.create(
+        split=split,
+        number=latest + 1,
+        items_file=files.save_json("gold", {"format": _FORMAT, "items": items}),
+        item_count=len(items),
+        sha256=hashlib.sha256(json.dumps(items, sort_keys=True).encode()).hexdigest(),
+        note=note,
+        warnings=list(gold.warnings),
+    )
+
+
+def load_gold(version: GoldVersion) -> Gold:
+    return _load(version.items_file)
+
+
+def current_gold(split: Split) -> Gold:
+    if split.gold is None:
+        raise Declined(f"The split {split} has no items here: its results are reported from a source.")
+    return load_gold(split.gold)
+
+
+# Few, because a large split takes tens of megabytes in every web process.
+@lru_cache(maxsize=4)
+def _load(items_file: str) -> Gold:
+    stored = load_json(items_file)["items"]
+    return Gold(tuple(Item(item_id, tuple(answers), fields) for item_id, answers, fields in stored))

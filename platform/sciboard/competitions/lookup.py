@@ -1,0 +1,30 @@
+"""From an address to a competition or phase. What the viewer may not see does not exist."""
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from sciboard import policy
+from sciboard.accounts.models import Viewer
+from sciboard.competitions.models import Competition, Phase
+
+
+def find_competition(viewer: Viewer, slug: str) -> Competition:
+    competition = get_object_or_404(Competition, slug=slug)
+    if not policy.can_view_competition(viewer, competition):
+        raise Http404
+    return competition
+
+
+def find_organized(viewer: Viewer, slug: str) -> Competition:
+    competition = get_object_or_404(Competition, slug=slug)
+    if not policy.is_organizer(viewer, competition):
+        raise Http404
+    return competition
+
+
+def find_phase(viewer: Viewer, slug: str, phase_slug: str) -> Phase:
+    phases = Phase.objects.select_related("competition", "split__track", "split__gold")
+    phase = get_object_or_404(phases, competition__slug=slug, slug=phase_slug)
+    if not policy.can_view_competition(viewer, phase.competition):
+        raise Http404
+    return phase

@@ -1,0 +1,98 @@
+import secrets
+from functools import cached_property
+
+from django.db import models
+from django.utils import timezone
+
+from sciboard.competitions.models.competition import Competition
+from scoring import Benchmark, get_benchmark
+
+
+def random_key() -> str:
+    return secrets.token_hex(16)
+
+
+class Track(models.Model):
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="tracks")
+    slug = models.SlugField()
+    benchmark_name = models.CharField(max_length=100)
+    benchmark_options = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["competition", "slug"], name="unique_track")]
+
+    def __str__(self) -> str:
+        return self.slug
+
+    @cached_property
+    def benchmark(self) -> Benchmark:
+        return get_benchmark(self.benchmark_name, self.benchmark_options)
+
+
+class Split(models.Model):
+    track = models.ForeignKey(Track, models.CASCADE, related_name="splits")
+    name = models.SlugField()
+    #: Boards show the evaluations of this version and this signature alone. An archived split has none.
+    gold = models.ForeignKey("GoldVersion", models.RESTRICT, null=True, related_name="+", editable=False)
+    signature = models.TextField(editable=False)
+    #: A correction that is being scored, and that only organizers see.
+    pending_gold = models.ForeignKey(
+        "GoldVersion", models.RESTRICT, null=True, related_name="+", editable=False
+    )
+    gold_is_public = models.BooleanField(default=False)
+    gives_optional_inputs = models.BooleanField(default=False)
+    #: Secret. It shuffles the items and draws the public part.
+    seed = models.CharField(max_length=32, default=random_key, editable=False)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["track", "name"], name="unique_split")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def benchmark(self) -> Benchmark:
+        return self.track.benchmark
+
+
+class GoldVersion(models.Model):
+    """Immutable: a correction makes the next one."""
+
+    split = models.ForeignKey(Split, models.CASCADE, related_name="gold_versions")
+    number = models.PositiveIntegerField()
+    items_file = models.CharField(max_length=100)
+    item_count = models.PositiveIntegerField()
+    #: Of the items as read, whatever file they came in.
+    sha256 = models.CharField(max_length=64)
+    note = models.TextField(blank=True)
+    warnings = models.JSONField(default=list)
+    #: The signature under which a worker last warmed its cache for this gold.
+    prepared_for = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["split", "number"], name="unique_gold_version")]
+
+    def __str__(self) -> str:
+        return f"{self.split}, version {self.number}"
+
+
+class Image(models.Model):
+    split = models.ForeignKey(Split, models.CASCADE, related_name="images")
+    #: As the gold names it, which can give the answer away.
+    name = models.TextField()
+    #: The name used in addresses, and in downloads while gold is hidden.
+    alias = models.CharField(max_length=40, unique=True)
+    file = models.CharField(max_length=100)
+    content_type = models.CharField(max_length=20)
+    width = models.PositiveIntegerField()
+    height = models.PositiveIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["split", "name"], name="unique_image")]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,87 @@
+"""Who may see what. Pages, the API, exports, mail and downloads all ask here, and nowhere else."""
+
+from dataclasses import dataclass
+
+from sciboard.accounts.models import Viewer
+from sciboard.competitions.models import Competition, Part, Phase, Split
+from sciboard.submissions.models import Submission
+from sciboard.teams.models import Team
+
+#: A score over fewer items than this says too much about their hidden answers.
+SMALLEST_SHOWN_SLICE = 30
+
+
+def can_create_competitions(viewer: Viewer) -> bool:
+    return viewer.is_authenticated and (viewer.can_create_competitions or viewer.is_superuser)
+
+
+def is_organizer(viewer: Viewer, competition: Competition) -> bool:
+    if not viewer.is_authenticated:
+        return False
+    return viewer.is_superuser or competition.organizers.filter(pk=viewer.pk).exists()
+
+
+def team_of(viewer: Viewer, competition: Competition) -> Team | None:
+    if not viewer.is_authenticated:
+        return None
+    return competition.teams.filter(memberships__user=viewer).first()
+
+
+def can_view_competition(viewer: Viewer, competition: Competition) -> bool:
+    return competition.visibility != Competition.Visibility.DRAFT or is_organizer(viewer, competition)
+
+
+def can_view_inputs(viewer: Viewer, split: Split) -> bool:
+    """A split's ids, questions and images stay back until one of its phases has opened."""
+    if not can_view_competition(viewer, split.track.competition):
+        return False
+    return any(phase.state != "upcoming" for phase in split.phases.all()) or can_view_gold(viewer, split)
+
+
+def can_view_gold(viewer: Viewer, split: Split) -> bool:
+    """Also decides who sees per-item results, from which the gold follows."""
+    return split.gold_is_public or is_organizer(viewer, split.track.competition)
+
+
+def board_is_public(phase: Phase) -> bool:
+    return phase.feedback == Phase.Feedback.PUBLIC or phase.is_revealed
+
+
+def can_view_board(viewer: Viewer, phase: Phase) -> bool:
+    return board_is_public(phase) or is_organizer(viewer, phase.competition)
+
+
+def can_view_submission(viewer: Viewer, submission: Submission) -> bool:
+    """Its file, status and warnings, but not yet its scores."""
+    competition = submission.phase.competition
+    team = team_of(viewer, competition)
+    return (team is not None and team.pk == submission.team_id) or is_organizer(viewer, competition)
+
+
+def can_view_own_scores(viewer: Viewer, phase: Phase) -> bool:
+    """The scores of the submissions that the viewer may see, and which of them is best."""
+    return phase.feedback == Phase.Feedback.OWN or can_view_board(viewer, phase)
+
+
+def shown_part(phase: Phase) -> Part:
+    """The items behind every figure of the phase, for organizers too."""
+    return phase.parts[-1] if phase.is_revealed else phase.parts[0]
+
+
+@dataclass(frozen=True)
+class SliceRule:
+    """Which categories' scores may be shown. Viewers with equal rules may share a cached board."""
+
+    breakdowns: frozenset[str]
+    smallest: int
+
+    def allows(self, breakdown: str, items: int) -> bool:
+        return breakdown in self.breakdowns and items >= self.smallest
+
+
+def slice_rule(viewer: Viewer, phase: Phase) -> SliceRule:
+    breakdowns = phase.benchmark.breakdowns
+    if phase.split.gold_is_public or is_organizer(viewer, phase.competition):
+        return SliceRule(frozenset(breakdown.name for breakdown in breakdowns), smallest=1)
+    harmless = frozenset(breakdown.name for breakdown in breakdowns if not breakdown.reveals_gold)
+    return SliceRule(harmless.intersection(phase.shown_breakdowns), SMALLEST_SHOWN_SLICE)

@@ -1,0 +1,55 @@
+from django.db import models
+from django.utils import timezone
+
+from sciboard.accounts.models import User
+from sciboard.competitions.models import Competition, Phase
+from sciboard.text import NAME_LENGTH
+
+
+class Team(models.Model):
+    class Status(models.TextChoices):
+        PENDING = "pending", "Awaiting approval"
+        ACTIVE = "active", "Active"
+        DISQUALIFIED = "disqualified", "Disqualified"
+
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="teams")
+    name = models.CharField(max_length=NAME_LENGTH)
+    status = models.CharField(max_length=12, choices=Status, default=Status.ACTIVE)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["competition", "name"], name="unique_team_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Membership(models.Model):
+    team = models.ForeignKey(Team, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    #: The team's, repeated so that the database can hold each person to one team in it.
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="+")
+    joined_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["competition", "user"], name="one_team_each")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.team}"
+
+
+class Allowance(models.Model):
+    """What an organizer grants one team beyond a phase's rules."""
+
+    team = models.ForeignKey(Team, models.CASCADE, related_name="allowances")
+    phase = models.ForeignKey(Phase, models.CASCADE, related_name="allowances")
+    extra_submissions = models.PositiveIntegerField(default=0)
+    closes_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["team", "phase"], name="unique_allowance")]
+
+    def __str__(self) -> str:
+        return f"{self.team} in {self.phase}"

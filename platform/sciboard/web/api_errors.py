@@ -1,0 +1,59 @@
+"""Every error of the API has the same shape."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from ninja import NinjaAPI, Schema
+from ninja.errors import AuthenticationError, ValidationError
+
+from sciboard.errors import Declined
+from sciboard.web.errors import not_found
+from scoring import Refusal
+from scoring.errors import FileTooLarge
+
+
+class ProblemOut(Schema):
+    where: str
+    what: str
+    fix: str
+
+
+class ErrorOut(Schema):
+    detail: str
+    problems: list[ProblemOut] = []
+
+
+def errors(*statuses: int) -> dict[int, type[ErrorOut]]:
+    return dict.fromkeys(statuses, ErrorOut)
+
+
+def handle_errors(api: NinjaAPI) -> None:
+    handlers: dict[type[Exception], Any] = {
+        AuthenticationError: _unauthenticated,
+        Declined: _declined,
+        Http404: not_found,
+        Refusal: _refused,
+        ValidationError: _malformed,
+    }
+    for error, handler in handlers.items():
+        api.add_exception_handler(error, handler)
+
+
+def _unauthenticated(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
+    detail = "Send a valid token, as the header `Authorization: Bearer TOKEN`."
+    return JsonResponse({"detail": detail}, status=401, headers={"WWW-Authenticate": "Bearer"})
+
+
+def _declined(request: HttpRequest, reason: Declined) -> HttpResponse:
+    return JsonResponse({"detail": str(reason)}, status=reason.http_status)
+
+
+def _refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    body = {"detail": str(refusal), "problems": [asdict(problem) for problem in refusal.problems]}
+    return JsonResponse(body, status=413 if isinstance(refusal, FileTooLarge) else 422)
+
+
+def _malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    detail = " ".join(f"`{problem['loc'][-1]}`: {problem['msg']}." for problem in error.errors)
+    return JsonResponse({"detail": detail}, status=422)

@@ -1,0 +1,50 @@
+"""Answers that a browser saves as a file."""
+
+import zipfile
+from collections.abc import Iterable, Iterator
+
+from django.http import HttpResponse, StreamingHttpResponse
+from django.utils.http import content_disposition_header
+
+
+def attachment(file_name: str, content_type: str, content: str | bytes = b"") -> HttpResponse:
+    return HttpResponse(content, content_type=content_type, headers=_saved_as(file_name))
+
+
+def zip_attachment(file_name: str, members: Iterable[tuple[str, bytes]]) -> StreamingHttpResponse:
+    """Written while it is sent, so that only one member is in memory at a time."""
+    return StreamingHttpResponse(
+        zip_chunks(members), content_type="application/zip", headers=_saved_as(file_name)
+    )
+
+
+def zip_chunks(members: Iterable[tuple[str, bytes]]) -> Iterator[bytes]:
+    outbox = _Outbox()
+    with zipfile.ZipFile(outbox, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, content in members:
+            archive.writestr(name, content)
+            yield outbox.take()
+    yield outbox.take()
+
+
+def _saved_as(file_name: str) -> dict[str, str]:
+    return {"Content-Disposition": content_disposition_header(True, file_name) or "attachment"}
+
+
+class _Outbox:
+    def __init__(self) -> None:
+        self._chunks: list[bytes] = []
+
+    def write(self, data: bytes) -> int:
+        self._chunks.append(bytes(data))
+        return len(data)
+
+    def take(self) -> bytes:
+        chunks, self._chunks = self._chunks, []
+        return b"".join(chunks)
+
+    def flush(self) -> None:
+        pass
+
+    def close(self) -> None:
+        pass

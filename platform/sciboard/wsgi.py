@@ -1,0 +1,10 @@
+import os
+
+from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "sciboard.settings")
+application = get_wsgi_application()
+
+# Import every view now, once before the server forks, and not during somebody's first request.
+get_resolver().check()
