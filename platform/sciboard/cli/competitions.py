@@ -1,0 +1,177 @@
+"""Setting a competition up from a shell. Django's parts are imported once `local_site` has set it up."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+from django.conf import settings
+from django.db import transaction
+
+from sciboard.cli.options import INPUT_FILE, map_option, options_option, pairs
+from sciboard.cli.site import local_site
+from sciboard.cli.terminal import printable, progress_bars, warn
+from sciboard.errors import Declined
+from scoring import Benchmark, benchmark_names, get_benchmark
+from scoring.benchmark import Progress
+from scoring.datasets import fetch_split, open_images
+from scoring.run import naming_file
+
+if TYPE_CHECKING:
+    from sciboard.competitions.models import Competition, Phase
+
+_HUB_PREFIX = "hf:"
+
+
+@click.group()
+def competition() -> None:
+    """Create competitions."""
+
+
+@competition.command()
+@click.argument("slug")
+@click.option("--benchmark", "benchmark_name", type=click.Choice(benchmark_names()), required=True)
+@click.option(
+    "--split",
+    "splits",
+    metavar="NAME=GOLD_FILE",
+    multiple=True,
+    required=True,
+    callback=pairs,
+    help="Repeatable. In place of a file, hf:OWNER/DATASET[:SPLIT_OR_FILE] loads from the Hugging Face hub.",
+)
+@click.option("--images", type=click.Path(exists=True, path_type=Path), help="A folder or a zip.")
+@click.option("--public-gold", is_flag=True, help="Let everybody see the answers.")
+@click.option("--title", help="By default, the slug.")
+@click.option("--published-rows", is_flag=True, help="Add the benchmark's published human and baseline rows.")
+@map_option
+@options_option
+def create(
+    slug: str,
+    benchmark_name: str,
+    splits: dict[str, str],
+    images: Path | None,
+    public_gold: bool,
+    title: str | None,
+    published_rows: bool,
+    rename: dict[str, str],
+    options: dict[str, str],
+) -> None:
+    """Make a listed competition, with one open phase for each split."""
+    with local_site(), progress_bars() as progress:
+        from sciboard.competitions.creation import create_open_competition, read_split
+        from sciboard.competitions.images import add_images, missing_image_warnings
+        from sciboard.submissions.references import add_published_rows
+
+        benchmark = get_benchmark(benchmark_name, options)
+        if images:
+            with open_images(images, settings.LIMITS):
+                pass  # An unusable archive is refused before anything is created.
+        golds, image_sources = {}, {}
+        for name, source in splits.items():
+            file, image_sources[name] = _split_files(name, source, images, benchmark, progress)
+            with naming_file(f"The {name}"):
+                golds[name] = read_split(benchmark, file, rename)
+
+        phases = create_open_competition(
+            slug=slug,
+            title=title or slug,
+            benchmark_name=benchmark_name,
+            options=options,
+            golds=golds,
+            gold_is_public=public_gold,
+        )
+        for phase in phases:
+            warnings = list(golds[phase.slug].warnings)
+            if image_source := image_sources[phase.slug]:
+                warnings += add_images(split=phase.split, source=image_source, progress=progress)
+            warnings += missing_image_warnings(phase.split)
+            if phase.ranking_metric != benchmark.primary:
+                warnings.append(
+                    f"{benchmark.primary} is undefined on this gold, so {phase.ranking_metric} ranks."
+                )
+            if published_rows and not add_published_rows(phase=phase, actor=None):
+                warnings.append(f"{benchmark.title} has no published rows.")
+            for warning in warnings:
+                warn(f"{phase.slug}: {warning}")
+            items = len(golds[phase.slug].items)
+            click.echo(f"{phase.slug}: {items:,} items, at {settings.SITE_URL}{phase.get_absolute_url()}")
+
+
+def _split_files(
+    name: str, source: str, images: Path | None, benchmark: Benchmark, progress: Progress
+) -> tuple[Path, Path | None]:
+    if not source.startswith(_HUB_PREFIX):
+        return INPUT_FILE(Path(source).expanduser()), images
+    dataset, _, part = source.removeprefix(_HUB_PREFIX).partition(":")
+    fetched = fetch_split(
+        dataset, part or name, benchmark=benchmark, progress=progress, with_images=not images
+    )
+    return fetched.gold, images or fetched.images
+
+
+@click.group()
+def reference() -> None:
+    """Add human and baseline rows."""
+
+
+@reference.command("add")
+@click.argument("slug")
+@click.argument("phase")
+@click.option("--name", required=True)
+@click.option("--kind", type=click.Choice(["human", "baseline"]), required=True)
+@click.option("--predictions", type=INPUT_FILE, required=True)
+def add_reference(slug: str, phase: str, name: str, kind: str, predictions: Path) -> None:
+    """Add a row that a worker scores from a prediction file."""
+    with local_site(), predictions.open("rb") as file:
+        from sciboard.submissions.intake import Upload
+        from sciboard.submissions.references import add_scored_reference
+
+        upload = Upload(content=file, file_name=predictions.name)
+        row = add_scored_reference(phase=named_phase(slug, phase), name=name, kind=kind, upload=upload)
+        for warning in row.submission.warnings if row.submission else ():
+            warn(warning)
+        click.echo(printable(f"{row} is queued. It joins the board once a worker of the site has scored it."))
+
+
+@click.group()
+def team() -> None:
+    """Register teams."""
+
+
+@team.command("add")
+@click.argument("slug")
+@click.argument("name")
+@click.option("--email", required=True, help="Its first member, who gets an account if they have none.")
+def add_team(slug: str, name: str, email: str) -> None:
+    """Register a team. The last line printed is its API token."""
+    with local_site():
+        from sciboard.accounts.tokens import issue_token
+        from sciboard.accounts.users import set_password_path, user_with_email
+        from sciboard.teams.membership import create_team
+
+        with transaction.atomic():
+            user = user_with_email(email)
+            added = create_team(competition=named_competition(slug), name=name, founder=user)
+            token = issue_token(user=user, label=added.name)
+        click.echo(printable(f"Registered {added}."))
+        if not user.has_usable_password():
+            click.echo(f"{user} can choose a password at {settings.SITE_URL}{set_password_path(user)}")
+        click.echo(f"Its API token, shown only this once:\n{token}")
+
+
+def named_competition(slug: str) -> "Competition":
+    from sciboard.competitions.models import Competition
+
+    if found := Competition.objects.filter(slug=slug).first():
+        return found
+    others = ", ".join(Competition.objects.values_list("slug", flat=True)) or "none"
+    raise Declined(f"There is no competition {slug!r} in {settings.DATA_DIR}. It has: {others}.")
+
+
+def named_phase(slug: str, phase_slug: str) -> "Phase":
+    phases = named_competition(slug).phases
+    if found := phases.filter(slug=phase_slug).first():
+        return found
+    raise Declined(
+        f"{slug} has no phase {phase_slug!r}. It has: {', '.join(phases.values_list('slug', flat=True))}."
+    )

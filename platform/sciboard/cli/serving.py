@@ -1,0 +1,89 @@
+"""The commands that keep running. Django's parts are imported once `local_site` has set it up."""
+
+import socket
+from collections.abc import Callable
+
+import click
+from django.conf import settings
+from django.core.management import execute_from_command_line
+from django.db import connection
+
+from sciboard.cli.site import local_site
+from sciboard.server import programs
+from sciboard.server.database import start_django
+from sciboard.server.supervisor import Program, supervise
+
+_host = click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+_port = click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+
+
+@click.command()
+@_host
+@_port
+@click.option("--no-worker", is_flag=True, help="Serve pages only, and leave scoring to `sciboard worker`.")
+def serve(host: str, port: int, no_worker: bool) -> None:
+    """Run the site: web server, workers and sweeper."""
+    _serve(host, port, scores=not no_worker)
+
+
+@click.command()
+@_host
+@_port
+def demo(host: str, port: int) -> None:
+    """Run the site with sample competitions."""
+
+    def load() -> list[str]:
+        from sciboard.demo.loading import load_demo
+
+        click.echo("Preparing the sample competitions …")
+        return load_demo()
+
+    _serve(host, port, scores=True, prepare=load)
+
+
+@click.command()
+def worker() -> None:
+    """Score submissions for a site that is served elsewhere."""
+    with local_site():
+        _run(_scoring_programs())
+
+
+@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": []})
+@click.argument("arguments", nargs=-1)
+def manage(arguments: tuple[str, ...]) -> None:
+    """Run one of Django's management commands, such as changepassword."""
+    start_django()
+    execute_from_command_line(["sciboard manage", *arguments])
+
+
+def _serve(host: str, port: int, *, scores: bool, prepare: Callable[[], list[str]] = list) -> None:
+    with _listen(host, port) as listener, local_site():
+        from sciboard.accounts.first_staff import first_staff_path
+
+        notes = prepare()
+        address = settings.SITE_URL or f"http://127.0.0.1:{listener.getsockname()[1]}"
+        if path := first_staff_path():
+            notes.append(f"Create the staff account (this link works once): {address}{path}")
+        click.echo(
+            "\n  ".join([f"\nSciBoard is at {address}/", *notes, f"Its data is in {settings.DATA_DIR}"])
+        )
+        click.echo("Ctrl-C stops it.\n")
+        _run([programs.web_server(listener), *(_scoring_programs() if scores else [])])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise click.ClickException(
+            f"Cannot listen on port {port}: {error.strerror}. Try another --port."
+        ) from None
+
+
+def _scoring_programs() -> list[Program]:
+    return [*programs.workers(), programs.sweeper()]
+
+
+def _run(to_run: list[Program]) -> None:
+    connection.close()
+    supervise(to_run)

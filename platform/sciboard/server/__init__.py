@@ -1,0 +1,1 @@
+"""Starting and keeping alive the processes of a site."""

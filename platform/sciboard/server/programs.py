@@ -1,0 +1,67 @@
+"""The programs that make up a site."""
+
+import os
+import signal
+import socket
+import sys
+
+from sciboard.celery import LANE_VARIABLE
+from sciboard.server.supervisor import Program
+
+# -P keeps the working folder, which may hold anything, off the import path.
+_PYTHON = [sys.executable, "-P", "-m"]
+# One process uses every core for BERTScore. Two quick ones mean that a file that hangs blocks nobody.
+_PROCESSES_BY_LANE = {"model": 1, "quick": 2}
+# Only BERTScore gains from more, and idle BLAS threads spin.
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
+
+
+def web_server(listener: socket.socket) -> Program:
+    """The supervisor keeps the socket, so connections wait through a restart instead of failing."""
+    return Program(
+        "web server",
+        [
+            *_PYTHON,
+            "gunicorn",
+            f"--bind=fd://{listener.fileno()}",
+            f"--workers={os.environ.get('SCIBOARD_WEB_PROCESSES') or 2}",
+            "--threads=12",
+            "--preload",
+            "--graceful-timeout=5",
+            "--no-control-socket",
+            "--log-level=warning",
+            "sciboard.wsgi",
+        ],
+        environment=_ONE_THREAD,
+        inherited_files=[listener.fileno()],
+    )
+
+
+def workers() -> list[Program]:
+    return [
+        Program(
+            f"{lane} worker",
+            [
+                *_PYTHON,
+                "celery",
+                "--app=sciboard.celery",
+                "--quiet",
+                "worker",
+                f"--queues={lane}",
+                f"--hostname={lane}@%h",
+                "--pool=prefork",
+                f"--concurrency={processes}",
+                "--without-gossip",
+                "--without-mingle",
+                "--without-heartbeat",
+            ],
+            environment={LANE_VARIABLE: lane, "CELERY_SKIP_CHECKS": "1"},
+            # Celery's cold shutdown: an evaluation under way is handed back, and not waited for.
+            stop_signal=signal.SIGQUIT,
+        )
+        for lane, processes in _PROCESSES_BY_LANE.items()
+    ]
+
+
+def sweeper() -> Program:
+    return Program("sweeper", [*_PYTHON, "django", "sweeper"], environment=_ONE_THREAD)

@@ -1,0 +1,1 @@
+"""Uploads, and the queue that scores them."""

@@ -1,0 +1,21 @@
+from django.contrib import admin
+
+from sciboard.submissions.models import Evaluation, ReferenceRow, Submission
+from sciboard.web.admin_bases import ReadOnlyAdmin
+
+
+@admin.register(Submission)
+class SubmissionAdmin(ReadOnlyAdmin):
+    list_display = ["pk", "phase__competition", "phase", "team", "number", "received_at"]
+    list_filter = ["phase__competition"]
+
+
+@admin.register(Evaluation)
+class EvaluationAdmin(ReadOnlyAdmin):
+    list_display = ["pk", "submission_id", "gold", "status", "attempts", "created_at", "finished_at"]
+    list_filter = ["status", "lane"]
+
+
+@admin.register(ReferenceRow)
+class ReferenceRowAdmin(ReadOnlyAdmin):
+    list_display = ["name", "kind", "phase__competition", "phase", "source"]

@@ -1,0 +1,122 @@
+"""From an uploaded file to a queued submission. Pages, the API and the command line all come through here."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Any, BinaryIO
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from sciboard.accounts.models import User
+from sciboard.competitions.gold import current_gold
+from sciboard.competitions.models import Phase, Split
+from sciboard.files import new_files
+from sciboard.submissions.models import Submission
+from sciboard.submissions.quota import check_may_upload, quota_of
+from sciboard.submissions.scheduling import schedule
+from sciboard.submissions.status import status_of
+from sciboard.submissions.stored import answers_digest, save_predictions
+from sciboard.teams.models import Team
+from sciboard.text import single_line
+from scoring import Predictions, read_predictions
+
+
+@dataclass(frozen=True, kw_only=True)
+class Upload:
+    content: BinaryIO
+    file_name: str
+    by: User | None = None
+    received_at: datetime = field(default_factory=timezone.now)
+
+    @cached_property
+    def sha256(self) -> str:
+        self.content.seek(0)
+        digest = hashlib.sha256()
+        while chunk := self.content.read(1 << 20):
+            digest.update(chunk)
+        return digest.hexdigest()
+
+
+def submit(*, phase: Phase, team: Team, upload: Upload, **details: str) -> Submission:
+    """Queue a team's file, or raise `Declined` or `Refusal` and leave nothing behind.
+
+    `details` are the run's name, description and link. A repeat of the latest upload returns that one.
+    """
+    check_may_upload(team, phase, upload.received_at)
+    if repeated := _repeated(phase, team, upload):
+        return repeated
+    quota_of(team, phase, upload.received_at).next_charge()
+
+    with drafted(phase=phase, team=team, upload=upload, **details) as submission:
+        # Asked again, now that the team's other uploads are waiting.
+        if repeated := _repeated(phase, team, upload):
+            return repeated
+        return accept(submission, charge=quota_of(team, phase, upload.received_at).next_charge())
+
+
+def check_file(phase: Phase, content: BinaryIO) -> Predictions:
+    """Read a file against the phase's ids. It costs nothing and stores nothing."""
+    others = Split.objects.filter(track__competition=phase.competition, gold__isnull=False)
+    content.seek(0)
+    return read_predictions(
+        phase.benchmark,
+        content,
+        current_gold(phase.split).ids,
+        allow_partial=phase.allows_partial,
+        other_splits=lambda: {
+            split.name: current_gold(split).ids for split in others.exclude(pk=phase.split_id)
+        },
+        limits=settings.LIMITS,
+    )
+
+
+@contextmanager
+def drafted(*, phase: Phase, team: Team | None, upload: Upload, **details: Any) -> Iterator[Submission]:
+    """An unsaved submission for a checked file, in a transaction that holds the team's lock.
+
+    Its files are stored before the lock is taken, and deleted again unless the block accepts it.
+    """
+    predictions = check_file(phase, upload.content)
+    with new_files() as files:
+        submission = Submission(
+            phase=phase,
+            team=team,
+            uploaded_by=upload.by,
+            received_at=upload.received_at,
+            file=files.save("uploads", upload.content),
+            file_name=single_line(upload.file_name)[-255:] or "predictions",
+            sha256=upload.sha256,
+            size=upload.content.seek(0, 2),
+            predictions_file=save_predictions(predictions, files),
+            answers_sha256=answers_digest(predictions),
+            id_field=predictions.id_field,
+            answer_field=predictions.answer_field,
+            warnings=list(predictions.warnings),
+            **details,
+        )
+        with transaction.atomic():
+            if team:
+                Team.objects.select_for_update(no_key=True).get(pk=team.pk)
+            yield submission
+        if submission.pk is None:
+            files.discard()
+
+
+def accept(submission: Submission, *, charge: Submission.Charge) -> Submission:
+    """Save a drafted submission and put it in line."""
+    submission.charge = charge
+    submission.number = Submission.objects.filter(phase=submission.phase, team=submission.team).count() + 1
+    submission.save()
+    schedule(submission)
+    return submission
+
+
+def _repeated(phase: Phase, team: Team, upload: Upload) -> Submission | None:
+    standing = team.submissions.filter(phase=phase, withdrawn_at=None).order_by("-number")
+    latest = next((submission for submission in standing if status_of(submission) != "failed"), None)
+    return latest if latest and latest.sha256 == upload.sha256 else None

@@ -1,0 +1,32 @@
+"""From a request to the submission, team and file that it means."""
+
+from typing import Any, BinaryIO, cast
+
+from django.core.files.uploadedfile import UploadedFile
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from sciboard import policy
+from sciboard.accounts.models import Viewer
+from sciboard.submissions.intake import Upload
+from sciboard.submissions.models import Submission
+from sciboard.web.requests import SignedInRequest
+from sciboard.web.uploads import arrival_time
+
+
+def find_submission(viewer: Viewer, pk: int) -> Submission:
+    related = Submission.objects.select_related("team", "phase__competition", "phase__split__track")
+    # Prefetched, so that its status and its score are read from the same moment.
+    submission = get_object_or_404(related.prefetch_related("evaluations"), pk=pk)
+    if not policy.can_view_submission(viewer, submission):
+        raise Http404
+    return submission
+
+
+def upload_of(request: SignedInRequest, file: "UploadedFile[Any]") -> Upload:
+    return Upload(
+        content=cast(BinaryIO, file.file),
+        file_name=file.name or "",
+        by=request.user,
+        received_at=arrival_time(request),
+    )

@@ -1,0 +1,71 @@
+"""Adding human and baseline rows, and the published teams of an archived board."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+
+from sciboard.accounts.models import User
+from sciboard.competitions.changes import record_change
+from sciboard.competitions.models import Phase
+from sciboard.errors import Declined
+from sciboard.submissions.intake import Upload, accept, drafted
+from sciboard.submissions.models import ReferenceRow, Submission
+from sciboard.text import clean_name, single_line
+from scoring.published import published_rows
+
+
+def add_scored_reference(
+    *, phase: Phase, name: str, kind: str, upload: Upload, source: str = ""
+) -> ReferenceRow:
+    """The row appears once a worker has scored its file."""
+    with drafted(phase=phase, team=None, upload=upload) as submission:
+        accept(submission, charge=Submission.Charge.FREE)
+        return _add_row(phase, name, kind, source, upload.by, submission=submission)
+
+
+@transaction.atomic
+def add_reported_reference(
+    *, phase: Phase, name: str, kind: str, values: Mapping[str, float], source: str, actor: User | None
+) -> ReferenceRow:
+    keys = [column.key for column in phase.benchmark.columns]
+    if unknown := sorted(values.keys() - set(keys)):
+        raise Declined(f"The board has no column {unknown[0]!r}. It has {', '.join(keys)}.")
+    if not values or not all(0 <= value <= 1 for value in values.values()):
+        raise Declined("Give at least one figure, each as a fraction from 0 to 1.")
+    if not source.strip():
+        raise Declined("A reported row needs its source.")
+    return _add_row(phase, name, kind, source, actor, reported=dict(values))
+
+
+@transaction.atomic
+def add_published_rows(*, phase: Phase, actor: User | None) -> int:
+    """The benchmark's published references; on an archived board, its teams too. Returns how many are new."""
+    present = {str(row) for row in (*phase.reference_rows.all(), *phase.reported_teams.all())}
+    rows = [
+        row
+        for row in published_rows(phase.split.track.benchmark_name)
+        if row.name not in present and (row.kind != "team" or phase.is_archived)
+    ]
+    for row in rows:
+        if row.kind == "team":
+            phase.reported_teams.create(name=row.name, reported=row.values, source=row.source)
+            record_change(
+                phase.competition, actor=actor, action=f"Added the reported team {row.name} to {phase}"
+            )
+        else:
+            add_reported_reference(
+                phase=phase, name=row.name, kind=row.kind, values=row.values, source=row.source, actor=actor
+            )
+    return len(rows)
+
+
+def _add_row(
+    phase: Phase, name: str, kind: str, source: str, actor: User | None, **result: object
+) -> ReferenceRow:
+    row, is_new = phase.reference_rows.get_or_create(
+        name=clean_name(name), defaults={"kind": kind, "source": single_line(source)[:500], **result}
+    )
+    if not is_new:
+        raise Declined(f"{phase} already has a row named “{row}”. Choose another name.")
+    record_change(phase.competition, actor=actor, action=f"Added the {kind} row {row} to {phase}")
+    return row

@@ -1,0 +1,78 @@
+"""Which of a team's runs counts."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import QuerySet
+from django.db.models.fields.json import KeyTransform
+
+from sciboard.competitions.models import Part, Phase
+from sciboard.submissions.models import Score
+from sciboard.teams.models import Team
+
+#: Scores that agree to this many decimals are equal.
+RANKING_DECIMALS = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    submission_id: int
+    received_at: datetime
+    is_primary: bool
+    value: float
+
+
+@dataclass(frozen=True)
+class Selection:
+    counted: frozenset[int]
+    #: Shown beside the counted run, unranked, where teams pick their own.
+    contrastive: frozenset[int]
+
+
+def board_scores(phase: Phase, part: Part, gold_id: int | None = None) -> QuerySet[Score]:
+    """The scores that may stand together on a board: one gold version, one signature, one part."""
+    return Score.objects.filter(
+        part=part,
+        evaluation__gold=gold_id or phase.split.gold_id,
+        evaluation__signature=phase.split.signature,
+        evaluation__submission__phase=phase,
+        evaluation__submission__withdrawn_at=None,
+        evaluation__submission__hidden_reason="",
+    )
+
+
+def select_runs(phase: Phase, *, gold_id: int | None = None, team: Team | None = None) -> Selection:
+    """The ids of the submissions on the board, of all teams or of one.
+
+    The best run is chosen on the public part even after the reveal. Choosing it on the private part
+    would reward sending many runs.
+    """
+    scores = board_scores(phase, phase.parts[0], gold_id).filter(
+        evaluation__submission__team__status=Team.Status.ACTIVE
+    )
+    if team:
+        scores = scores.filter(evaluation__submission__team=team)
+    runs = defaultdict(list)
+    for team_id, submission_id, received_at, is_primary, value in scores.values_list(
+        "evaluation__submission__team",
+        "evaluation__submission",
+        "evaluation__submission__received_at",
+        "evaluation__submission__is_primary",
+        KeyTransform(phase.ranking_metric, "metrics"),
+    ):
+        if value is not None:
+            runs[team_id].append(Run(submission_id, received_at, is_primary, value))
+    counted = frozenset(choose(own, phase.selection).submission_id for own in runs.values())
+    if phase.selection != Phase.Selection.PRIMARY:
+        return Selection(counted, frozenset())
+    return Selection(counted, frozenset(run.submission_id for own in runs.values() for run in own) - counted)
+
+
+def choose(runs: Iterable[Run], selection: str) -> Run:
+    in_order = sorted(runs, key=lambda run: (run.received_at, run.submission_id))
+    if selection == Phase.Selection.BEST:
+        return max(in_order, key=lambda run: round(run.value, RANKING_DECIMALS))
+    picked = [run for run in in_order if run.is_primary and selection == Phase.Selection.PRIMARY]
+    return (picked or in_order)[-1]

@@ -1,0 +1,60 @@
+"""How far a submission has got."""
+
+from dataclasses import dataclass
+
+from django.db.models import Q
+
+from sciboard import policy
+from sciboard.accounts.models import Viewer
+from sciboard.submissions.leases import queue_of
+from sciboard.submissions.models import Evaluation, Score, Submission, Worker
+
+WITHDRAWN = "withdrawn"
+
+
+@dataclass(frozen=True)
+class Wait:
+    """Why a queued evaluation has not started."""
+
+    place: int
+    reason: str = ""
+    percent: int | None = None
+
+
+def current_evaluation(submission: Submission) -> Evaluation | None:
+    """The one that the board would show, or else the nearest to it. Never one of a pending correction."""
+    split = submission.phase.split
+    return max(
+        (one for one in submission.evaluations.all() if one.gold_id != split.pending_gold_id),
+        key=lambda one: (one.gold_id == split.gold_id, one.signature == split.signature, one.pk),
+        default=None,
+    )
+
+
+def status_of(submission: Submission) -> str:
+    evaluation = None if submission.withdrawn_at else current_evaluation(submission)
+    return evaluation.status if evaluation else WITHDRAWN
+
+
+def score_shown_to(viewer: Viewer, submission: Submission) -> Score | None:
+    """For a viewer who may see the submission itself."""
+    phase = submission.phase
+    evaluation = current_evaluation(submission)
+    if not evaluation or submission.withdrawn_at or not policy.can_view_own_scores(viewer, phase):
+        return None
+    return evaluation.scores.filter(part=policy.shown_part(phase)).first()
+
+
+def wait_of(evaluation: Evaluation) -> Wait:
+    ahead = Q(is_rescoring__lt=evaluation.is_rescoring) | Q(
+        is_rescoring=evaluation.is_rescoring, turn__lt=evaluation.turn
+    )
+    return lane_wait(evaluation.lane, place=queue_of(evaluation.lane).filter(ahead).count() + 1)
+
+
+def lane_wait(lane: str, place: int) -> Wait:
+    # An empty delay sorts first: one worker that is scoring is enough.
+    worker = Worker.objects.alive().filter(lane=lane).order_by("delay").first()
+    if worker is None:
+        return Wait(place, "No worker is running just now. Scoring starts as soon as one is back")
+    return Wait(place, worker.delay, worker.percent)
