@@ -1,0 +1,1 @@
+"""Ranking, and the pages and exports that show it."""

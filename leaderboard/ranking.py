@@ -1,0 +1,51 @@
+"""Rows, and their ranks. Nothing here queries."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from sciboard.submissions.selection import RANKING_DECIMALS
+
+TEAM = "team"
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Row:
+    name: str
+    #: `team`, `human` or `baseline`.
+    kind: str
+    #: Metrics by name, and the board's category columns by key.
+    values: Mapping[str, float | None]
+    rank: int | None = None
+    is_contrastive: bool = False
+    team_id: int | None = None
+    #: None on a row that is reported from its source.
+    submission_id: int | None = None
+    run_name: str = ""
+    received_at: datetime | None = None
+    method: str = ""
+    source: str = ""
+
+    def ranking_value(self, key: str) -> float | None:
+        value = self.values.get(key)
+        return round(value, RANKING_DECIMALS) if value is not None and math.isfinite(value) else None
+
+    @property
+    def competes(self) -> bool:
+        return self.kind == TEAM and not self.is_contrastive
+
+
+def rank(rows: Iterable[Row], key: str) -> list[Row]:
+    """All rows, best first. Equal values share a rank (1, 2, 2, 4), and keep the order they came in."""
+    valued = [(row.ranking_value(key), row) for row in rows]
+    valued.sort(key=lambda pair: math.inf if pair[0] is None else -pair[0])
+    first_place_of: dict[float, int] = {}
+    ranked, competitors = [], 0
+    for value, row in valued:
+        place = None
+        if row.competes and value is not None:
+            competitors += 1
+            place = first_place_of.setdefault(value, competitors)
+        ranked.append(replace(row, rank=place))
+    return ranked

@@ -1,0 +1,98 @@
+"""Filling a site with the published SciVQA results and a sample competition for each benchmark."""
+
+import secrets
+from pathlib import Path
+
+from django.conf import settings
+from django.db import transaction
+
+from sciboard.accounts.models import User
+from sciboard.accounts.users import user_with_email
+from sciboard.competitions.creation import create_open_competition, read_split
+from sciboard.competitions.images import add_images
+from sciboard.competitions.models import Competition, Phase
+from sciboard.demo.samples import SAMPLE_BENCHMARKS, Sample, write_sample
+from sciboard.submissions.intake import Upload, submit
+from sciboard.submissions.references import add_published_rows, add_scored_reference
+from sciboard.teams.membership import create_team
+from scoring import get_benchmark
+
+_PUBLISHED_SLUG = "scivqa-2025"
+_SAMPLE_DESCRIPTION = """\
+This competition is a **sample**. Its charts, questions and teams are generated, and so are the answers of its
+human and baseline rows. The scoring is real: it is the same as for the benchmark's own data.
+"""
+
+
+def load_demo() -> list[str]:
+    """Add whatever is not there yet, and renew the logins. Returns what to tell the user."""
+    participant, participant_password = _login("team@example.org")
+    organizer, organizer_password = _login("organizer@example.org", can_create_competitions=True)
+    for benchmark_name in SAMPLE_BENCHMARKS:
+        if not Competition.objects.filter(slug=f"sample-{benchmark_name}").exists():
+            _load_sample(
+                benchmark_name, write_sample(benchmark_name, _folder(benchmark_name)), participant, organizer
+            )
+    if not Competition.objects.filter(slug=_PUBLISHED_SLUG).exists():
+        _load_published_results()
+    return [
+        f"Sign in as a team:       {participant.email}  {participant_password}",
+        f"Sign in as an organizer: {organizer.email}  {organizer_password}",
+        *(f"Upload this file to “Sample: SciVQA”: {file}" for file in _folder("scivqa").glob("*upload*")),
+    ]
+
+
+def _folder(benchmark_name: str) -> Path:
+    return settings.DATA_DIR / "samples" / benchmark_name
+
+
+def _login(email: str, *, can_create_competitions: bool = False) -> tuple[User, str]:
+    user, password = user_with_email(email), secrets.token_hex(8)
+    user.set_password(password)
+    user.can_create_competitions = can_create_competitions
+    user.save()
+    return user, password
+
+
+@transaction.atomic
+def _load_published_results() -> None:
+    [phase] = create_open_competition(
+        slug=_PUBLISHED_SLUG,
+        title="SciVQA 2025: published results",
+        benchmark_name="scivqa",
+        golds={"test": None},
+        description="The results of the SciVQA shared task, as its organizers published them. "
+        "The gold was corrected afterwards, so these figures cannot be ranked with ones scored today.",
+    )
+    add_published_rows(phase=phase, actor=None)
+
+
+@transaction.atomic
+def _load_sample(benchmark_name: str, sample: Sample, participant: User, organizer: User) -> None:
+    benchmark = get_benchmark(benchmark_name)
+    [phase] = create_open_competition(
+        slug=f"sample-{benchmark_name}",
+        title=f"Sample: {benchmark.title}",
+        benchmark_name=benchmark_name,
+        golds={"test": read_split(benchmark, sample.gold)},
+        gold_is_public=True,
+        description=_SAMPLE_DESCRIPTION,
+        is_sample=True,
+    )
+    phase.competition.organizers.add(organizer)
+    add_images(split=phase.split, source=sample.images)
+    for name, (kind, path) in sample.references.items():
+        with path.open("rb") as file:
+            add_scored_reference(
+                phase=phase, name=name, kind=kind, upload=Upload(content=file, file_name=path.name)
+            )
+    for name, path in sample.teams.items():
+        _enter(phase, name, path)
+    create_team(competition=phase.competition, name="Your sample team", founder=participant)
+
+
+def _enter(phase: Phase, team_name: str, predictions: Path) -> None:
+    member = user_with_email(f"{predictions.stem}@example.org")
+    team = create_team(competition=phase.competition, name=team_name, founder=member)
+    with predictions.open("rb") as file:
+        submit(phase=phase, team=team, upload=Upload(content=file, file_name=predictions.name, by=member))

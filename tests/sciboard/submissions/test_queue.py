@@ -1,0 +1,131 @@
+from datetime import timedelta
+
+import numpy as np
+import pytest
+from django.utils import timezone
+
+from sciboard.submissions import leases
+from sciboard.submissions.evaluating import evaluate
+from sciboard.submissions.models import Evaluation, Score, Worker
+from sciboard.submissions.scheduling import reconcile
+from sciboard.submissions.status import status_of, wait_of
+from scoring import GradingContext, ItemScores
+from tests.support.builders import (
+    board_rows,
+    client_of,
+    fresh,
+    make_phase,
+    make_team,
+    member_of,
+    ranks,
+    send,
+    work,
+)
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def phase():
+    return make_phase()
+
+
+def expire_leases():
+    Evaluation.objects.update(lease_until=timezone.now() - timedelta(seconds=1))
+    return leases.reclaim_expired()
+
+
+def test_a_worker_that_lost_its_lease_stores_nothing(phase):
+    send(phase, make_team(phase, "Alpha"), 7)
+    slow = leases.claim("quick")
+    assert leases.claim("quick") is None
+    assert expire_leases() == 1
+    second = leases.claim("quick")
+
+    assert not leases.renew(slow, step="", percent=0)
+    assert not leases.finish(slow, *evaluate(slow, GradingContext()))
+    assert leases.finish(second, *evaluate(second, GradingContext()))
+    assert not leases.finish(second, *evaluate(second, GradingContext()))
+    assert [score.metrics for score in Score.objects.all()] == [{"accuracy": 0.7}]
+
+
+def test_a_renewed_lease_is_left_alone(phase):
+    send(phase, make_team(phase, "Alpha"), 7)
+    assert leases.renew(leases.claim("quick"), step="Grading", percent=40)
+    assert leases.reclaim_expired() == 0
+
+
+def test_a_file_that_kills_its_worker_fails_after_three_attempts_at_no_cost(phase):
+    submission = send(phase, make_team(phase, "Alpha"), 7)
+    for expected in ("queued", "queued", "failed"):
+        leases.claim("quick")
+        expire_leases()
+        assert status_of(fresh(submission)) == expected
+    assert fresh(submission).charge == "free"
+    assert ranks(phase) == []
+
+
+def crash(*_):
+    raise RuntimeError("the gold answer is A")
+
+
+def not_a_number(*_):
+    return ItemScores({"correct": np.full(10, np.nan)})
+
+
+@pytest.mark.parametrize("grade", [crash, not_a_number])
+def test_a_broken_grading_never_ranks_and_tells_the_team_nothing_of_the_gold(phase, monkeypatch, grade):
+    team = make_team(phase, "Alpha")
+    submission = send(phase, team, 7)
+    monkeypatch.setattr(type(phase.benchmark), "grade", grade)
+    work()
+    result = client_of(member_of(team)).get(f"/api/v1/submissions/{submission.pk}").json()
+    assert (result["status"], result["metrics"]) == ("failed", None)
+    assert "costs no quota" in result["error"]
+    assert "gold" not in result["error"]
+    assert ranks(phase) == []
+
+
+def test_stopping_a_worker_hands_its_evaluation_back(phase, monkeypatch):
+    def stop(*_):
+        raise SystemExit
+
+    send(phase, make_team(phase, "Alpha"), 7)
+    monkeypatch.setattr(type(phase.benchmark), "grade", stop)
+    with pytest.raises(SystemExit):
+        work()
+    assert list(Evaluation.objects.values_list("status", "attempts")) == [("queued", 0)]
+
+
+def test_a_flood_from_one_team_lets_the_others_pass(phase):
+    flooder, other = make_team(phase, "Flooder"), make_team(phase, "Other")
+    flood = [send(phase, flooder, right) for right in range(5)]
+    late = send(phase, other, 9)
+    assert wait_of(late.evaluations.get()).place == 2
+    assert [leases.claim("quick").submission for _ in range(3)] == [flood[0], late, flood[1]]
+
+
+def test_a_queued_submission_says_why_it_waits(phase):
+    team = make_team(phase, "Alpha")
+    url = send(phase, team, 7).get_absolute_url()
+    client = client_of(member_of(team))
+    assert "No worker is running" in client.get(url).text
+    Worker.objects.create(name="w", lane="quick", seen_at=timezone.now(), delay="Downloading", percent=40)
+    assert "Downloading: 40%" in client.get(url).text
+    assert "1st in line" in client.get(url).text
+
+
+def test_a_new_grader_takes_over_the_board_all_at_once(phase, monkeypatch):
+    send(phase, make_team(phase, "Alpha"), 7)
+    work()
+    monkeypatch.setattr(type(phase.benchmark), "version", 99)
+    monkeypatch.setattr(type(phase.benchmark), "grade", lambda *_: ItemScores({"correct": np.ones(10)}))
+    reconcile(fresh(phase.split))
+    newcomer = send(phase, make_team(phase, "Beta"), 8)
+    assert leases.queue_of("quick").first().submission == newcomer
+    work()
+    assert [row["metrics"]["accuracy"] for row in board_rows(phase)] == [0.7]
+
+    reconcile(fresh(phase.split))
+    assert [row["metrics"]["accuracy"] for row in board_rows(phase)] == [1, 1]
+    assert Evaluation.objects.count() == 3
