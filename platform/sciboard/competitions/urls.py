@@ -1,10 +1,13 @@
 from django.urls import path
 
-from sciboard.competitions import downloads
+from sciboard.competitions import downloads, views
 
 _PHASE = "competitions/<slug:slug>/phases/<slug:phase_slug>"
 
 urlpatterns = [
+    path("competitions/<slug:slug>/terms/", views.terms, name="terms"),
+    path("competitions/<slug:slug>/pages/<slug:page_slug>/", views.page, name="page"),
+    path("competitions/<slug:slug>/announcements/", views.announcements, name="announcements"),
     path(f"{_PHASE}/template.csv", downloads.template_file, name="template"),
     path(f"{_PHASE}/inputs.json", downloads.inputs_file, name="inputs"),
     path(f"{_PHASE}/images.zip", downloads.images_file, name="images"),

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from sciboard.organizing.views import overview
+
+urlpatterns = [
+    path("organize/", overview.home, name="organize_home"),
+    path("organize/<slug:slug>/", overview.dashboard, name="organize"),
+]

@@ -1,5 +1,17 @@
 from sciboard.competitions.models.competition import AuditEntry, Competition
 from sciboard.competitions.models.data import GoldVersion, Image, Split, Track
+from sciboard.competitions.models.pages import Announcement, Page
 from sciboard.competitions.models.phase import Part, Phase
 
-__all__ = ["AuditEntry", "Competition", "GoldVersion", "Image", "Part", "Phase", "Split", "Track"]
+__all__ = [
+    "Announcement",
+    "AuditEntry",
+    "Competition",
+    "GoldVersion",
+    "Image",
+    "Page",
+    "Part",
+    "Phase",
+    "Split",
+    "Track",
+]

@@ -1,0 +1,6 @@
+from django import template
+
+from sciboard import policy
+
+register = template.Library()
+register.filter("organizes", policy.is_organizer)
