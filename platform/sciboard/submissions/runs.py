@@ -1,0 +1,120 @@
+"""What a team does with a run after uploading it."""
+
+from django.core.exceptions import ValidationError
+from django.core.validators import URLValidator
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from sciboard import policy
+from sciboard.accounts.models import User
+from sciboard.competitions.changes import refresh_boards
+from sciboard.competitions.models import Phase
+from sciboard.errors import Declined, NotAllowed
+from sciboard.submissions.models import Evaluation, Submission
+from sciboard.submissions.quota import deadline_of
+from sciboard.submissions.status import status_of
+from sciboard.teams.models import Team
+from sciboard.text import clean_name, single_line
+
+DESCRIPTION_LENGTH = 2000
+LINK_LENGTH = 500
+
+
+def clean_details(name: str = "", description: str = "", link: str = "") -> dict[str, str]:
+    """The details as they are stored. Each may be empty."""
+    return {
+        "name": clean_name(name) if single_line(name) else "",
+        "description": _clean_description(description),
+        "link": _clean_link(link.strip()),
+    }
+
+
+@transaction.atomic
+def describe(*, submission: Submission, name: str, description: str, link: str) -> None:
+    """Allowed at any time: a paper comes after the deadline."""
+    _update(submission, **clean_details(name, description, link))
+
+
+@transaction.atomic
+def withdraw(*, submission: Submission, actor: User) -> None:
+    """Take a run off the board for good. Only one that was never scored gives its quota back."""
+    _lock_for_change(submission, actor)
+    if submission.withdrawn_at:
+        return
+    # With the rows locked, a worker has either stored its result already or will find its job gone.
+    statuses = set(submission.evaluations.select_for_update().values_list("status", flat=True))
+    submission.evaluations.filter(status__in=Evaluation.UNFINISHED).delete()
+    refund = {} if Evaluation.Status.SCORED in statuses else {"charge": Submission.Charge.FREE}
+    _update(submission, withdrawn_at=timezone.now(), is_primary=False, **refund)
+
+
+@transaction.atomic
+def pick_primary(*, submission: Submission, actor: User) -> None:
+    _lock_for_change(submission, actor)
+    if reason := why_not_primary(submission):
+        raise Declined(reason)
+    _runs_beside(submission).update(is_primary=False)
+    _update(submission, is_primary=True)
+
+
+def why_not_primary(submission: Submission) -> str | None:
+    if submission.phase.selection != Phase.Selection.PRIMARY:
+        return "Teams do not pick a primary run in this phase."
+    status = "hidden" if submission.hidden_reason else status_of(submission)
+    if status in {"hidden", "withdrawn", "failed"}:
+        return f"A {status} run cannot be the primary run."
+    return None
+
+
+def why_settled(team: Team, phase: Phase) -> str | None:
+    """Why the team can no longer change which run counts: it could choose with hindsight."""
+    deadline = deadline_of(team, phase)
+    if deadline and timezone.now() > deadline:
+        return "The deadline has passed, so runs can no longer be withdrawn or picked."
+    if phase.is_revealed and (phase.feedback == Phase.Feedback.BLIND or phase.public_percent):
+        return "The final scores are revealed, so runs can no longer be withdrawn or picked."
+    return None
+
+
+def _lock_for_change(submission: Submission, actor: User) -> None:
+    team = policy.team_of(actor, submission.phase.competition)
+    if team is None or team.pk != submission.team_id:
+        raise NotAllowed("Only its own team can withdraw or pick a run.")
+    if reason := why_settled(team, submission.phase):
+        raise NotAllowed(reason)
+    Team.objects.select_for_update(no_key=True).get(pk=team.pk)
+    submission.refresh_from_db()
+
+
+def _runs_beside(submission: Submission) -> QuerySet[Submission]:
+    return Submission.objects.filter(phase=submission.phase_id, team=submission.team_id)
+
+
+def _update(submission: Submission, **fields: object) -> None:
+    Submission.objects.filter(pk=submission.pk).update(**fields)
+    submission.refresh_from_db()
+    refresh_boards(submission.phase.competition_id)
+
+
+def _clean_description(text: str) -> str:
+    description = "\n".join(map(single_line, text.splitlines())).strip()
+    if len(description) > DESCRIPTION_LENGTH:
+        raise Declined(f"The description has {len(description)} characters. Keep it to {DESCRIPTION_LENGTH}.")
+    return description
+
+
+def _clean_link(link: str) -> str:
+    if len(link) > LINK_LENGTH:
+        raise Declined(f"The link has {len(link)} characters. Keep it to {LINK_LENGTH}.")
+    if link and not (link.isprintable() and _is_web_address(link)):
+        raise Declined("The link must be a web address that starts with https:// or http://.")
+    return link
+
+
+def _is_web_address(link: str) -> bool:
+    try:
+        URLValidator(schemes=["http", "https"])(link)
+    except ValidationError:
+        return False
+    return True
