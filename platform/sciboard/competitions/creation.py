@@ -12,8 +12,11 @@ from django.utils.text import slugify
 
 from sciboard.accounts.models import User
 from sciboard.competitions.changes import record_change
+from sciboard.competitions.editing import lock
+from sciboard.competitions.exposure import check_gold_release, check_phase_exposure
 from sciboard.competitions.gold import add_gold_version, current_gold
 from sciboard.competitions.models import Competition, Phase, Split, Track
+from sciboard.competitions.phases import assign_settings
 from sciboard.errors import Declined
 from sciboard.files import new_files
 from sciboard.text import single_line
@@ -72,6 +75,7 @@ def add_track(
     options: Mapping[str, str],
     actor: User | None,
 ) -> Track:
+    lock(competition)
     _check_slug(slug, "a track", taken=competition.tracks.filter(slug=slug).exists())
     benchmark = get_benchmark(benchmark_name, options)
     record_change(competition, actor=actor, action=f"Added the track {slug}, on {benchmark.title}")
@@ -91,23 +95,30 @@ def read_split(
 def add_split(*, track: Track, name: str, gold: Gold | None, actor: User | None, **fields: Any) -> Split:
     """Without gold, the split can only carry an archived board."""
     with new_files() as files, transaction.atomic():
+        lock(track.competition)
         _check_slug(name, "a split", taken=track.splits.filter(name=name).exists())
         split = track.splits.create(name=name, signature=track.benchmark.signature, **fields)
         if gold:
             split.gold = add_gold_version(split=split, gold=gold, files=files)
             split.save(update_fields=["gold"])
+        if split.gold_is_public:
+            check_gold_release(split)
         record_change(track.competition, actor=actor, action=f"Added the split {name}")
     return split
 
 
 @transaction.atomic
 def add_phase(*, split: Split, slug: str, actor: User | None, **fields: Any) -> Phase:
+    """`fields` are those of `Phase`. Each is checked, and so is what the phase would expose."""
     competition = split.track.competition
+    lock(competition)
     _check_slug(slug, "a phase", taken=competition.phases.filter(slug=slug).exists())
-    phase = competition.phases.create(
-        split=split, slug=slug, **{"title": slug, **phase_defaults(split), **fields}
-    )
-    record_change(competition, actor=actor, action=f"Added the phase {phase}")
+    phase = Phase(competition=competition, split=split, slug=slug)
+    changes = assign_settings(phase, {"title": slug, **phase_defaults(split), **fields})
+    phase.save()
+    check_phase_exposure(phase)
+    first_values = {name: (None, value) for name, (_, value) in changes.items()}
+    record_change(competition, actor=actor, action=f"Added the phase {phase}", changes=first_values)
     return phase
 
 

@@ -41,7 +41,7 @@ def add_images(*, split: Split, source: Path | BinaryIO, progress: Progress = no
                         height=image.height,
                     )
                 )
-        Image.objects.bulk_create(images, batch_size=500)
+        Image.objects.bulk_create(images, batch_size=500, ignore_conflicts=True)
     return [f"{len(unusable):,} images cannot be used: {_first_few(unusable)}"] if unusable else []
 
 

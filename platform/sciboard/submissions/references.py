@@ -6,10 +6,11 @@ from django.db import transaction
 
 from sciboard.accounts.models import User
 from sciboard.competitions.changes import record_change
+from sciboard.competitions.editing import remove
 from sciboard.competitions.models import Phase
 from sciboard.errors import Declined
 from sciboard.submissions.intake import Upload, accept, drafted
-from sciboard.submissions.models import ReferenceRow, Submission
+from sciboard.submissions.models import ReferenceRow, ReportedTeam, Submission
 from sciboard.text import clean_name, single_line
 from scoring.published import published_rows
 
@@ -59,9 +60,21 @@ def add_published_rows(*, phase: Phase, actor: User | None) -> int:
     return len(rows)
 
 
+@transaction.atomic
+def remove_row(*, row: ReferenceRow | ReportedTeam, actor: User | None) -> None:
+    """A scored row's file and evaluations go with it."""
+    record_change(row.phase.competition, actor=actor, action=f"Removed the row {row} from {row.phase}")
+    if isinstance(row, ReferenceRow) and (submission := row.submission):
+        remove(submission, files=[submission.file, submission.predictions_file])
+    else:
+        remove(row)
+
+
 def _add_row(
     phase: Phase, name: str, kind: str, source: str, actor: User | None, **result: object
 ) -> ReferenceRow:
+    if kind not in ReferenceRow.Kind.values:
+        raise Declined(f"A row is a human or a baseline row, not {kind!r}.")
     row, is_new = phase.reference_rows.get_or_create(
         name=clean_name(name), defaults={"kind": kind, "source": single_line(source)[:500], **result}
     )

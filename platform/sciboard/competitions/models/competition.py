@@ -43,6 +43,10 @@ class Competition(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("competition", args=[self.slug])
 
+    @property
+    def is_draft(self) -> bool:
+        return self.visibility == self.Visibility.DRAFT
+
 
 class AuditEntry(models.Model):
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="audit_log")

@@ -77,6 +77,15 @@ class Phase(models.Model):
         return self.reveal_at is not None and self.reveal_at <= timezone.now()
 
     @property
+    def withholds_scores(self) -> bool:
+        """Whether its settings keep anything back until a reveal."""
+        return not self.is_archived and (self.feedback != self.Feedback.PUBLIC or bool(self.public_percent))
+
+    @property
+    def is_hiding(self) -> bool:
+        return self.withholds_scores and not self.is_revealed
+
+    @property
     def parts(self) -> tuple[Part, ...]:
         """What each evaluation is summarized over. The first chooses a team's best run."""
         return (Part.PUBLIC, Part.PRIVATE) if self.public_percent else (Part.ALL,)

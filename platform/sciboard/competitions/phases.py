@@ -1,0 +1,125 @@
+"""A phase's settings: what they may be, and changing them."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from functools import cache
+from zoneinfo import available_timezones
+
+from django.db import transaction
+from django.utils import timezone
+
+from sciboard.accounts.models import User
+from sciboard.competitions.changes import record_change
+from sciboard.competitions.editing import Changes, assign, lock, remove
+from sciboard.competitions.exposure import check_phase_exposure, hidden_alongside
+from sciboard.competitions.gold import current_gold
+from sciboard.competitions.models import Phase
+from sciboard.errors import Declined
+from sciboard.text import single_line
+
+ANYWHERE_ON_EARTH = "Etc/GMT+12"
+TIME_FIELDS = ("opens_at", "closes_at", "reveal_at")
+_SETTINGS = frozenset(field.name for field in Phase._meta.fields) - {"id", "competition", "split", "slug"}
+_YEARS = range(1970, 2200)
+
+
+@cache
+def time_zones() -> frozenset[str]:
+    return frozenset(available_timezones() - {"localtime", "Factory"})
+
+
+def check_time(name: str, when: object) -> None:
+    if when is not None and not (isinstance(when, datetime) and when.tzinfo and when.year in _YEARS):
+        raise Declined(f"{name} must be a time with its zone, between {_YEARS[0]} and {_YEARS[-1]}: {when}.")
+
+
+def assign_settings(phase: Phase, fields: Mapping[str, object]) -> Changes:
+    """Set and check all that can be judged from the phase alone, without saving."""
+    for name in TIME_FIELDS:
+        check_time(name, fields.get(name))
+    if isinstance(title := fields.get("title"), str):
+        fields = {**fields, "title": single_line(title)}
+    changes = assign(phase, fields, allowed=_SETTINGS)
+    if phase.time_zone not in time_zones():
+        raise Declined(
+            f"There is no time zone {phase.time_zone!r}. "
+            f"Use a name such as Europe/Berlin, or {ANYWHERE_ON_EARTH} for Anywhere on Earth."
+        )
+    if phase.opens_at and phase.closes_at and phase.closes_at <= phase.opens_at:
+        raise Declined(f"“{phase}” must open before it closes.")
+    _check_against_benchmark(phase)
+    _check_against_split(phase)
+    return changes
+
+
+@transaction.atomic
+def update_phase(*, phase: Phase, actor: User | None, together: bool = False, **fields: object) -> None:
+    """With `together`, a new time of reveal also goes to the phases that are hidden alongside it."""
+    lock(phase.competition)
+    phase = Phase.objects.get(pk=phase.pk)
+    others = hidden_alongside(phase) if together and "reveal_at" in fields else []
+    changed = [_save(phase, fields, actor)]
+    changed += [_save(other, {"reveal_at": phase.reveal_at}, actor) for other in others]
+    for one in filter(None, changed):
+        check_phase_exposure(one)
+
+
+def close_phase(*, phase: Phase, actor: User | None) -> None:
+    if phase.state != "open":
+        raise Declined(f"“{phase}” is not open.")
+    update_phase(phase=phase, actor=actor, closes_at=_this_second())
+
+
+def reveal_phase(*, phase: Phase, actor: User | None, together: bool = False) -> None:
+    if not phase.is_hiding:
+        raise Declined(f"“{phase}” hides nothing: its leaderboard is public already.")
+    update_phase(phase=phase, actor=actor, together=together, reveal_at=_this_second())
+
+
+@transaction.atomic
+def remove_phase(*, phase: Phase, actor: User | None) -> None:
+    lock(phase.competition)
+    if phase.submissions.exists():
+        raise Declined(f"“{phase}” must stay: it has submissions or scored rows. You can close it instead.")
+    record_change(phase.competition, actor=actor, action=f"Removed the phase {phase}")
+    remove(phase)
+
+
+def _save(phase: Phase, fields: Mapping[str, object], actor: User | None) -> Phase | None:
+    """The phase, if anything changed."""
+    was_hiding = phase.is_hiding
+    changes = assign_settings(phase, fields)
+    if not changes:
+        return None
+    if "public_percent" in changes and phase.submissions.exists():
+        raise Declined(f"The public part of “{phase}” cannot change, because files have been scored on it.")
+    if "is_archived" in changes and phase.submissions.exclude(team=None).exists():
+        raise Declined(f"“{phase}” has submissions, so it cannot be an archived board. Close it instead.")
+    phase.save(update_fields=changes)
+    verb = "Revealed" if was_hiding and not phase.is_hiding else "Changed"
+    record_change(phase.competition, actor=actor, action=f"{verb} the phase {phase}", changes=changes)
+    return phase
+
+
+def _check_against_benchmark(phase: Phase) -> None:
+    metrics = [metric.name for metric in phase.benchmark.metrics]
+    if phase.ranking_metric not in metrics:
+        raise Declined(
+            f"There is no metric {phase.ranking_metric!r} to rank by. Choose from {', '.join(metrics)}."
+        )
+    breakdowns = [breakdown.name for breakdown in phase.benchmark.breakdowns]
+    shown = phase.shown_breakdowns
+    if not isinstance(shown, list) or any(name not in breakdowns for name in shown):
+        raise Declined(f"The shown breakdowns must be a list out of: {', '.join(breakdowns) or 'none'}.")
+
+
+def _check_against_split(phase: Phase) -> None:
+    if phase.split.gold is None and not phase.is_archived:
+        raise Declined(f"The split {phase.split} has no gold, so it can only carry an archived board.")
+    if phase.public_percent and len(set(phase.benchmark.units(current_gold(phase.split)))) < 2:
+        raise Declined(f"The items of {phase.split} all belong together, so no part of it can be private.")
+
+
+def _this_second() -> datetime:
+    """The phase form shows no fractions, and must give back the time that it was given."""
+    return timezone.now().replace(microsecond=0)

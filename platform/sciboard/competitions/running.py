@@ -1,0 +1,77 @@
+"""A competition's own settings, and who organizes it."""
+
+import re
+
+from django.conf import settings
+from django.db import transaction
+
+from sciboard.accounts.models import User
+from sciboard.competitions.changes import record_change
+from sciboard.competitions.editing import assign, lock, remove
+from sciboard.competitions.models import Competition, Split
+from sciboard.competitions.splits import stored_files
+from sciboard.errors import Declined
+
+_SETTINGS = {"title", "summary", "description", "terms", "visibility", "registration", "allow_list"}
+_ADDRESS_OR_DOMAIN = re.compile(r"([^\s@,;]*@)?[\w-]+(\.[\w-]+)+")
+
+
+@transaction.atomic
+def update_competition(*, competition: Competition, actor: User | None, **fields: object) -> None:
+    lock(competition)
+    competition = Competition.objects.get(pk=competition.pk)
+    if not (changes := assign(competition, fields, allowed=_SETTINGS)):
+        return
+    if "visibility" in changes and not competition.is_draft and not competition.phases.exists():
+        raise Declined("Add a phase before you publish: without one, teams have nothing to enter.")
+    if changes.keys() & {"registration", "allow_list"}:
+        _check_allow_list(competition)
+    competition.save(update_fields=changes)
+    record_change(competition, actor=actor, action="Changed the competition", changes=changes)
+
+
+@transaction.atomic
+def remove_draft(*, competition: Competition) -> None:
+    lock(competition)
+    if not competition.is_draft:
+        raise Declined("Only a draft can be removed.")
+    if competition.phases.filter(submissions__isnull=False).exists():
+        raise Declined("This draft must stay: it has submissions or scored rows.")
+    splits = Split.objects.filter(track__competition=competition)
+    remove(competition, files=[name for split in splits for name in stored_files(split)])
+
+
+@transaction.atomic
+def add_organizer(*, competition: Competition, email: str, actor: User | None) -> None:
+    user = User.objects.filter(email=email.strip().lower(), is_active=True).first()
+    if user is None:
+        raise Declined(f"No account has the address {email}. Ask them to sign up, then add them here.")
+    if competition.organizers.contains(user):
+        raise Declined(f"{user} is an organizer already.")
+    competition.organizers.add(user)
+    record_change(competition, actor=actor, action=f"Added the organizer {user}")
+
+
+@transaction.atomic
+def remove_organizer(*, competition: Competition, user: User, actor: User | None) -> None:
+    lock(competition)
+    if not competition.organizers.exclude(pk=user.pk).exists():
+        raise Declined("A competition needs an organizer. Add another one first.")
+    competition.organizers.remove(user)
+    record_change(competition, actor=actor, action=f"Removed the organizer {user}")
+
+
+def _check_allow_list(competition: Competition) -> None:
+    entries = [line.strip() for line in competition.allow_list.splitlines() if line.strip()]
+    for entry in entries:
+        if not _ADDRESS_OR_DOMAIN.fullmatch(entry):
+            raise Declined(f"{entry!r} is neither an address nor a domain. Put one on each line.")
+    if competition.registration != Competition.Registration.ALLOW_LIST:
+        return
+    if not settings.SENDS_MAIL:
+        raise Declined(
+            "An allow-list needs confirmed addresses, and this site has no mail server to confirm them. "
+            "Approve each team instead."
+        )
+    if not entries:
+        raise Declined("The allow-list is empty, so nobody could register. Add an address or a domain.")

@@ -1,0 +1,65 @@
+"""Changing and removing splits and tracks."""
+
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from django.db import transaction
+
+from sciboard.accounts.models import User
+from sciboard.competitions.changes import record_change
+from sciboard.competitions.editing import assign, lock, remove
+from sciboard.competitions.exposure import check_gold_release
+from sciboard.competitions.images import add_images
+from sciboard.competitions.models import Split, Track
+from sciboard.errors import Declined
+
+
+@transaction.atomic
+def update_split(*, split: Split, actor: User | None, **fields: object) -> None:
+    """Release or hide its gold, and give out or keep back its optional inputs."""
+    lock(split.track.competition)
+    split = Split.objects.get(pk=split.pk)
+    if not (changes := assign(split, fields, allowed={"gold_is_public", "gives_optional_inputs"})):
+        return
+    is_release = "gold_is_public" in changes and split.gold_is_public
+    if is_release:
+        check_gold_release(split)
+    split.save(update_fields=changes)
+    action = f"Released the gold of {split}" if is_release else f"Changed the split {split}"
+    record_change(split.track.competition, actor=actor, action=action, changes=changes)
+
+
+def upload_images(*, split: Split, archive: BinaryIO, actor: User | None) -> tuple[int, list[str]]:
+    """How many of the split's missing images the zip gave, and warnings about unusable ones."""
+    before = split.images.count()
+    warnings = add_images(split=split, source=archive)
+    after = split.images.count()
+    if after > before:
+        changes = {"images": (before, after)}
+        record_change(
+            split.track.competition, actor=actor, action=f"Added images to {split}", changes=changes
+        )
+    return after - before, warnings
+
+
+@transaction.atomic
+def remove_split(*, split: Split, actor: User | None) -> None:
+    lock(split.track.competition)
+    if phase := split.phases.first():
+        raise Declined(f"The phase “{phase}” is on the split {split}. Remove that first.")
+    record_change(split.track.competition, actor=actor, action=f"Removed the split {split}")
+    remove(split, files=stored_files(split))
+
+
+@transaction.atomic
+def remove_track(*, track: Track, actor: User | None) -> None:
+    lock(track.competition)
+    if split := track.splits.first():
+        raise Declined(f"The track {track} has the split {split}. Remove that first.")
+    record_change(track.competition, actor=actor, action=f"Removed the track {track}")
+    remove(track)
+
+
+def stored_files(split: Split) -> Iterator[str]:
+    yield from split.gold_versions.values_list("items_file", flat=True)
+    yield from split.images.values_list("file", flat=True)
