@@ -22,6 +22,7 @@ class Row:
     team_id: int | None = None
     #: None on a row that is reported from its source.
     submission_id: int | None = None
+    evaluation_id: int | None = None
     run_name: str = ""
     received_at: datetime | None = None
     method: str = ""

@@ -2,7 +2,7 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -60,12 +60,17 @@ def board_shown_to(viewer: Viewer, phase: Phase) -> Board | None:
 def compute_board(phase: Phase, part: Part, slices: policy.SliceRule, gold_id: int | None = None) -> Board:
     """From scratch, on the split's gold or on another of its versions."""
     rows = rank([*_reported_rows(phase), *_scored_rows(phase, part, slices, gold_id)], phase.ranking_metric)
-    columns = [
+    return board_of(rows, phase.benchmark.columns, phase.ranking_metric)
+
+
+def board_of(rows: list[Row], columns: Iterable[Column], ranking_metric: str) -> Board:
+    """Without the columns in which no row has a figure."""
+    filled = [
         column
-        for column in phase.benchmark.columns
-        if column.key == phase.ranking_metric or any(row.values.get(column.key) is not None for row in rows)
+        for column in columns
+        if column.key == ranking_metric or any(row.values.get(column.key) is not None for row in rows)
     ]
-    return Board(rows, columns, phase.ranking_metric)
+    return Board(rows, filled, ranking_metric)
 
 
 def _reported_rows(phase: Phase) -> Iterator[Row]:
@@ -104,6 +109,7 @@ def _scored_rows(phase: Phase, part: Part, slices: policy.SliceRule, gold_id: in
             is_contrastive=submission.pk in selection.contrastive,
             team_id=submission.team_id,
             submission_id=submission.pk,
+            evaluation_id=score.evaluation_id,
             run_name=submission.name,
             received_at=submission.received_at,
             method=score.evaluation.method,

@@ -3,10 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Protocol
 
 from leaderboard.ranking import Row
 from leaderboard.standings import Board
-from scoring import Benchmark, Column
+from scoring import Column
+
+
+class WritesNumbers(Protocol):
+    """A benchmark, or the number format that a frozen result keeps."""
+
+    def format(self, value: float | None) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -37,14 +44,14 @@ class Table:
         return any(heading for heading, _ in self.groups)
 
 
-def lay_out(board: Board, benchmark: Benchmark, teams: Sequence[Row]) -> Table:
+def lay_out(board: Board, numbers: WritesNumbers, teams: Sequence[Row]) -> Table:
     """The reference rows, then the given rows of the board."""
     notes = list(dict.fromkeys(_note(row) for row in (*board.references, *teams) if row.source))
 
     def line(row: Row) -> Line:
         cells = [
             Cell(
-                text=benchmark.format(row.values.get(column.key)),
+                text=numbers.format(row.values.get(column.key)),
                 is_best=_is_best(board, row, column),
                 ranks=column.key == board.ranking_metric,
             )

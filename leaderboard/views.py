@@ -2,6 +2,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from leaderboard.results import drift_from, results_shown_to
 from leaderboard.standings import board_shown_to
 from leaderboard.table import lay_out
 from sciboard import policy
@@ -35,7 +36,11 @@ def board_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse
     context: dict[str, object] = {"competition": phase.competition, "phase": phase}
     if board := board_shown_to(request.user, phase):
         page = Paginator(board.teams, ROWS_ON_A_PAGE).get_page(request.GET.get("page"))
+        results = results_shown_to(request.user, phase)
+        is_organizer = policy.is_organizer(request.user, phase.competition)
         context |= {
+            "results": results,
+            "result_is_outdated": is_organizer and results and drift_from(results[0], phase),
             "page": page,
             "table": lay_out(board, phase.benchmark, page),
             "own_team": policy.team_of(request.user, phase.competition),

@@ -39,6 +39,11 @@ def current_gold(split: Split) -> Gold:
     return load_gold(split.gold)
 
 
+def draft_gold(split: Split) -> Gold:
+    """What an organizer's next edit starts from: the pending correction, if there is one."""
+    return load_gold(split.pending_gold) if split.pending_gold else current_gold(split)
+
+
 # Few, because a large split takes tens of megabytes in every web process.
 @lru_cache(maxsize=4)
 def _load(items_file: str) -> Gold:

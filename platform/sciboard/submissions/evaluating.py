@@ -1,26 +1,53 @@
 """Grading one evaluation, and summarizing it over each part of its split."""
 
+import io
+from contextlib import suppress
+from dataclasses import replace
+
 import numpy as np
+from django.conf import settings
+from django.core.files.storage import default_storage
 
 from sciboard.competitions.gold import load_gold
 from sciboard.competitions.models import Part
 from sciboard.competitions.parts import positions_in
-from sciboard.submissions.models import Evaluation, Score
+from sciboard.submissions.models import Evaluation, Score, Submission
 from sciboard.submissions.stored import load_item_scores, load_predictions
-from scoring import Gold, GradingContext, ItemScores, summarize
+from scoring import Gold, GradingContext, ItemScores, Predictions, Refusal, read_predictions, summarize
 
 
 def evaluate(evaluation: Evaluation, context: GradingContext) -> tuple[ItemScores, list[Score]]:
     """The result, not yet stored."""
     phase = evaluation.submission.phase
     gold = load_gold(evaluation.gold)
-    item_scores = _scores_of_same_answers(evaluation) or phase.benchmark.grade(
-        gold, load_predictions(evaluation.submission), context
-    )
+    item_scores = _grade(evaluation, gold, context)
     for name, column in item_scores.columns.items():
         if len(column) != len(gold.items) or not np.isfinite(column).all():
             raise ValueError(f"The grader's {name} is not one finite number for each item.")
     return item_scores, [_score(evaluation, gold, item_scores, part) for part in phase.parts]
+
+
+def _grade(evaluation: Evaluation, gold: Gold, context: GradingContext) -> ItemScores:
+    submission = evaluation.submission
+    benchmark, predictions = submission.phase.benchmark, load_predictions(submission)
+    if set(gold.ids).difference(predictions.answers) and submission.phase.split.gold_versions.count() > 1:
+        return benchmark.grade(gold, _with_ignored_rows(predictions, submission, gold), context)
+    return _scores_of_same_answers(evaluation) or benchmark.grade(gold, predictions, context)
+
+
+def _with_ignored_rows(predictions: Predictions, submission: Submission, gold: Gold) -> Predictions:
+    """The file may answer items that the split lacked when it came in, and that a correction brings back."""
+    with suppress(Refusal), default_storage.open(submission.file) as file:
+        again = read_predictions(
+            submission.phase.benchmark,
+            io.BytesIO(file.read()),
+            gold.ids,
+            allow_partial=True,
+            limits=settings.LIMITS,
+        )
+        if again.answer_field == predictions.answer_field:
+            return replace(predictions, answers={**again.answers, **predictions.answers})
+    return predictions
 
 
 def _scores_of_same_answers(evaluation: Evaluation) -> ItemScores | None:

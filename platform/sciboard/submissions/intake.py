@@ -16,7 +16,7 @@ from sciboard.accounts.models import User
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.models import Phase, Split
 from sciboard.files import new_files
-from sciboard.submissions.models import Submission
+from sciboard.submissions.models import Arrival, Submission
 from sciboard.submissions.quota import check_may_upload, quota_of
 from sciboard.submissions.scheduling import schedule
 from sciboard.submissions.status import status_of
@@ -81,8 +81,8 @@ def drafted(*, phase: Phase, team: Team | None, upload: Upload, **details: Any) 
 
     Its files are stored before the lock is taken, and deleted again unless the block accepts it.
     """
-    predictions = check_file(phase, upload.content)
-    with new_files() as files:
+    with _announced(phase), new_files() as files:
+        predictions = check_file(phase, upload.content)
         submission = Submission(
             phase=phase,
             team=team,
@@ -114,6 +114,15 @@ def accept(submission: Submission, *, charge: Submission.Charge) -> Submission:
     submission.save()
     schedule(submission)
     return submission
+
+
+@contextmanager
+def _announced(phase: Phase) -> Iterator[None]:
+    arrival = Arrival.objects.create(phase=phase)
+    try:
+        yield
+    finally:
+        arrival.delete()
 
 
 def _repeated(phase: Phase, team: Team, upload: Upload) -> Submission | None:

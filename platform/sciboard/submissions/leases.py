@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from sciboard.competitions.changes import refresh_boards
 from sciboard.submissions.models import Evaluation, ItemResults, Score, Submission
-from sciboard.submissions.scheduling import TURN_GAP, wake_on_commit
+from sciboard.submissions.scheduling import TURN_GAP, locked, reconcile, wake_on_commit
 from scoring import ItemScores
 
 MAX_ATTEMPTS = 3
@@ -74,9 +74,13 @@ def record_failure(evaluation: Evaluation, *, cause: str) -> None:
 @transaction.atomic
 def retry(evaluation: Evaluation) -> bool:
     """Give a failed evaluation a fresh set of attempts. False if it has not failed."""
+    split = locked(evaluation.submission.phase.split)
     failed = Evaluation.objects.filter(pk=evaluation.pk, status=_Status.FAILED)
+    had_failed = failed.update(status=_Status.QUEUED, attempts=0, error="", finished_at=None)
+    # A correction that is under way has passed over the submission while it counted as failed.
+    reconcile(split)
     wake_on_commit(evaluation.lane)
-    return bool(failed.update(status=_Status.QUEUED, attempts=0, error="", finished_at=None))
+    return bool(had_failed)
 
 
 def reclaim_expired() -> int:
@@ -97,8 +101,8 @@ def _retry_or_fail(row: QuerySet[Evaluation], evaluation: Evaluation, cause: str
         return
     error = f"Scoring failed {MAX_ATTEMPTS} times on our side. It costs no quota. The organizers can see why."
     if row.update(status=_Status.FAILED, finished_at=timezone.now(), error=error, cause=cause, **_RELEASED):
-        never_scored = Submission.objects.exclude(evaluations__status=_Status.SCORED)
-        never_scored.filter(pk=evaluation.submission_id).update(charge=Submission.Charge.FREE)
+        first_scoring = Submission.objects.filter(evaluations=evaluation, evaluations__is_rescoring=False)
+        first_scoring.update(charge=Submission.Charge.FREE)
 
 
 def _held(evaluation: Evaluation) -> QuerySet[Evaluation]:

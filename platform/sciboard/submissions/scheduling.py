@@ -26,9 +26,16 @@ def lane_of(split: Split) -> Lane:
     return Lane.MODEL if split.benchmark.uses_model else Lane.QUICK
 
 
+def locked(split: Split) -> Split:
+    """The split as it is now. Until the transaction ends, its gold stays and it takes no other upload."""
+    fresh = Split.objects.select_for_update(no_key=True).get(pk=split.pk)
+    fresh.track = split.track
+    return fresh
+
+
 def schedule(submission: Submission) -> None:
     """Queue a new submission against the split's gold, and against a correction that is under way."""
-    split = submission.phase.split
+    split = locked(submission.phase.split)
     Evaluation.objects.bulk_create(
         _evaluation(
             submission.pk, split, gold_id, turn=_next_turn(submission), is_rescoring=gold_id != split.gold_id
@@ -38,8 +45,10 @@ def schedule(submission: Submission) -> None:
     wake_on_commit(lane_of(split))
 
 
+@transaction.atomic
 def reconcile(split: Split) -> None:
     """Queue what a new gold version or a new grader signature lacks. Safe to repeat at any time."""
+    split = locked(split)
     signature = split.benchmark.signature
     own = Evaluation.objects.filter(submission=OuterRef("pk"))
     scored, failed = (Exists(own.filter(status=status)) for status in ("scored", "failed"))
@@ -88,7 +97,6 @@ def wake_on_commit(lane: str) -> None:
     transaction.on_commit(partial(wake, lane))
 
 
-@transaction.atomic
 def _adopt_signature(split: Split, signature: str) -> None:
     """The boards move to the installed grader all at once, when it has scored everything."""
     unfinished = Evaluation.objects.filter(gold__split=split, status__in=Evaluation.UNFINISHED)

@@ -1,8 +1,12 @@
+from sciboard.submissions.models.arrival import Arrival
+from sciboard.submissions.models.correction import Correction
 from sciboard.submissions.models.evaluation import Evaluation, ItemResults, Lane, Score, Worker
 from sciboard.submissions.models.rows import ReferenceRow, ReportedTeam
 from sciboard.submissions.models.submission import Submission
 
 __all__ = [
+    "Arrival",
+    "Correction",
     "Evaluation",
     "ItemResults",
     "Lane",

@@ -1,0 +1,113 @@
+"""Editing a split's items, and what differs between two sets of them. Nothing here queries."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from sciboard.errors import Declined
+from scoring import Benchmark, Gold, Item, Refusal
+
+_PROBLEMS_SHOWN = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class Edit:
+    """What changes in one item. Whatever it does not name stays."""
+
+    #: They replace the accepted answers.
+    answers: Sequence[str] | None = None
+    also_accept: Sequence[str] = ()
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    drop: bool = False
+    #: Start from the published item, forgetting the correction's earlier edits of it.
+    restore: bool = False
+
+
+@dataclass(frozen=True)
+class Difference:
+    item_id: str
+    #: None for an added item.
+    before: Item | None
+    #: None for a dropped item.
+    after: Item | None
+
+    @property
+    def kind(self) -> str:
+        return "added" if self.before is None else "dropped" if self.after is None else "changed"
+
+    @property
+    def changed_fields(self) -> list[tuple[str, Any, Any]]:
+        """Each one's name, old value and new value."""
+        if self.before is None or self.after is None:
+            return []
+        old, new = self.before.fields, self.after.fields
+        return [
+            (name, old.get(name), new.get(name)) for name in {**old, **new} if old.get(name) != new.get(name)
+        ]
+
+    @property
+    def changes_answers(self) -> bool:
+        return self.before is None or self.after is None or self.before.answers != self.after.answers
+
+
+def by_id(gold: Gold) -> dict[str, Item]:
+    return {item.id: item for item in gold.items}
+
+
+def differences(before: Gold, after: Gold) -> list[Difference]:
+    old, new = by_id(before), by_id(after)
+    pairs = (Difference(item_id, old.get(item_id), new.get(item_id)) for item_id in old | new)
+    return [pair for pair in pairs if pair.changes_answers or pair.changed_fields]
+
+
+def apply_edits(benchmark: Benchmark, *, published: Gold, draft: Gold, edits: Mapping[str, Edit]) -> Gold:
+    """The draft with the edits made, or `Declined` or `Refusal` if that could not be graded."""
+    originals, items = by_id(published), by_id(draft)
+    order = list(originals | items)
+    for item_id, edit in edits.items():
+        item = (None if edit.restore else items.get(item_id)) or originals.get(item_id)
+        if item is None:
+            raise Declined(f"The gold has no item {item_id!r}.")
+        if edit.drop:
+            items.pop(item_id, None)
+        else:
+            items[item_id] = _edited(benchmark, item, edit)
+    kept = tuple(items[item_id] for item_id in order if item_id in items)
+    if not kept:
+        raise Declined("That would drop every item. Keep at least one.")
+    if problems := list(benchmark.check_gold(kept)):
+        raise Refusal(*problems[:_PROBLEMS_SHOWN])
+    return Gold(kept, draft.warnings)
+
+
+def with_absent_fields(gold: Gold, source: Gold) -> Gold:
+    """Fields that no item has come from `source`, so that a file of ids and answers loses no questions."""
+    present = {name for item in gold.items for name in item.fields}
+    absent = {
+        item.id: {name: value for name, value in item.fields.items() if name not in present}
+        for item in source.items
+    }
+    items = (replace(item, fields={**absent.get(item.id, {}), **item.fields}) for item in gold.items)
+    return replace(gold, items=tuple(items))
+
+
+def search(gold: Gold, words: str) -> Iterator[Item]:
+    """The item whose id was typed, then those that hold every word."""
+    wanted = words.casefold().split()
+    for item in sorted(gold.items, key=lambda item: item.id != words.strip()):
+        text = " ".join(map(str, (item.id, *item.answers, *item.fields.values()))).casefold()
+        if all(word in text for word in wanted):
+            yield item
+
+
+def _edited(benchmark: Benchmark, item: Item, edit: Edit) -> Item:
+    if edit.fields.keys() & {benchmark.id_field, benchmark.answer_field}:
+        raise Declined(f"The id and the answer of {item.id!r} cannot be edited as fields.")
+    item = replace(item, fields={**item.fields, **edit.fields})
+    if edit.answers is None and not edit.also_accept:
+        return item
+    texts = (*(item.answers if edit.answers is None else edit.answers), *edit.also_accept)
+    answers = tuple(dict.fromkeys(text for text in texts if text.strip()))
+    if not answers:
+        raise Declined(f"The item {item.id!r} needs an answer. To leave it unscored, drop it.")
+    return replace(item, answers=answers)

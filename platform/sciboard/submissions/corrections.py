@@ -1,0 +1,152 @@
+"""Correcting a split's gold: propose a version, let the workers rescore, then publish or discard it."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import partial
+
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from sciboard.accounts.models import User
+from sciboard.competitions.changes import record_change
+from sciboard.competitions.gold import add_gold_version, current_gold, draft_gold
+from sciboard.competitions.gold_edits import Edit, apply_edits, differences, with_absent_fields
+from sciboard.competitions.models import GoldVersion, Split
+from sciboard.errors import Declined
+from sciboard.files import NewFiles, new_files
+from sciboard.submissions import leases
+from sciboard.submissions.models import Correction, Evaluation
+from sciboard.submissions.rescoring import obstacle_to_publishing
+from sciboard.submissions.scheduling import locked, reconcile
+from sciboard.text import single_line
+from scoring import Gold
+
+CHANGED_MEANWHILE = "The correction has changed since you saw it. Look at it again."
+
+
+def propose_edits(
+    *, split: Split, edits: Mapping[str, Edit], note: str = "", actor: User | None
+) -> GoldVersion | None:
+    """Add edits, by item id, to the pending correction, or start one.
+
+    Returns the pending version: None if the edits took back all that it had changed.
+    """
+    with new_files() as files, transaction.atomic():
+        split = locked(split)
+        gold = apply_edits(
+            split.benchmark, published=current_gold(split), draft=draft_gold(split), edits=edits
+        )
+        earlier = split.pending_gold.note.splitlines() if split.pending_gold else []
+        notes = "\n".join(dict.fromkeys(filter(None, [*earlier, single_line(note)])))
+        return _propose(split, gold, notes, actor, files)
+
+
+def propose_gold(*, split: Split, gold: Gold, note: str = "", actor: User | None) -> GoldVersion | None:
+    """Make a whole gold file the pending correction, in place of any other. Returns as `propose_edits`."""
+    with new_files() as files, transaction.atomic():
+        split = locked(split)
+        published = current_gold(split)
+        if set(published.ids).isdisjoint(gold.ids):
+            raise Declined(
+                f"The file shares no id with {split}, whose ids look like {published.ids[0]!r}. "
+                "Is it the gold of another split?"
+            )
+        return _propose(split, with_absent_fields(gold, published), single_line(note), actor, files)
+
+
+@transaction.atomic
+def propose_return(*, version: GoldVersion, actor: User | None) -> None:
+    """Start undoing: an earlier version is pending until the runs that came since are scored on it."""
+    split = locked(version.split)
+    if split.pending_gold:
+        raise Declined("Another correction is pending. Publish or discard it first.")
+    if version.pk == split.gold_id:
+        raise Declined(f"The boards already use version {version.number}.")
+    _set_pending(split, version)
+    _log(split, actor, f"Proposed going back to version {version.number}")
+
+
+@transaction.atomic
+def discard(*, version: GoldVersion, actor: User | None) -> None:
+    split = _locked_with_pending(version)
+    _drop_pending(split)
+    _log(split, actor, f"Discarded the pending version {version.number}")
+
+
+@transaction.atomic
+def publish(*, version: GoldVersion, actor: User | None) -> None:
+    """Switch every board of the split to the pending version, if no row would vanish."""
+    split = _locked_with_pending(version)
+    reconcile(split)
+    split.refresh_from_db(fields=["signature"])
+    old = Evaluation.objects.filter(gold=split.gold_id)
+    # This also locks them, so that none puts a row on the old board between the check and the switch.
+    old.filter(status__in=Evaluation.UNFINISHED).update(is_rescoring=True)
+    if obstacle := obstacle_to_publishing(split):
+        raise Declined(obstacle)
+    _hand_over(old, version)
+    correction = Correction.objects.create(
+        replaced=GoldVersion.objects.get(pk=split.gold_id), published=version
+    )
+    Split.objects.filter(pk=split.pk).update(gold=version, pending_gold=None)
+    _log(split, actor, f"Published version {version.number} in place of {correction.replaced.number}")
+
+
+def _hand_over(old: QuerySet[Evaluation], version: GoldVersion) -> None:
+    """Let the runs that have no score yet go on, or stay failed, on the new version."""
+    waiting = old.filter(status__in=Evaluation.UNFINISHED).values("submission")
+    for evaluation in version.evaluations.filter(status=Evaluation.Status.FAILED, submission__in=waiting):
+        leases.retry(evaluation)
+    same_run = Evaluation.objects.filter(submission=OuterRef("submission"))
+    first_scorings = version.evaluations.filter(status__in=Evaluation.UNFINISHED).exclude(
+        Exists(same_run.filter(status=Evaluation.Status.SCORED))
+    )
+    first_scorings.update(is_rescoring=False)
+    failed = old.filter(status=Evaluation.Status.FAILED)
+    failed.exclude(Exists(same_run.filter(gold=version))).update(gold=version)
+
+
+def _propose(split: Split, gold: Gold, note: str, actor: User | None, files: NewFiles) -> GoldVersion | None:
+    if not differences(draft_gold(split), gold):
+        raise Declined("That changes nothing: the items and their answers are the same as before.")
+    _drop_pending(split)
+    kinds = Counter(difference.kind for difference in differences(current_gold(split), gold))
+    if not kinds:
+        _log(split, actor, "Took back the pending correction")
+        return None
+    version = add_gold_version(split=split, gold=gold, files=files, note=note)
+    _set_pending(split, version)
+    counts = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())
+    _log(split, actor, f"Proposed version {version.number} (items: {counts})")
+    return version
+
+
+def _locked_with_pending(version: GoldVersion) -> Split:
+    split = locked(version.split)
+    if split.pending_gold_id != version.pk:
+        raise Declined(CHANGED_MEANWHILE)
+    return split
+
+
+def _set_pending(split: Split, version: GoldVersion | None) -> None:
+    Split.objects.filter(pk=split.pk).update(pending_gold=version)
+    reconcile(split)
+
+
+def _drop_pending(split: Split) -> None:
+    """A version that was never published leaves no trace, not even a gap in the numbers."""
+    if (version := split.pending_gold) is None:
+        return
+    _set_pending(split, None)
+    # Locked first, so that no worker stores scores for an evaluation that is being deleted.
+    unfinished = list(version.evaluations.filter(status__in=Evaluation.UNFINISHED).select_for_update())
+    if version.replacements.exists():
+        version.evaluations.filter(pk__in=[evaluation.pk for evaluation in unfinished]).delete()
+    else:
+        transaction.on_commit(partial(default_storage.delete, version.items_file))
+        version.delete()
+
+
+def _log(split: Split, actor: User | None, action: str) -> None:
+    record_change(split.track.competition, actor=actor, action=f"Gold of {split}: {action}")
