@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from sciboard.bundles import views
+
+urlpatterns = [
+    path("organize/bundles/import/", views.import_page, name="import_bundle"),
+    path("organize/<slug:slug>/bundle.zip", views.export_file, name="export_bundle"),
+]

@@ -1,5 +1,7 @@
 """Setting a competition up from a shell. Django's parts are imported once `local_site` has set it up."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,12 +13,13 @@ from sciboard.cli.options import INPUT_FILE, map_option, options_option, pairs
 from sciboard.cli.site import local_site
 from sciboard.cli.terminal import printable, progress_bars, warn
 from sciboard.errors import Declined
-from scoring import Benchmark, benchmark_names, get_benchmark
+from scoring import Benchmark, Refusal, benchmark_names, get_benchmark
 from scoring.benchmark import Progress
 from scoring.datasets import fetch_split, open_images
 from scoring.run import naming_file
 
 if TYPE_CHECKING:
+    from sciboard.accounts.models import User
     from sciboard.competitions.models import Competition, Phase
 
 _HUB_PREFIX = "hf:"
@@ -24,7 +27,7 @@ _HUB_PREFIX = "hf:"
 
 @click.group()
 def competition() -> None:
-    """Create competitions."""
+    """Create, export and import competitions."""
 
 
 @competition.command()
@@ -109,6 +112,67 @@ def _split_files(
     return fetched.gold, images or fetched.images
 
 
+@competition.command("export")
+@click.argument("slug")
+@click.argument("target", metavar="DIR_OR_ZIP", type=click.Path(path_type=Path))
+def export_competition(slug: str, target: Path) -> None:
+    """Write a competition as a bundle, hidden gold included."""
+    with local_site():
+        from sciboard.bundles.exporting import write_bundle
+
+        write_bundle(competition=named_competition(slug), target=target)
+        click.echo(f"Wrote {target}. It holds the gold, but no teams or submissions.")
+
+
+@competition.command("import")
+@click.argument("source", metavar="DIR_OR_ZIP", type=click.Path(exists=True, path_type=Path))
+@click.option("--slug", default="", help="By default, the bundle's own.")
+@click.option("--organizer", metavar="ADDRESS", help="Who runs it. They get an account if they have none.")
+@click.option(
+    "--benchmark", type=click.Choice(benchmark_names()), help="For a Codabench bundle: what scores it."
+)
+@map_option
+@options_option
+def import_competition(
+    source: Path,
+    slug: str,
+    organizer: str | None,
+    benchmark: str | None,
+    rename: dict[str, str],
+    options: dict[str, str],
+) -> None:
+    """Make a competition from a SciBoard or Codabench bundle."""
+    with local_site(), progress_bars() as progress, _printable_errors():
+        from sciboard.accounts.users import user_with_email
+        from sciboard.bundles.codabench import Scoring
+        from sciboard.bundles.importing import import_bundle
+
+        actor = user_with_email(organizer) if organizer else None
+        scoring = Scoring(benchmark, options, rename) if benchmark else None
+        imported = import_bundle(source=source, actor=actor, slug=slug, scoring=scoring, progress=progress)
+        for note in imported.notes:
+            warn(note)
+        made = imported.competition
+        click.echo(f"Imported {made.slug} ({made.visibility}), at {settings.SITE_URL}{made.get_absolute_url()}")
+        if actor:
+            _offer_password(actor)
+
+
+@contextmanager
+def _printable_errors() -> Iterator[None]:
+    try:
+        yield
+    except (Declined, Refusal) as reason:
+        raise click.ClickException(printable(str(reason))) from None
+
+
+def _offer_password(user: "User") -> None:
+    from sciboard.accounts.users import set_password_path
+
+    if not user.has_usable_password():
+        click.echo(f"{user} can choose a password at {settings.SITE_URL}{set_password_path(user)}")
+
+
 @click.group()
 def reference() -> None:
     """Add human and baseline rows."""
@@ -146,7 +210,7 @@ def add_team(slug: str, name: str, email: str) -> None:
     """Register a team. The last line printed is its API token."""
     with local_site():
         from sciboard.accounts.tokens import issue_token
-        from sciboard.accounts.users import set_password_path, user_with_email
+        from sciboard.accounts.users import user_with_email
         from sciboard.teams.membership import create_team
 
         with transaction.atomic():
@@ -154,8 +218,7 @@ def add_team(slug: str, name: str, email: str) -> None:
             added = create_team(competition=named_competition(slug), name=name, founder=user)
             token = issue_token(user=user, label=added.name)
         click.echo(printable(f"Registered {added}."))
-        if not user.has_usable_password():
-            click.echo(f"{user} can choose a password at {settings.SITE_URL}{set_password_path(user)}")
+        _offer_password(user)
         click.echo(f"Its API token, shown only this once:\n{token}")
 
 

@@ -1,0 +1,140 @@
+"""A competition as the files of a bundle."""
+
+import json
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import yaml
+from django.core.files.storage import default_storage
+from django.db.models import Model
+from django.utils.text import slugify
+
+from sciboard.bundles.folder import MANIFEST
+from sciboard.bundles.manifest import FORMAT, CompetitionSettings, Entry, PhaseSettings, SplitSettings
+from sciboard.competitions.gold import current_gold
+from sciboard.competitions.inputs import gold_record
+from sciboard.competitions.models import Competition, Phase, Split, Track
+from sciboard.errors import Declined
+from sciboard.submissions.models import ReferenceRow
+from sciboard.web.downloads import zip_chunks
+from scoring.datasets.image_paths import path_parts
+
+_HEADING = "# A SciBoard competition. Keep the bundle private while its gold is hidden.\n"
+
+
+def bundle_members(competition: Competition) -> Iterator[tuple[str, bytes]]:
+    """Each file's path and content. Contents are read one at a time, as they are asked for."""
+    export = _Export()
+    manifest = yaml.safe_dump(export.competition(competition), sort_keys=False, allow_unicode=True, width=110)
+    yield MANIFEST, (_HEADING + manifest).encode()
+    for name, read in export.files.items():
+        yield name, read()
+
+
+def write_bundle(*, competition: Competition, target: Path) -> None:
+    """As a zip if the name ends in .zip, or else as a folder."""
+    if target.exists() and (target.is_file() or any(target.iterdir())):
+        raise Declined(f"{target} exists already. Choose another name.")
+    members = bundle_members(competition)
+    if target.suffix.lower() == ".zip":
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with target.open("wb") as file:
+            file.writelines(zip_chunks(members))
+        return
+    for name, content in members:
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        (target / name).write_bytes(content)
+
+
+class _Export:
+    """Describes rows for the manifest, and notes the files that the descriptions name."""
+
+    def __init__(self) -> None:
+        self.files: dict[str, Callable[[], bytes]] = {}
+
+    def competition(self, competition: Competition) -> dict[str, Any]:
+        return {"format": FORMAT, **_settings(competition, CompetitionSettings)} | _filled(
+            allow_list=competition.allow_list.splitlines(),
+            description=self._text("description.md", competition.description),
+            terms=self._text("terms.md", competition.terms),
+            pages=[
+                _filled(slug=page.slug, title=page.title, body=self._text(f"pages/{page.slug}.md", page.body))
+                for page in competition.pages.all()
+            ],
+            tracks=[self._track(track) for track in competition.tracks.all()],
+            phases=[self._phase(phase) for phase in competition.phases.select_related("split__track")],
+        )
+
+    def _track(self, track: Track) -> dict[str, Any]:
+        return _filled(
+            slug=track.slug,
+            benchmark=track.benchmark_name,
+            options=track.benchmark_options,
+            splits=[self._split(split) for split in track.splits.select_related("gold")],
+        )
+
+    def _split(self, split: Split) -> dict[str, Any]:
+        folder = f"data/{split.track.slug}/{split.name}"
+        images = [
+            self._file("/".join([folder, "images", *path_parts(name)]), partial(_stored, file))
+            for name, file in split.images.order_by("name").values_list("name", "file")
+        ]
+        return _settings(split, SplitSettings) | _filled(
+            gold=split.gold and self._file(f"{folder}/gold.json", partial(_gold_file, split)),
+            images=images and f"{folder}/images",
+        )
+
+    def _phase(self, phase: Phase) -> dict[str, Any]:
+        settings = {
+            name: value.astimezone(ZoneInfo(phase.time_zone)) if isinstance(value, datetime) else value
+            for name, value in _settings(phase, PhaseSettings).items()
+        }
+        rows = _filled(
+            references=[self._reference(row, n) for n, row in enumerate(phase.reference_rows.all(), 1)],
+            reported_teams=[
+                {"name": team.name, "figures": team.reported, "source": team.source}
+                for team in phase.reported_teams.all()
+            ],
+        )
+        return {"slug": phase.slug, "track": phase.split.track.slug, "split": phase.split.name} | settings | rows
+
+    def _reference(self, row: ReferenceRow, number: int) -> dict[str, Any]:
+        predictions = None
+        if row.submission:
+            suffix = slugify(PurePosixPath(row.submission.file_name).suffix)[:10] or "txt"
+            name = f"references/{row.phase.slug}/{number}-{slugify(row.name) or row.kind}.{suffix}"
+            predictions = self._file(name, partial(_stored, row.submission.file))
+        return _filled(
+            name=row.name, kind=row.kind, predictions=predictions, figures=row.reported, source=row.source
+        )
+
+    def _text(self, name: str, text: str) -> str | None:
+        return self._file(name, text.encode) if text else None
+
+    def _file(self, name: str, read: Callable[[], bytes]) -> str:
+        self.files[name] = read
+        return name
+
+
+def _settings(row: Model, keys: type[Entry]) -> dict[str, Any]:
+    return {name: getattr(row, name) for name in keys.model_fields}
+
+
+def _filled(**values: object) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value}
+
+
+def _gold_file(split: Split) -> bytes:
+    """One item on each line. Answers are JSON texts, so that 1.50 and 007 keep their spelling."""
+    lines = (json.dumps(gold_record(split, item), ensure_ascii=False) for item in current_gold(split).items)
+    return ("[\n" + ",\n".join(lines) + "\n]\n").encode()
+
+
+def _stored(name: str) -> bytes:
+    with default_storage.open(name) as file:
+        content: bytes = file.read()
+    return content

@@ -1,0 +1,195 @@
+"""From a bundle to a new competition."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from sciboard.accounts.models import User
+from sciboard.bundles.codabench import Scoring, read_codabench
+from sciboard.bundles.folder import MANIFEST, open_bundle
+from sciboard.bundles.manifest import (
+    CompetitionSettings,
+    Entry,
+    Manifest,
+    PhaseEntry,
+    PhaseSettings,
+    ReferenceEntry,
+    SplitEntry,
+    SplitSettings,
+    TrackEntry,
+)
+from sciboard.bundles.schema import read_manifest
+from sciboard.competitions import creation
+from sciboard.competitions.changes import record_change
+from sciboard.competitions.images import add_images, missing_image_warnings
+from sciboard.competitions.models import Competition, GoldVersion, Image, Phase, Split, Track
+from sciboard.errors import Declined
+from sciboard.files import NewFiles
+from sciboard.submissions.intake import Upload
+from sciboard.submissions.models import Submission
+from sciboard.submissions.references import add_reported_reference, add_scored_reference
+from sciboard.text import clean_name, single_line
+from scoring import Problem, Refusal
+from scoring.benchmark import Progress, no_progress
+
+
+@dataclass(frozen=True)
+class Imported:
+    competition: Competition
+    #: What was not carried over, and the warnings about its gold and images.
+    notes: list[str]
+
+
+def import_bundle(
+    *,
+    source: Path | BinaryIO,
+    actor: User | None,
+    slug: str = "",
+    as_draft: bool = False,
+    scoring: Scoring | None = None,
+    progress: Progress = no_progress,
+) -> Imported:
+    """Make the bundle's competition, or raise `Declined` or `Refusal` and leave nothing behind."""
+    with open_bundle(source) as bundle:
+        if bundle.manifest.name == MANIFEST:
+            manifest = read_manifest(bundle, Manifest)
+            notes = ["The bundle names its own benchmarks, so yours was not used."] if scoring else []
+        else:
+            manifest, notes = read_codabench(bundle, scoring)
+        with _draft(manifest, slug or manifest.slug, actor) as competition:
+            notes += _Filling(competition, actor, progress).fill(manifest)
+            if not as_draft:
+                competition.visibility = manifest.visibility
+                competition.save(update_fields=["visibility"])
+            record_change(competition, actor=actor, action=" ".join(["Imported a bundle.", *notes]))
+    return Imported(competition, notes)
+
+
+@contextmanager
+def _draft(manifest: Manifest, slug: str, actor: User | None) -> Iterator[Competition]:
+    """Deleted again if the block fails. One transaction would lock SQLite while images are checked."""
+    competition = creation.create_competition(
+        actor=actor,
+        description=manifest.description,
+        terms=manifest.terms,
+        allow_list="\n".join(manifest.allow_list),
+        **_settings(manifest, CompetitionSettings) | {"slug": slug, "visibility": Competition.Visibility.DRAFT},
+    )
+    try:
+        yield competition
+    except BaseException:
+        files = _files_of(competition)
+        competition.delete()
+        files.discard()
+        raise
+
+
+def _files_of(competition: Competition) -> NewFiles:
+    splits = Split.objects.filter(track__competition=competition)
+    files = NewFiles()
+    files.names += GoldVersion.objects.filter(split__in=splits).values_list("items_file", flat=True)
+    files.names += Image.objects.filter(split__in=splits).values_list("file", flat=True)
+    for submission in Submission.objects.filter(phase__competition=competition):
+        files.names += [submission.file, submission.predictions_file]
+    return files
+
+
+class _Filling:
+    def __init__(self, competition: Competition, actor: User | None, progress: Progress) -> None:
+        self.competition, self.actor, self.progress = competition, actor, progress
+        self.splits: list[tuple[Split, SplitEntry]] = []
+
+    def fill(self, manifest: Manifest) -> list[str]:
+        """Images come last, so that a slip in the manifest is reported at once."""
+        for position, page in enumerate(manifest.pages):
+            if not self.competition.pages.get_or_create(
+                slug=page.slug, defaults={"title": page.title, "body": page.body, "position": position}
+            )[1]:
+                raise Declined(f"pages: Two pages have the slug {page.slug!r}.")
+        for track in manifest.tracks:
+            self._add_track(track)
+        for phase in manifest.phases:
+            with _naming(f"The phase {phase.slug}"):
+                self._add_phase(phase)
+        return [
+            f"The split {split}: {warning}"
+            for split, entry in self.splits
+            if split.gold
+            for warning in (*split.gold.warnings, *self._add_images(split, entry))
+        ]
+
+    def _add_track(self, entry: TrackEntry) -> None:
+        with _naming(f"The track {entry.slug}"):
+            track = creation.add_track(
+                competition=self.competition,
+                slug=entry.slug,
+                benchmark_name=entry.benchmark,
+                options=entry.options,
+                actor=self.actor,
+            )
+        for split in entry.splits:
+            with _naming(f"The split {split.name}"):
+                self.splits.append((self._add_split(track, split), split))
+
+    def _add_split(self, track: Track, entry: SplitEntry) -> Split:
+        gold = creation.read_split(track.benchmark, _file(entry.gold, "gold"), entry.map) if entry.gold else None
+        return creation.add_split(track=track, gold=gold, actor=self.actor, **_settings(entry, SplitSettings))
+
+    def _add_images(self, split: Split, entry: SplitEntry) -> list[str]:
+        with _naming(f"The images of {split}"):
+            unusable = add_images(split=split, source=entry.images, progress=self.progress) if entry.images else []
+        return unusable + missing_image_warnings(split)
+
+    def _add_phase(self, entry: PhaseEntry) -> None:
+        phase = creation.add_phase(split=self._split_of(entry), actor=self.actor, **_settings(entry, PhaseSettings))
+        for reference in entry.references:
+            with _naming(f"the row {reference.name}"):
+                self._add_reference(phase, reference)
+        if entry.reported_teams and not phase.is_archived:
+            raise Declined("Only a phase with `is_archived: true` can have `reported_teams`.")
+        for team in entry.reported_teams:
+            if phase.ranking_metric not in team.figures:
+                raise Declined(f"The `figures` of {team.name} lack {phase.ranking_metric}, which ranks.")
+            phase.reported_teams.create(
+                name=clean_name(team.name), reported=team.figures, source=single_line(team.source)[:500]
+            )
+
+    def _split_of(self, entry: PhaseEntry) -> Split:
+        found = [
+            split for split, _ in self.splits if split.name == entry.split and entry.track in (None, split.track.slug)
+        ]
+        if len(found) != 1:
+            known = ", ".join(f"{split} in {split.track}" for split, _ in self.splits) or "none"
+            raise Declined(f"`split` and `track` must name one of the splits. The bundle has: {known}.")
+        return found[0]
+
+    def _add_reference(self, phase: Phase, entry: ReferenceEntry) -> None:
+        row: dict[str, Any] = {"phase": phase, "name": entry.name, "kind": entry.kind, "source": entry.source}
+        if entry.predictions is None:
+            add_reported_reference(values=entry.figures, actor=self.actor, **row)
+            return
+        with _file(entry.predictions, "predictions").open("rb") as file:
+            add_scored_reference(upload=Upload(content=file, file_name=entry.predictions.name, by=self.actor), **row)
+
+
+def _settings(entry: Entry, keys: type[Entry]) -> dict[str, Any]:
+    return {name: value for name in keys.model_fields if (value := getattr(entry, name)) is not None}
+
+
+def _file(path: Path, key: str) -> Path:
+    if path.is_dir():
+        raise Declined(f"`{key}` names a folder, and must name a file.")
+    return path
+
+
+@contextmanager
+def _naming(place: str) -> Iterator[None]:
+    try:
+        yield
+    except Declined as reason:
+        raise Refusal(Problem(str(reason), where=place)) from None
+    except Refusal as refusal:
+        placed = (replace(one, where=f"{place}, {one.where}".removesuffix(", ")) for one in refusal.problems)
+        raise Refusal(*placed) from None

@@ -1,0 +1,142 @@
+"""What `sciboard.yaml` may say. A `…Settings` class has the keys that are a database row's fields, unchanged."""
+
+import re
+from datetime import datetime
+from typing import Annotated, Literal, Self
+from zoneinfo import ZoneInfo, available_timezones
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from sciboard.bundles.schema import BundlePath, BundleText, Count
+from sciboard.competitions.models import Competition, Phase
+from sciboard.competitions.models.data import random_key
+from sciboard.text import single_line
+
+FORMAT = 1
+_DATE_AND_TIME = re.compile(r"2\d{3}-\d\d-\d\d[T ]\d\d:\d\d.*")
+
+
+def _known_format(number: int) -> int:
+    if number != FORMAT:
+        raise ValueError(f"This site reads format {FORMAT}. A later one needs a newer SciBoard")
+    return number
+
+
+def _moment(text: object) -> datetime:
+    if not (isinstance(text, str) and _DATE_AND_TIME.fullmatch(text)):
+        raise ValueError("Input should be a date with its time, such as 2025-05-16 23:59:59")
+    return datetime.fromisoformat(text)
+
+
+def _known_zone(name: str) -> str:
+    if name not in available_timezones():
+        raise ValueError("Input should name a zone, such as UTC, Europe/Berlin or Etc/GMT+12")
+    return name
+
+
+Moment = Annotated[datetime, BeforeValidator(_moment)]
+Title = Annotated[str, AfterValidator(single_line), Field(min_length=1, max_length=200)]
+Figures = dict[str, Annotated[float, Field(ge=0, le=1)]]
+
+
+class Entry(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class PageEntry(Entry):
+    slug: Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,50}$")]
+    title: Title
+    body: BundleText = ""
+
+
+class SplitSettings(Entry):
+    name: str
+    gold_is_public: bool = False
+    gives_optional_inputs: bool = False
+    seed: str = Field(default_factory=random_key, pattern=r"^[A-Za-z0-9]{1,32}$")
+
+
+class SplitEntry(SplitSettings):
+    gold: BundlePath | None = None
+    images: BundlePath | None = None
+    map: dict[str, str] = {}
+
+
+class TrackEntry(Entry):
+    slug: str
+    benchmark: str
+    options: dict[str, str] = {}
+    splits: list[SplitEntry] = []
+
+
+class ReportedEntry(Entry):
+    name: str
+    figures: Figures
+    source: str
+
+
+class ReferenceEntry(Entry):
+    name: str
+    kind: Literal["human", "baseline"]
+    predictions: BundlePath | None = None
+    figures: Figures = {}
+    source: str = ""
+
+    @model_validator(mode="after")
+    def _is_scored_or_reported(self) -> Self:
+        if bool(self.predictions) == bool(self.figures):
+            raise ValueError("Give either `predictions` or `figures`")
+        return self
+
+
+class PhaseSettings(Entry):
+    """What is None is left to the phase's own default."""
+
+    slug: str
+    title: Title | None = None
+    is_archived: bool | None = None
+    time_zone: Annotated[str, AfterValidator(_known_zone)] = "UTC"
+    opens_at: Moment | None = None
+    closes_at: Moment | None = None
+    reveal_at: Moment | None = None
+    daily_quota: Count | None = None
+    total_quota: Count | None = None
+    allows_partial: bool | None = None
+    feedback: Phase.Feedback | None = None
+    selection: Phase.Selection | None = None
+    public_percent: Annotated[int, Field(ge=1, le=99)] | None = None
+    ranking_metric: str | None = None
+    shown_breakdowns: list[str] | None = None
+
+
+class PhaseEntry(PhaseSettings):
+    track: str | None = None
+    split: str
+    references: list[ReferenceEntry] = []
+    reported_teams: list[ReportedEntry] = []
+
+    @model_validator(mode="after")
+    def _put_times_in_the_zone(self) -> Self:
+        for name, value in list(self):
+            if isinstance(value, datetime) and value.tzinfo is None:
+                setattr(self, name, value.replace(tzinfo=ZoneInfo(self.time_zone)))
+        return self
+
+
+class CompetitionSettings(Entry):
+    slug: str
+    title: Title
+    summary: Annotated[str, Field(max_length=400)] = ""
+    visibility: Competition.Visibility = Competition.Visibility.DRAFT
+    registration: Competition.Registration = Competition.Registration.OPEN
+    is_sample: bool = False
+
+
+class Manifest(CompetitionSettings):
+    format: Annotated[int, AfterValidator(_known_format)]
+    allow_list: list[str] = []
+    description: BundleText = ""
+    terms: BundleText = ""
+    pages: list[PageEntry] = []
+    tracks: list[TrackEntry] = []
+    phases: list[PhaseEntry] = []

@@ -1,0 +1,81 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from sciboard import policy
+from sciboard.bundles.codabench import Scoring
+from sciboard.bundles.exporting import bundle_members
+from sciboard.bundles.importing import import_bundle
+from sciboard.competitions.lookup import find_organized
+from sciboard.web.downloads import zip_attachment
+from sciboard.web.forms import errors_shown_on
+from sciboard.web.requests import SignedInRequest
+from sciboard.web.uploads import accepts_datasets
+from scoring import benchmark_names
+
+
+class PairsField(forms.CharField):
+    widget = forms.Textarea(attrs={"rows": 2})
+
+    def clean(self, value: Any) -> dict[str, str]:
+        pairs = [line.partition("=") for line in super().clean(value).splitlines() if line.strip()]
+        if not all(left.strip() and equals for left, equals, _ in pairs):
+            raise forms.ValidationError("Each line needs a name, an equals sign and a value.")
+        return {left.strip(): right.strip() for left, _, right in pairs}
+
+
+class ImportForm(forms.Form):
+    bundle = forms.FileField(help_text="A zip with a sciboard.yaml, or with Codabench's competition.yaml.")
+    slug = forms.CharField(
+        label="Short name", required=False, help_text="Part of its address. By default, the bundle's own."
+    )
+    benchmark = forms.ChoiceField(
+        required=False,
+        choices=lambda: [("", "Choose one"), *((name, name) for name in benchmark_names())],
+        help_text="It scores the uploads, in place of the bundle's scoring program.",
+    )
+    options = PairsField(
+        label="Options of the benchmark", required=False, help_text="For custom: KEY=VALUE on each line."
+    )
+    rename = PairsField(
+        label="Field names",
+        required=False,
+        help_text="If the reference data names a field otherwise than the benchmark: THEIRS=OURS on each line.",
+    )
+
+    def scoring(self) -> Scoring | None:
+        data = self.cleaned_data
+        return Scoring(data["benchmark"], data["options"], data["rename"]) if data["benchmark"] else None
+
+
+@accepts_datasets
+@login_required
+def import_page(request: SignedInRequest) -> HttpResponse:
+    if not policy.can_create_competitions(request.user):
+        raise Http404
+    form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
+    if form.is_valid():
+        with errors_shown_on(form):
+            imported = import_bundle(
+                source=form.cleaned_data["bundle"].file,
+                actor=request.user,
+                slug=form.cleaned_data["slug"],
+                as_draft=True,
+                scoring=form.scoring(),
+            )
+            messages.success(request, "Imported as a draft. Look it over, then publish it.")
+            for note in imported.notes:
+                messages.warning(request, note)
+            return redirect("organize", imported.competition.slug)
+    return render(request, "bundles/import.html", {"form": form})
+
+
+@never_cache
+@login_required
+def export_file(request: SignedInRequest, slug: str) -> HttpResponseBase:
+    return zip_attachment(f"{slug}-bundle.zip", bundle_members(find_organized(request.user, slug)))
