@@ -59,11 +59,15 @@ def read_codabench(bundle: Bundle, scoring: Scoring | None) -> tuple[Manifest, l
         description="" if summary == source.description.strip() else source.description,
         terms=source.terms,
         registration=(
-            Competition.Registration.OPEN if source.registration_auto_approve else Competition.Registration.APPROVED
+            Competition.Registration.OPEN
+            if source.registration_auto_approve
+            else Competition.Registration.APPROVED
         ),
         pages=[
             PageEntry.model_construct(slug=slug, title=page.title, body=page.file)
-            for slug, page in zip(_slugs((page.title for page in source.pages), "page"), source.pages, strict=True)
+            for slug, page in zip(
+                _slugs((page.title for page in source.pages), "page"), source.pages, strict=True
+            )
         ],
         tracks=[
             TrackEntry(
@@ -88,7 +92,9 @@ def _splits(bundle: Bundle, source: theirs.Competition, scoring: Scoring) -> dic
     splits = {
         task.index: SplitEntry.model_construct(
             name=name,
-            gold=_gold_file(bundle, task.reference_data, scoring, f"The reference_data of {task.name or name}"),
+            gold=_gold_file(
+                bundle, task.reference_data, scoring, f"The reference_data of {task.name or name}"
+            ),
             images=task.input_data if task.input_data and _may_hold_images(task.input_data) else None,
             map=dict(scoring.rename),
         )
@@ -96,7 +102,9 @@ def _splits(bundle: Bundle, source: theirs.Competition, scoring: Scoring) -> dic
         if task.reference_data
     }
     if not splits:
-        raise Declined("No task has `reference_data`. On Codabench, make a dump with files and not with keys.")
+        raise Declined(
+            "No task has `reference_data`. On Codabench, make a dump with files and not with keys."
+        )
     return splits
 
 
@@ -134,7 +142,9 @@ def _data_files(folder: Path, place: str) -> list[Path]:
         and not any(map(is_hidden, path.relative_to(folder).parts))
     )
     if len(files) > _MOST_CANDIDATES:
-        raise Declined(f"{place} has {len(files):,} data files. Let `reference_data` name the one with the gold.")
+        raise Declined(
+            f"{place} has {len(files):,} data files. Let `reference_data` name the one with the gold."
+        )
     return files
 
 
@@ -162,7 +172,9 @@ def _phases(source: theirs.Competition, splits: Mapping[int, SplitEntry]) -> lis
             feedback=Phase.Feedback.BLIND if task in blind else feedback,
             selection=_SELECTIONS.get(board.submission_rule, Phase.Selection.PRIMARY),
         )
-        for slug, (phase, task, title) in zip(_slugs((pair[2] for pair in pairs), "phase"), pairs, strict=True)
+        for slug, (phase, task, title) in zip(
+            _slugs((pair[2] for pair in pairs), "phase"), pairs, strict=True
+        )
     ]
 
 
@@ -177,7 +189,7 @@ def _slugs(titles: Iterable[str], fallback: str) -> list[str]:
 
 def _notes(source: theirs.Competition, scoring: Scoring) -> Iterator[str]:
     yield (
-        f"The scoring program was not run or kept: {scoring.benchmark} scores the uploads and sets the columns. "
+        f"The scoring program was not run: {scoring.benchmark} scores the uploads and sets the columns. "
         "Teams upload predictions, not code, and quotas count for each team."
     )
     sections: dict[str, Iterable[theirs.Section]] = {
@@ -186,14 +198,19 @@ def _notes(source: theirs.Competition, scoring: Scoring) -> Iterator[str]:
         "phases.": source.phases,
         "leaderboards.": source.leaderboards,
     }
-    dropped = {f"{name}{key}" for name, entries in sections.items() for one in entries for key in one.model_extra or ()}
+    dropped = {
+        f"{name}{key}"
+        for name, entries in sections.items()
+        for one in entries
+        for key in one.model_extra or ()
+    }
     if dropped:
         yield f"Not carried over: {', '.join(sorted(dropped))}."
     for task in source.tasks:
         if task.reference_data is None:
             yield f"The task {task.name or task.index} has no reference data, and is left out of its phases."
         elif task.input_data:
-            yield f"Of the input_data of {task.name or task.index}, only images that the gold names were kept."
+            yield f"Of the input_data of {task.name or task.index}, only the gold's images were kept."
     for phase in source.phases:
         if phase.hide_output:
             yield f"{phase.name} hides its output, so every phase on its tasks is blind until you reveal it."

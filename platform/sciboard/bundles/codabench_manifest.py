@@ -71,7 +71,12 @@ class Phase(Section):
 
 class Leaderboard(Section):
     submission_rule: Literal[
-        "Add", "Add_And_Delete", "Add_And_Delete_Multiple", "Force_Last", "Force_Latest_Multiple", "Force_Best"
+        "Add",
+        "Add_And_Delete",
+        "Add_And_Delete_Multiple",
+        "Force_Last",
+        "Force_Latest_Multiple",
+        "Force_Best",
     ] = "Add"
     hidden: bool = False
 

@@ -100,7 +100,9 @@ class _Export:
                 for team in phase.reported_teams.all()
             ],
         )
-        return {"slug": phase.slug, "track": phase.split.track.slug, "split": phase.split.name} | settings | rows
+        return (
+            {"slug": phase.slug, "track": phase.split.track.slug, "split": phase.split.name} | settings | rows
+        )
 
     def _reference(self, row: ReferenceRow, number: int) -> dict[str, Any]:
         predictions = None

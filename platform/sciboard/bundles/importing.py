@@ -75,7 +75,8 @@ def _draft(manifest: Manifest, slug: str, actor: User | None) -> Iterator[Compet
         description=manifest.description,
         terms=manifest.terms,
         allow_list="\n".join(manifest.allow_list),
-        **_settings(manifest, CompetitionSettings) | {"slug": slug, "visibility": Competition.Visibility.DRAFT},
+        **_settings(manifest, CompetitionSettings)
+        | {"slug": slug, "visibility": Competition.Visibility.DRAFT},
     )
     try:
         yield competition
@@ -134,16 +135,22 @@ class _Filling:
                 self.splits.append((self._add_split(track, split), split))
 
     def _add_split(self, track: Track, entry: SplitEntry) -> Split:
-        gold = creation.read_split(track.benchmark, _file(entry.gold, "gold"), entry.map) if entry.gold else None
+        gold = (
+            creation.read_split(track.benchmark, _file(entry.gold, "gold"), entry.map) if entry.gold else None
+        )
         return creation.add_split(track=track, gold=gold, actor=self.actor, **_settings(entry, SplitSettings))
 
     def _add_images(self, split: Split, entry: SplitEntry) -> list[str]:
         with _naming(f"The images of {split}"):
-            unusable = add_images(split=split, source=entry.images, progress=self.progress) if entry.images else []
+            unusable = (
+                add_images(split=split, source=entry.images, progress=self.progress) if entry.images else []
+            )
         return unusable + missing_image_warnings(split)
 
     def _add_phase(self, entry: PhaseEntry) -> None:
-        phase = creation.add_phase(split=self._split_of(entry), actor=self.actor, **_settings(entry, PhaseSettings))
+        phase = creation.add_phase(
+            split=self._split_of(entry), actor=self.actor, **_settings(entry, PhaseSettings)
+        )
         for reference in entry.references:
             with _naming(f"the row {reference.name}"):
                 self._add_reference(phase, reference)
@@ -158,7 +165,9 @@ class _Filling:
 
     def _split_of(self, entry: PhaseEntry) -> Split:
         found = [
-            split for split, _ in self.splits if split.name == entry.split and entry.track in (None, split.track.slug)
+            split
+            for split, _ in self.splits
+            if split.name == entry.split and entry.track in (None, split.track.slug)
         ]
         if len(found) != 1:
             known = ", ".join(f"{split} in {split.track}" for split, _ in self.splits) or "none"
@@ -171,7 +180,9 @@ class _Filling:
             add_reported_reference(values=entry.figures, actor=self.actor, **row)
             return
         with _file(entry.predictions, "predictions").open("rb") as file:
-            add_scored_reference(upload=Upload(content=file, file_name=entry.predictions.name, by=self.actor), **row)
+            add_scored_reference(
+                upload=Upload(content=file, file_name=entry.predictions.name, by=self.actor), **row
+            )
 
 
 def _settings(entry: Entry, keys: type[Entry]) -> dict[str, Any]:

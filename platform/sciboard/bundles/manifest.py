@@ -1,4 +1,4 @@
-"""What `sciboard.yaml` may say. A `…Settings` class has the keys that are a database row's fields, unchanged."""
+"""What `sciboard.yaml` may say. The keys of a `…Settings` class are fields of a database row."""
 
 import re
 from datetime import datetime

@@ -45,7 +45,7 @@ class ImportForm(forms.Form):
     rename = PairsField(
         label="Field names",
         required=False,
-        help_text="If the reference data names a field otherwise than the benchmark: THEIRS=OURS on each line.",
+        help_text="Where the reference data has its own names for fields: THEIRS=OURS on each line.",
     )
 
     def scoring(self) -> Scoring | None:

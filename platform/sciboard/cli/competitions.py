@@ -153,7 +153,9 @@ def import_competition(
         for note in imported.notes:
             warn(note)
         made = imported.competition
-        click.echo(f"Imported {made.slug} ({made.visibility}), at {settings.SITE_URL}{made.get_absolute_url()}")
+        click.echo(
+            f"Imported {made.slug} ({made.visibility}), at {settings.SITE_URL}{made.get_absolute_url()}"
+        )
         if actor:
             _offer_password(actor)
 

@@ -54,7 +54,7 @@ def load(tmp_path):
         "pages/overview.html": b"<h1>Charts</h1>",
         "dev/truth.jsonl": gold_bytes(4),
         "dev/README.txt": b"The answers.",
-        "packed/ref/truth.jsonl": gold_bytes(6).replace(b'"q', b'"f').replace(b'"fuestion', b'"question'),
+        "packed/ref/truth.jsonl": gold_bytes(6).replace(b"Question", b"Puzzle"),
         "scoring_program/score.py": b"raise SystemExit",
     }
     for name, content in files.items():
@@ -77,13 +77,21 @@ def test_pages_phases_and_reference_data_are_carried_over(load):
     assert (competition.slug, competition.visibility) == ("sample-charts-2025", "draft")
     assert (competition.terms, competition.registration) == ("Be kind.", "approved")
     assert list(competition.pages.values_list("slug", "body")) == [("overview", "# Charts\n")]
-    assert (dev.opens_at, dev.closes_at) == (datetime(2025, 4, 1, tzinfo=UTC), datetime(2025, 5, 1, tzinfo=UTC))
+    assert (dev.opens_at, dev.closes_at) == (
+        datetime(2025, 4, 1, tzinfo=UTC),
+        datetime(2025, 5, 1, tzinfo=UTC),
+    )
     assert (dev.daily_quota, dev.total_quota, dev.feedback, dev.selection) == (3, None, "public", "latest")
     assert (final.opens_at, final.closes_at) == (datetime(2025, 5, 2, 13, 30, tzinfo=UTC), None)
     assert (final.slug, final.total_quota, final.feedback) == ("final-phase", 5, "blind")
     assert (dev.split.gold.item_count, final.split.gold.item_count) == (4, 6)
     told = " ".join(imported.notes)
-    for lost in ("scoring program", "docker_image", "phases.execution_time_limit", "The task 2 has no reference"):
+    for lost in (
+        "scoring program",
+        "docker_image",
+        "phases.execution_time_limit",
+        "The task 2 has no reference",
+    ):
         assert lost in told
 
 

@@ -90,10 +90,18 @@ def test_a_hand_written_bundle_in_a_zipped_folder(encoding):
         ("verisciqa", "unheard", "The track main: There is no benchmark 'unheard'"),
         ("Etc/GMT+12", "Mars", "phases[0].time_zone: Input should name a zone"),
         (" 23:59:59", "", "phases[0].closes_at: Input should be a date with its time"),
-        ("split: test", "split: test\n    daily_quota: many", "phases[0].daily_quota: Input should be a valid int"),
+        (
+            "split: test",
+            "split: test\n    daily_quota: many",
+            "phases[0].daily_quota: Input should be a valid int",
+        ),
         ("split: test", "split: test\n    feedback: loud", "phases[0].feedback: Input should be 'public'"),
         ("split: test", "split: dev", "The phase final: `split` and `track` must name"),
-        ("people.csv}", "people.csv}\n      - {name: People, kind: human, predictions: people.csv}", "already has a row"),
+        (
+            "people.csv}",
+            "people.csv}\n      - {name: People, kind: human, predictions: people.csv}",
+            "already has a row",
+        ),
     ],
     ids=lambda text: text[:30],
 )

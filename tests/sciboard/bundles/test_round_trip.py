@@ -45,13 +45,16 @@ def described(competition):
 
 @pytest.fixture
 def phase(tmp_path):
-    records = [json.loads(line) | {"image": f"fig/é{n}.png"} for n, line in enumerate(build.gold_bytes().split(b"\n"))]
+    records = [
+        json.loads(line) | {"image": f"fig/é{n}.png"}
+        for n, line in enumerate(build.gold_bytes().split(b"\n"))
+    ]
     phase = build.make_phase(
         gold=json.dumps(records).encode(),
         title="no",
         time_zone="Etc/GMT+12",
         opens_at=datetime(2025, 4, 1, 12, tzinfo=UTC),
-        closes_at=datetime(2999, 5, 17, 11, 59, 59, tzinfo=UTC),
+        closes_at=datetime(2099, 5, 17, 11, 59, 59, tzinfo=UTC),
         daily_quota=3,
         selection="primary",
         public_percent=40,
@@ -65,7 +68,9 @@ def phase(tmp_path):
         title="007", description="# Ünï\r\ncode", terms="Be kind.", allow_list="example.org\na@example.com"
     )
     phase.competition.pages.create(slug="rules", title="null", body="*Rules*")
-    add_scored_reference(phase=phase, name="People", kind="human", upload=build.upload_of(build.prediction_bytes(7)))
+    add_scored_reference(
+        phase=phase, name="People", kind="human", upload=build.upload_of(build.prediction_bytes(7))
+    )
     add_reported_reference(
         phase=phase, name="1e3", kind="baseline", values={"accuracy": 1e-05}, source="A paper", actor=None
     )
@@ -83,7 +88,9 @@ def test_a_round_trip_gives_the_same_competition(phase, tmp_path, name):
 
 
 def test_an_archived_board_keeps_its_teams(tmp_path):
-    [phase] = create_open_competition(slug="past", title="Past", benchmark_name="scivqa", golds={"test": None})
+    [phase] = create_open_competition(
+        slug="past", title="Past", benchmark_name="scivqa", golds={"test": None}
+    )
     add_published_rows(phase=phase, actor=None)
     write_bundle(competition=build.fresh(phase.competition), target=tmp_path / "out")
     copy = import_bundle(source=tmp_path / "out", actor=None, slug="copy").competition
@@ -94,7 +101,10 @@ def test_an_archived_board_keeps_its_teams(tmp_path):
 
 def test_gold_keeps_its_spelling(tmp_path):
     answers = ["1.50", "007", "1e3", "null", "[1, 2]", " a\u2028b "]
-    rows = [{"pid": f"0{n}", "question": "?", "answer": one, "question_type": "free_form", "answer_type": "text"} for n, one in enumerate(answers)]
+    rows = [
+        {"pid": f"0{n}", "question": "?", "answer": one, "question_type": "free_form", "answer_type": "text"}
+        for n, one in enumerate(answers)
+    ]
     phase = build.make_phase(benchmark="mathvista", gold=json.dumps(rows).encode())
     write_bundle(competition=phase.competition, target=tmp_path / "out")
     copy = import_bundle(source=tmp_path / "out", actor=None, slug="copy").competition
@@ -116,7 +126,10 @@ def test_the_browser_exports_for_organizers_and_imports_a_draft(phase):
     organizer.save()
     taken = client.post(reverse("import_bundle"), {"bundle": io.BytesIO(content)})
     assert "There already is a competition named" in taken.text
-    assert client.post(reverse("import_bundle"), {"bundle": io.BytesIO(content), "slug": "copy"}).status_code == 302
+    assert (
+        client.post(reverse("import_bundle"), {"bundle": io.BytesIO(content), "slug": "copy"}).status_code
+        == 302
+    )
 
     copy = Competition.objects.get(slug="copy")
     assert (copy.visibility, list(copy.organizers.all())) == ("draft", [organizer])
