@@ -8,6 +8,7 @@ import dj_database_url
 import django_stubs_ext
 from csp.constants import NONE, SELF
 
+from sciboard.environment import mail_server, sign_in_providers
 from sciboard.paths import data_dir
 from sciboard.secret_key import stored_secret_key
 from scoring import Limits
@@ -26,6 +27,7 @@ SECRET_KEY = os.environ.get("SCIBOARD_SECRET_KEY") or stored_secret_key(DATA_DIR
 SITE_URL = os.environ.get("SCIBOARD_URL", "").rstrip("/")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(SITE_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
 ROOT_URLCONF = "sciboard.urls"
 
 INSTALLED_APPS = [
@@ -115,12 +117,40 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_ADAPTER = "sciboard.accounts.adapter.AccountAdapter"
+ACCOUNT_DEFAULT_HTTP_PROTOCOL = urlsplit(SITE_URL).scheme or "http"
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*", "password2*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
-SENDS_MAIL = False
-EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+ACCOUNT_MAX_EMAIL_ADDRESSES = 5
+# Signing up tells whether an address is taken anyway, so the other forms may as well be helpful.
+ACCOUNT_PREVENT_ENUMERATION = False
+CONTACT_EMAIL = os.environ.get("SCIBOARD_CONTACT_EMAIL", "")
+
+SOCIALACCOUNT_PROVIDERS = sign_in_providers(os.environ)
+if SOCIALACCOUNT_PROVIDERS:
+    INSTALLED_APPS.append("allauth.socialaccount")
+    INSTALLED_APPS += [f"allauth.socialaccount.providers.{name}" for name in SOCIALACCOUNT_PROVIDERS]
+
+# Mail
+
+SENDS_MAIL = bool(os.environ.get("EMAIL_URL"))
+if SENDS_MAIL:
+    _scheme, EMAIL_HOST, EMAIL_PORT, EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = mail_server(
+        os.environ["EMAIL_URL"]
+    )
+    EMAIL_USE_TLS = _scheme == "smtp+tls"
+    EMAIL_USE_SSL = _scheme == "smtps"
+else:
+    EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = (
+    os.environ.get("SCIBOARD_MAIL_FROM") or f"SciBoard <noreply@{urlsplit(SITE_URL).hostname or 'localhost'}>"
+)
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[SciBoard] "
+# Never mandatory: a mail that is slow to arrive must not keep a team from its deadline.
+ACCOUNT_EMAIL_VERIFICATION = "optional" if SENDS_MAIL else "none"
 
 # Pages
 

@@ -1,4 +1,4 @@
-// Every page works without this. It adds the reader's local time to times given in UTC.
+// Every page works without this. It adds local times, running countdowns and buttons that copy.
 
 const localFormat = new Intl.DateTimeFormat(undefined, {
   day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", timeZoneName: "short",
@@ -12,5 +12,35 @@ function addLocalTimes() {
   }
 }
 
+function timeToGo(milliseconds) {
+  const seconds = Math.floor(milliseconds / 1000);
+  if (seconds < 0) return "That time has come.";
+  const [days, hours, minutes] = [seconds / 86400, (seconds / 3600) % 24, (seconds / 60) % 60].map(Math.floor);
+  if (days) return `${days} ${days === 1 ? "day" : "days"} ${hours} h to go.`;
+  return hours ? `${hours} h ${minutes} min to go.` : `${minutes} min ${seconds % 60} s to go.`;
+}
+
+function tick() {
+  for (const countdown of document.querySelectorAll("[data-countdown]")) {
+    countdown.textContent = timeToGo(new Date(countdown.dataset.countdown) - Date.now());
+  }
+}
+
+function addCopyButton(block) {
+  const text = block.textContent;
+  const button = Object.assign(document.createElement("button"), {
+    type: "button", className: "secondary small", textContent: "Copy",
+  });
+  button.addEventListener("click", async () => {
+    await navigator.clipboard.writeText(text);
+    button.textContent = "Copied";
+  });
+  block.append(button);
+}
+
+// Browsers offer the clipboard only over HTTPS and on localhost.
+if (navigator.clipboard) document.querySelectorAll("[data-copy]").forEach(addCopyButton);
+tick();
+setInterval(tick, 1000);
 addLocalTimes();
 document.addEventListener("htmx:afterSettle", addLocalTimes);

@@ -1,8 +1,12 @@
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin as BaseUserAdmin
 from django.contrib.auth.models import Group
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 
 from sciboard.accounts.models import User
+from sciboard.accounts.users import set_password_path, vouch_for
 
 admin.site.site_header = admin.site.site_title = "SciBoard administration"
 admin.site.unregister(Group)
@@ -21,3 +25,20 @@ class UserAdmin(BaseUserAdmin[User]):
         ("Rights", {"fields": ["is_active", "can_create_competitions", "is_staff", "is_superuser"]}),
     ]
     add_fieldsets = [(None, {"fields": ["email", "usable_password", "password1", "password2"]})]
+    actions = ["make_password_links", "confirm_addresses"]
+
+    @admin.action(description="Make a one-time link to choose a new password", permissions=["change"])
+    def make_password_links(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse:
+        links = [(user, set_password_path(user)) for user in users]
+        for user in users:
+            self.log_change(request, user, "Made a password link.")
+        return render(request, "accounts/password_links.html", {"links": links})
+
+    @admin.action(description="Mark the address as confirmed", permissions=["change"])
+    def confirm_addresses(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        for user in users:
+            if vouch_for(user):
+                self.log_change(request, user, "Confirmed the address.")
+                self.message_user(request, f"{user} is confirmed.")
+            else:
+                self.message_user(request, f"Another account has confirmed {user}.", messages.ERROR)

@@ -1,6 +1,7 @@
-"""Accounts that somebody else makes for a person."""
+"""Accounts that somebody else makes or mends for a person, and their addresses."""
 
 from allauth.account.forms import default_token_generator
+from allauth.account.models import EmailAddress
 from allauth.account.utils import user_pk_to_url_str
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
@@ -10,14 +11,35 @@ from sciboard.accounts.models import User
 from sciboard.errors import Declined
 
 
-def user_with_email(email: str) -> User:
-    """The account of this address. A new one has no password yet."""
+def clean_address(email: str) -> str:
     address = email.strip().lower()
     try:
         validate_email(address)
     except ValidationError:
         raise Declined(f"{email!r} is not an email address.") from None
-    return User.objects.filter(email=address).first() or User.objects.create_user(address)
+    return address
+
+
+def user_with_email(email: str) -> User:
+    """The account of this address. A new one has no password yet."""
+    address = clean_address(email)
+    confirmed = EmailAddress.objects.filter(email=address, verified=True).values("user")
+    known = User.objects.filter(email=address).first() or User.objects.filter(pk__in=confirmed).first()
+    return known or User.objects.create_user(address)
+
+
+def addresses_of(user: User) -> set[str]:
+    return {user.email, *EmailAddress.objects.filter(user=user).values_list("email", flat=True)}
+
+
+def confirmed_addresses(user: User) -> set[str]:
+    return set(EmailAddress.objects.filter(user=user, verified=True).values_list("email", flat=True))
+
+
+def vouch_for(user: User) -> bool:
+    """Confirm the main address without mail. False if another account has confirmed it."""
+    address, _ = EmailAddress.objects.get_or_create(user=user, email=user.email.lower())
+    return bool(address.set_verified())
 
 
 def set_password_path(user: User) -> str:

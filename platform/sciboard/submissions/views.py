@@ -1,63 +1,53 @@
+"""A submission's page, and what its team does there."""
 
-from django import forms
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.files.storage import default_storage
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
-from django.utils import timezone
-from django.utils.http import urlencode
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
 
 from sciboard import policy
-from sciboard.competitions.lookup import find_phase
-from sciboard.errors import Declined
-from sciboard.submissions.intake import submit
-from sciboard.submissions.lookup import find_submission, upload_of
-from sciboard.submissions.models import Evaluation
-from sciboard.submissions.quota import check_may_upload, quota_of
+from sciboard.submissions import runs
+from sciboard.submissions.forms import DetailsForm
+from sciboard.submissions.lookup import find_submission
+from sciboard.submissions.models import Evaluation, Submission
 from sciboard.submissions.status import current_evaluation, score_shown_to, status_of, wait_of
-from sciboard.web.requests import SignedInRequest
-from scoring import Refusal
-
-
-class UploadForm(forms.Form):
-    # An empty file goes to the reader, whose refusal says what to do.
-    file = forms.FileField(label="Prediction file", allow_empty_file=True)
-
-
-@login_required
-def upload_page(request: SignedInRequest, slug: str, phase_slug: str) -> HttpResponse:
-    phase = find_phase(request.user, slug, phase_slug)
-    team = policy.team_of(request.user, phase.competition)
-    if team is None:
-        return redirect(f"{reverse('team', args=[slug])}?{urlencode({'next': request.path})}")
-    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
-    context = {"competition": phase.competition, "phase": phase, "team": team, "form": form}
-    try:
-        if form.is_valid():
-            return redirect(
-                submit(phase=phase, team=team, upload=upload_of(request, form.cleaned_data["file"]))
-            )
-        check_may_upload(team, phase, timezone.now())
-    except Refusal as refusal:
-        context["problems"] = refusal.problems
-    except Declined as reason:
-        context["declined"] = reason
-    submissions = team.submissions.filter(phase=phase).prefetch_related("evaluations", "phase__split")
-    context["quota"] = quota_of(team, phase, timezone.now())
-    context["history"] = [(one, status_of(one)) for one in submissions.order_by("-number")]
-    return render(request, "submissions/upload.html", context)
+from sciboard.web.forms import errors_shown_on
+from sciboard.web.notices import outcome_shown
+from sciboard.web.requests import SignedInRequest, next_url
 
 
 @never_cache
 @login_required
 def submission_page(request: SignedInRequest, pk: int) -> HttpResponse:
     submission = find_submission(request.user, pk)
+    context = _progress(request, submission)
+    if request.headers.get("HX-Request"):
+        return render(request, "submissions/status.html", context)
+    team = policy.team_of(request.user, submission.phase.competition)
+    if team and team == submission.team:
+        written = {name: getattr(submission, name) for name in DetailsForm.base_fields}
+        form = DetailsForm(request.POST or None, initial=written)
+        if form.is_valid():
+            with errors_shown_on(form):
+                runs.describe(submission=submission, **form.details())
+                messages.success(request, "The details are saved.")
+                return redirect(submission)
+        context |= {
+            "form": form,
+            "settled": runs.why_settled(team, submission.phase),
+            "can_be_primary": not runs.why_not_primary(submission),
+        }
+    return render(request, "submissions/submission.html", context)
+
+
+def _progress(request: SignedInRequest, submission: Submission) -> dict[str, object]:
     evaluation, status = current_evaluation(submission), status_of(submission)
     score = score_shown_to(request.user, submission)
-    benchmark = submission.phase.benchmark
-    context = {
+    metrics = submission.phase.benchmark.metrics
+    return {
         "competition": submission.phase.competition,
         "phase": submission.phase,
         "submission": submission,
@@ -66,12 +56,26 @@ def submission_page(request: SignedInRequest, pk: int) -> HttpResponse:
         "is_unfinished": status in Evaluation.UNFINISHED,
         "wait": wait_of(evaluation) if evaluation and status == Evaluation.Status.QUEUED else None,
         "score": score,
-        "figures": [(metric, score.metrics.get(metric.name)) for metric in benchmark.metrics]
-        if score
-        else [],
+        "figures": [(metric, score.metrics.get(metric.name)) for metric in metrics] if score else [],
     }
-    part = "status" if request.headers.get("HX-Request") else "submission"
-    return render(request, f"submissions/{part}.html", context)
+
+
+@require_POST
+@login_required
+def withdraw(request: SignedInRequest, pk: int) -> HttpResponse:
+    submission = find_submission(request.user, pk)
+    with outcome_shown(request, f"“{submission}” is withdrawn."):
+        runs.withdraw(submission=submission, actor=request.user)
+    return redirect(submission)
+
+
+@require_POST
+@login_required
+def pick_primary(request: SignedInRequest, pk: int) -> HttpResponse:
+    submission = find_submission(request.user, pk)
+    with outcome_shown(request, f"“{submission}” is your primary run."):
+        runs.pick_primary(submission=submission, actor=request.user)
+    return redirect(next_url(request) or submission)
 
 
 @never_cache

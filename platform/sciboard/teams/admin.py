@@ -1,7 +1,7 @@
 from django.contrib import admin
 
-from sciboard.teams.models import Team
-from sciboard.web.admin_bases import AuditedAdmin
+from sciboard.teams.models import Team, TermsAcceptance
+from sciboard.web.admin_bases import AuditedAdmin, ReadOnlyAdmin
 
 
 @admin.register(Team)
@@ -10,3 +10,10 @@ class TeamAdmin(AuditedAdmin):
     list_filter = ["competition", "status"]
     readonly_fields = ["competition"]
     search_fields = ["name"]
+
+
+@admin.register(TermsAcceptance)
+class TermsAcceptanceAdmin(ReadOnlyAdmin):
+    list_display = ["user", "competition", "accepted_at"]
+    list_filter = ["competition"]
+    search_fields = ["user__email"]

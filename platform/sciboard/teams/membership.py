@@ -1,10 +1,10 @@
-"""Founding and joining teams."""
+"""Founding, joining and leaving teams."""
 
 from django.db import transaction
 
 from sciboard.accounts.models import User
 from sciboard.competitions.models import Competition
-from sciboard.errors import Declined
+from sciboard.errors import Declined, NotAllowed
 from sciboard.teams.models import Membership, Team
 from sciboard.text import clean_name
 
@@ -27,3 +27,27 @@ def add_member(*, team: Team, user: User) -> None:
     )
     if not is_new:
         raise Declined(f"{user} is already in the team “{membership.team}” of this competition.")
+
+
+@transaction.atomic
+def remove_member(*, membership: Membership, actor: User) -> None:
+    """Anyone may leave, and the member who joined first may remove the others."""
+    team = Team.objects.select_for_update().filter(pk=membership.team_id).first()
+    if team is None or not team.memberships.filter(pk=membership.pk).exists():
+        return
+    if actor not in {membership.user, captain_of(team)}:
+        raise NotAllowed("Only the member who joined first can remove others.")
+    if team.status == Team.Status.DISQUALIFIED:
+        raise NotAllowed("The members of a disqualified team cannot change.")
+    if team.memberships.count() > 1:
+        membership.delete()
+        # Every member has seen these links, and could come back through one.
+        team.invitations.update(ended=True)
+    elif team.submissions.exists():
+        raise Declined("A team that has submitted needs a member. Invite somebody before you leave.")
+    else:
+        team.delete()
+
+
+def captain_of(team: Team) -> User:
+    return team.memberships.earliest("pk").user

@@ -1,4 +1,7 @@
+import secrets
+
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from sciboard.accounts.models import User
@@ -38,6 +41,54 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} in {self.team}"
+
+
+def new_invitation_key() -> str:
+    return secrets.token_hex(16)
+
+
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def open(self) -> "InvitationQuerySet":
+        return self.filter(ended=False, expires_at__gt=timezone.now())
+
+
+class Invitation(models.Model):
+    """Lets whoever holds its link join the team, once."""
+
+    team = models.ForeignKey(Team, models.CASCADE, related_name="invitations")
+    key = models.CharField(max_length=32, unique=True, default=new_invitation_key, editable=False)
+    #: Whom it is meant for. They may sign up with another address.
+    email = models.EmailField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField()
+    #: Accepted or revoked.
+    ended = models.BooleanField(default=False)
+
+    objects = InvitationQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Invitation to {self.team}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("invitation", args=[self.key])
+
+
+class TermsAcceptance(models.Model):
+    """Kept when the terms change, and when the person leaves their team."""
+
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="acceptances")
+    user = models.ForeignKey(User, models.CASCADE, related_name="acceptances")
+    text = models.TextField()
+    accepted_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.user} accepted the terms of {self.competition}"
 
 
 class Allowance(models.Model):

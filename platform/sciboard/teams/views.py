@@ -1,14 +1,25 @@
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
 
 from sciboard import policy
 from sciboard.competitions.lookup import find_competition
-from sciboard.teams.membership import create_team
+from sciboard.competitions.models import Competition
+from sciboard.errors import Declined
+from sciboard.submissions.history import history_of
+from sciboard.teams import invitations, registration, terms
+from sciboard.teams.membership import captain_of, remove_member
+from sciboard.teams.models import Invitation, Team
 from sciboard.text import NAME_LENGTH
+from sciboard.web.addresses import absolute_url
+from sciboard.web.errors import error_response
 from sciboard.web.forms import errors_shown_on
+from sciboard.web.notices import outcome_shown
 from sciboard.web.requests import SignedInRequest, next_url
 
 
@@ -16,15 +27,125 @@ class TeamForm(forms.Form):
     name = forms.CharField(label="Team name", max_length=NAME_LENGTH, help_text="Shown on the leaderboard.")
 
 
+@never_cache
 @login_required
 def team_page(request: SignedInRequest, slug: str) -> HttpResponse:
     competition = find_competition(request.user, slug)
-    if team := policy.team_of(request.user, competition):
-        return render(request, "teams/team.html", {"competition": competition, "team": team})
+    team = policy.team_of(request.user, competition)
+    if team is None:
+        return _founding_page(request, competition)
+    phases = competition.phases.filter(is_archived=False).select_related("split__track")
+    context = {
+        "competition": competition,
+        "team": team,
+        "histories": [history_of(request.user, team, phase) for phase in phases],
+        "members": [
+            (membership, terms.acceptance_of(membership.user, competition))
+            for membership in team.memberships.select_related("user")
+        ],
+        "is_captain": captain_of(team) == request.user,
+        "invitations": team.invitations.open(),
+        "terms_version": terms.version_to_accept(request.user, competition),
+        "acceptances": competition.acceptances.filter(user=request.user),
+    }
+    return render(request, "teams/team.html", context)
+
+
+def _founding_page(request: SignedInRequest, competition: Competition) -> HttpResponse:
     form = TeamForm(request.POST or None)
     if form.is_valid():
         with errors_shown_on(form):
-            team = create_team(competition=competition, name=form.cleaned_data["name"], founder=request.user)
-            messages.success(request, f"Your team “{team}” is ready.")
+            team = registration.register_team(
+                competition=competition,
+                name=form.cleaned_data["name"],
+                founder=request.user,
+                terms_version=request.POST.get("terms", ""),
+            )
+            messages.success(request, f"Your team “{team}” is registered.")
             return redirect(next_url(request) or request.path)
-    return render(request, "teams/create.html", {"competition": competition, "form": form})
+    context = {
+        "competition": competition,
+        "form": form,
+        "obstacle": registration.why_not_founder(request.user, competition),
+        "approval": registration.why_approval_needed(request.user, competition),
+        "invitations": invitations.invitations_for(request.user, competition),
+        "terms_version": terms.version_to_accept(request.user, competition),
+    }
+    return render(request, "teams/create.html", context)
+
+
+@require_POST
+@login_required
+def accept_new_terms(request: SignedInRequest, slug: str) -> HttpResponse:
+    competition = _own_team(request, slug).competition
+    with outcome_shown(request, "You have accepted the terms."):
+        terms.accept_terms(competition=competition, user=request.user, version=request.POST.get("terms", ""))
+    return redirect("team", slug)
+
+
+@require_POST
+@login_required
+def remove(request: SignedInRequest, slug: str, pk: int) -> HttpResponse:
+    membership = get_object_or_404(_own_team(request, slug).memberships, pk=pk)
+    with outcome_shown(request, f"{membership.user} is no longer in “{membership.team}”."):
+        remove_member(membership=membership, actor=request.user)
+    return redirect("team", slug)
+
+
+@require_POST
+@login_required
+def invite(request: SignedInRequest, slug: str) -> HttpResponse:
+    team, email = _own_team(request, slug), request.POST.get("email", "").strip()
+    by_mail = bool(email) and settings.SENDS_MAIL
+    done = (
+        f"The invitation is on its way to {email}."
+        if by_mail
+        else "Copy the link under Invitations, and send it."
+    )
+    with outcome_shown(request, done):
+        invitation = invitations.invite(team=team, email=email)
+        if by_mail:
+            link = absolute_url(request, invitation.get_absolute_url())
+            invitations.mail_invitation(invitation=invitation, sender=request.user, link=link)
+    return redirect("team", slug)
+
+
+@require_POST
+@login_required
+def revoke(request: SignedInRequest, slug: str, pk: int) -> HttpResponse:
+    invitations.revoke(invitation=get_object_or_404(_own_team(request, slug).invitations, pk=pk))
+    messages.success(request, "That link no longer works.")
+    return redirect("team", slug)
+
+
+@never_cache
+def invitation_page(request: HttpRequest, key: str) -> HttpResponse:
+    invitation = Invitation.objects.open().filter(key=key).first()
+    if invitation is None:
+        return error_response(
+            request, 404, "This invitation was used or revoked, or has expired. Ask the team for a new one."
+        )
+    competition = find_competition(request.user, invitation.team.competition.slug)
+    context: dict[str, object] = {"competition": competition, "invitation": invitation}
+    if request.user.is_authenticated:
+        if request.method == "POST":
+            try:
+                version = request.POST.get("terms", "")
+                invitations.accept(invitation=invitation, user=request.user, terms_version=version)
+            except Declined as reason:
+                context["declined"] = reason
+            else:
+                messages.success(request, f"You have joined “{invitation.team}”.")
+                return redirect("team", competition.slug)
+        context |= {
+            "own_team": policy.team_of(request.user, competition),
+            "obstacle": registration.why_not_member(request.user, competition),
+            "terms_version": terms.version_to_accept(request.user, competition),
+        }
+    return render(request, "teams/invitation.html", context)
+
+
+def _own_team(request: SignedInRequest, slug: str) -> Team:
+    if team := policy.team_of(request.user, find_competition(request.user, slug)):
+        return team
+    raise Http404

@@ -1,18 +1,25 @@
 """Filters and tags that every template has."""
 
 from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
 
 import nh3
 from django import template
+from django.conf import settings
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
+from sciboard import policy
+from sciboard.accounts.models import Viewer
+from sciboard.web.addresses import absolute_url
 from scoring import Benchmark
 
 register = template.Library()
 _markdown = MarkdownIt("js-default")
+_ZONE_NAMES = {"Etc/GMT+12": "Anywhere on Earth"}
 
 
 @register.filter
@@ -30,6 +37,50 @@ def moment(when: datetime) -> SafeString:
     """A time in UTC. With JavaScript, the reader's local time is added."""
     utc = when.astimezone(UTC)
     return format_html('<time datetime="{}">{}</time>', utc.isoformat(), f"{utc.day} {utc:%b %Y, %H:%M} UTC")
+
+
+@register.filter
+def zone_name(zone: str) -> str:
+    return _ZONE_NAMES.get(zone) or zone.replace("_", " ")
+
+
+@register.filter
+def moment_in(when: datetime, zone: str) -> SafeString:
+    """A time as the organizers announced it, and then as `moment` gives it."""
+    there = when.astimezone(ZoneInfo(zone))
+    if not there.utcoffset():
+        return moment(when)
+    return format_html(
+        "{} {}, which is {}", f"{there.day} {there:%b %Y, %H:%M}", zone_name(zone), moment(when)
+    )
+
+
+@register.filter
+def is_ahead(when: datetime) -> bool:
+    return when > timezone.now()
+
+
+@register.filter
+def may_organize(viewer: Viewer) -> bool:
+    return policy.can_create_competitions(viewer) or (viewer.is_authenticated and viewer.organized.exists())
+
+
+@register.simple_tag
+def sends_mail() -> bool:
+    return settings.SENDS_MAIL
+
+
+@register.simple_tag
+def site_staff() -> str:
+    """Whom to ask, with their address if the site gives one."""
+    if not settings.CONTACT_EMAIL:
+        return "the site’s staff"
+    return format_html('the site’s staff (<a href="mailto:{0}">{0}</a>)', settings.CONTACT_EMAIL)
+
+
+@register.simple_tag(takes_context=True)
+def absolute(context: template.RequestContext, path: str) -> str:
+    return absolute_url(context.request, path)
 
 
 @register.simple_tag(takes_context=True)

@@ -1,0 +1,76 @@
+"""Who may enter a competition, by founding a team or by joining one."""
+
+import re
+
+from django.conf import settings
+from django.db import transaction
+
+from sciboard import policy
+from sciboard.accounts.models import User
+from sciboard.accounts.users import addresses_of, confirmed_addresses
+from sciboard.competitions.models import Competition
+from sciboard.errors import NotAllowed
+from sciboard.teams.membership import create_team
+from sciboard.teams.models import Team
+from sciboard.teams.terms import accept_terms
+
+
+@transaction.atomic
+def register_team(*, competition: Competition, name: str, founder: User, terms_version: str = "") -> Team:
+    if reason := why_not_founder(founder, competition):
+        raise NotAllowed(reason)
+    team = create_team(competition=competition, name=name, founder=founder)
+    accept_terms(competition=competition, user=founder, version=terms_version)
+    if why_approval_needed(founder, competition):
+        team.status = Team.Status.PENDING
+        team.save(update_fields=["status"])
+    return team
+
+
+def why_not_member(user: User, competition: Competition) -> str | None:
+    if competition.registration != Competition.Registration.ALLOW_LIST or policy.is_organizer(
+        user, competition
+    ):
+        return None
+    if _listed(confirmed_addresses(user), competition):
+        return None
+    if not (unconfirmed := _listed(addresses_of(user), competition)):
+        return (
+            f"This competition admits only the addresses that its organizers have listed, and {user} is not "
+            "one. Ask them to add it, or use an address that they expect."
+        )
+    how = (
+        "Follow the link that we mail to it" if settings.SENDS_MAIL else "Ask the site's staff to confirm it"
+    )
+    return f"This competition admits only confirmed addresses, and {unconfirmed[0]} is not confirmed. {how}."
+
+
+def why_not_founder(user: User, competition: Competition) -> str | None:
+    """Where no mail can confirm a listed address, an organizer's approval stands in for it."""
+    if not settings.SENDS_MAIL and _listed(addresses_of(user), competition):
+        return None
+    return why_not_member(user, competition)
+
+
+def why_approval_needed(founder: User, competition: Competition) -> str | None:
+    if policy.is_organizer(founder, competition):
+        return None
+    if competition.registration == Competition.Registration.APPROVED:
+        return "An organizer approves each team before it can upload."
+    if why_not_member(founder, competition):
+        return "Your address is not confirmed, so an organizer has to approve your team before it can upload."
+    # Or else leaving a team would be a way to a fresh quota.
+    if competition.teams.filter(submissions__uploaded_by=founder).exists():
+        return "You have uploaded for another team, so an organizer has to approve your new one."
+    return None
+
+
+def _listed(addresses: set[str], competition: Competition) -> list[str]:
+    entries = [entry.lstrip("*@.") for entry in re.findall(r"[^\s,;<>]+", competition.allow_list.lower())]
+    return sorted(address for address in addresses if any(_covers(entry, address) for entry in entries))
+
+
+def _covers(entry: str, address: str) -> bool:
+    """A domain covers its subdomains."""
+    domain = address.rpartition("@")[2]
+    return entry in {address, domain} or domain.endswith(f".{entry}")

@@ -1,0 +1,38 @@
+"""Who accepted which terms, and when."""
+
+import hashlib
+
+from sciboard.accounts.models import User
+from sciboard.competitions.models import Competition
+from sciboard.errors import NotAllowed
+from sciboard.teams.models import TermsAcceptance
+
+
+def acceptance_of(user: User, competition: Competition) -> TermsAcceptance | None:
+    """Of the terms as they read now."""
+    accepted = competition.acceptances.filter(user=user)
+    return next((one for one in accepted if _version(one.text) == _version(competition.terms)), None)
+
+
+def version_to_accept(user: User, competition: Competition) -> str | None:
+    """Names the terms that the user has yet to accept. A form sends it back, to show which text was meant."""
+    if not competition.terms.strip() or acceptance_of(user, competition):
+        return None
+    return _version(competition.terms)
+
+
+def accept_terms(*, competition: Competition, user: User, version: str) -> None:
+    """Record the acceptance if one is due, or decline to go on without it."""
+    due = version_to_accept(user, competition)
+    if due is None:
+        return
+    if not version:
+        raise NotAllowed("Accept the competition's terms first.")
+    if version != due:
+        raise NotAllowed("The terms changed while this page was open. Read them again, and accept them.")
+    competition.acceptances.create(user=user, text=competition.terms)
+
+
+def _version(text: str) -> str:
+    # By words, as saving the terms in a browser can change their line ends and nothing else.
+    return hashlib.sha256(" ".join(text.split()).encode()).hexdigest()

@@ -1,0 +1,7 @@
+from django.conf import settings
+from django.http import HttpRequest
+
+
+def absolute_url(request: HttpRequest, path: str) -> str:
+    """An address to copy or to mail. Behind a proxy, only `SCIBOARD_URL` knows the scheme and port."""
+    return settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)
