@@ -33,10 +33,14 @@ def load_gold(version: GoldVersion) -> Gold:
     return _load(version.items_file)
 
 
-def current_gold(split: Split) -> Gold:
+def current_version(split: Split) -> GoldVersion:
     if split.gold is None:
         raise Declined(f"The split {split} has no items here: its results are reported from a source.")
-    return load_gold(split.gold)
+    return split.gold
+
+
+def current_gold(split: Split) -> Gold:
+    return load_gold(current_version(split))
 
 
 def draft_gold(split: Split) -> Gold:

@@ -77,7 +77,7 @@ def apply_edits(benchmark: Benchmark, *, published: Gold, draft: Gold, edits: Ma
         raise Declined("That would drop every item. Keep at least one.")
     if problems := list(benchmark.check_gold(kept)):
         raise Refusal(*problems[:_PROBLEMS_SHOWN])
-    return Gold(kept, draft.warnings)
+    return Gold(kept)
 
 
 def with_absent_fields(gold: Gold, source: Gold) -> Gold:

@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from sciboard.accounts.models import User
 from sciboard.competitions.changes import record_change
-from sciboard.competitions.gold import add_gold_version, current_gold, draft_gold
+from sciboard.competitions.gold import add_gold_version, current_gold, current_version, draft_gold
 from sciboard.competitions.gold_edits import Edit, apply_edits, differences, with_absent_fields
 from sciboard.competitions.models import GoldVersion, Split
 from sciboard.errors import Declined
@@ -86,11 +86,10 @@ def publish(*, version: GoldVersion, actor: User | None) -> None:
     if obstacle := obstacle_to_publishing(split):
         raise Declined(obstacle)
     _hand_over(old, version)
-    correction = Correction.objects.create(
-        replaced=GoldVersion.objects.get(pk=split.gold_id), published=version
-    )
+    replaced = current_version(split)
+    Correction.objects.create(replaced=replaced, published=version)
     Split.objects.filter(pk=split.pk).update(gold=version, pending_gold=None)
-    _log(split, actor, f"Published version {version.number} in place of {correction.replaced.number}")
+    _log(split, actor, f"Published version {version.number} in place of {replaced.number}")
 
 
 def _hand_over(old: QuerySet[Evaluation], version: GoldVersion) -> None:
@@ -141,7 +140,7 @@ def _drop_pending(split: Split) -> None:
     _set_pending(split, None)
     # Locked first, so that no worker stores scores for an evaluation that is being deleted.
     unfinished = list(version.evaluations.filter(status__in=Evaluation.UNFINISHED).select_for_update())
-    if version.replacements.exists():
+    if Correction.objects.filter(replaced=version).exists():
         version.evaluations.filter(pk__in=[evaluation.pk for evaluation in unfinished]).delete()
     else:
         transaction.on_commit(partial(default_storage.delete, version.items_file))
