@@ -12,7 +12,8 @@ from django.utils import timezone
 from sciboard.celery import prune_embedded_broker
 from sciboard.competitions.models import Split
 from sciboard.submissions import leases
-from sciboard.submissions.models import Lane, Worker
+from sciboard.submissions.closing import LONGEST_CHECK
+from sciboard.submissions.models import Arrival, Lane, Worker
 from sciboard.submissions.scheduling import reconcile, unprepared_gold, wake
 from scoring import Refusal
 
@@ -37,6 +38,7 @@ def tidy() -> None:
         except Refusal as refusal:
             logger.error("The split %s has lost its grader: %s", split, refusal)
     Worker.objects.filter(seen_at__lt=timezone.now() - timedelta(days=1)).delete()
+    Arrival.objects.filter(at__lt=timezone.now() - LONGEST_CHECK).delete()
     prune_embedded_broker()
 
 
