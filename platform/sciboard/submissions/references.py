@@ -12,7 +12,7 @@ from sciboard.errors import Declined
 from sciboard.submissions.intake import Upload, accept, drafted
 from sciboard.submissions.models import ReferenceRow, ReportedTeam, Submission
 from sciboard.text import clean_name, single_line
-from scoring.published import published_rows
+from scoring.published import PublishedRow, published_rows
 
 
 def add_scored_reference(
@@ -38,15 +38,19 @@ def add_reported_reference(
     return _add_row(phase, name, kind, source, actor, reported=dict(values))
 
 
-@transaction.atomic
-def add_published_rows(*, phase: Phase, actor: User | None) -> int:
-    """The benchmark's published references; on an archived board, its teams too. Returns how many are new."""
+def published_rows_lacking(phase: Phase) -> list[PublishedRow]:
     present = {str(row) for row in (*phase.reference_rows.all(), *phase.reported_teams.all())}
-    rows = [
+    return [
         row
         for row in published_rows(phase.split.track.benchmark_name)
         if row.name not in present and (row.kind != "team" or phase.is_archived)
     ]
+
+
+@transaction.atomic
+def add_published_rows(*, phase: Phase, actor: User | None) -> int:
+    """The benchmark's published references; on an archived board, its teams too. Returns how many are new."""
+    rows = published_rows_lacking(phase)
     for row in rows:
         if row.kind == "team":
             phase.reported_teams.create(name=row.name, reported=row.values, source=row.source)

@@ -1,16 +1,67 @@
-from django.contrib.auth.decorators import login_required
-from django.http import HttpResponse
-from django.shortcuts import render
+"""An organizer's competitions, the dashboard and the audit log."""
 
-from sciboard.competitions.lookup import find_organized
+from django.contrib.auth.decorators import login_required
+from django.db.models import Count
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+
+from sciboard import policy
+from sciboard.competitions.models import Competition, Split
+from sciboard.organizing import activity, moderation
+from sciboard.organizing.views.base import button, paged, panel, show
+from sciboard.submissions.models import Evaluation
+from sciboard.teams.models import Team
 from sciboard.web.requests import SignedInRequest
+
+_FAILURES_SHOWN = 50
 
 
 @login_required
 def home(request: SignedInRequest) -> HttpResponse:
-    return render(request, "organizing/home.html", {"competitions": request.user.organized.all()})
+    own = Competition.objects.all() if request.user.is_superuser else request.user.organized.all()
+    competitions = own.annotate(team_count=Count("teams")).order_by("-pk")
+    may_create = policy.can_create_competitions(request.user)
+    return show(request, None, "home", competitions=competitions, may_create=may_create)
 
 
-@login_required
-def dashboard(request: SignedInRequest, slug: str) -> HttpResponse:
-    return render(request, "organizing/base.html", {"competition": find_organized(request.user, slug)})
+@panel
+def dashboard(request: SignedInRequest, competition: Competition) -> HttpResponse:
+    bars = activity.daily_submissions(competition)
+    failures = activity.failures(competition)
+    return show(
+        request,
+        competition,
+        "dashboard",
+        first_split=Split.objects.filter(track__competition=competition).first(),
+        team_counts={
+            status: competition.teams.filter(status=status).count() for status in Team.Status.values
+        },
+        submission_count=activity.team_submissions(competition).count(),
+        bars=bars,
+        peak=max((bar.count for bar in bars), default=0),
+        lanes=activity.lane_states(competition),
+        failures=failures[:_FAILURES_SHOWN],
+        failure_count=failures.count(),
+    )
+
+
+@button("organize")
+def retry(request: SignedInRequest, competition: Competition, pk: int) -> str:
+    evaluation = get_object_or_404(Evaluation, pk=pk, submission__phase__competition=competition)
+    moderation.retry_evaluation(evaluation=evaluation, actor=request.user)
+    return "The run is back in the queue."
+
+
+@button("organize")
+def retry_all(request: SignedInRequest, competition: Competition) -> str:
+    failures = list(activity.failures(competition))
+    for evaluation in failures:
+        moderation.retry_evaluation(evaluation=evaluation, actor=request.user)
+    return f"Runs back in the queue: {len(failures)}."
+
+
+@panel
+def audit_log(request: SignedInRequest, competition: Competition) -> HttpResponse:
+    return show(
+        request, competition, "log", page=paged(request, competition.audit_log.select_related("actor"))
+    )

@@ -1,0 +1,1 @@
+"""What the panel asks for. Forms read input; the services judge it."""

@@ -1,0 +1,84 @@
+"""Starting a competition or a track: first the benchmark, then its options."""
+
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils.text import slugify
+
+from sciboard import policy
+from sciboard.competitions import creation, splits
+from sciboard.competitions.models import Competition
+from sciboard.organizing.forms.competition import BenchmarkForm, NewCompetitionForm, TrackForm
+from sciboard.organizing.views.base import address, bind, button, form_page, panel, show
+from sciboard.web.requests import SignedInRequest
+from scoring import get_benchmark
+
+
+@login_required
+def new_competition(request: SignedInRequest) -> HttpResponse:
+    if not policy.can_create_competitions(request.user):
+        raise PermissionDenied
+    choice = BenchmarkForm(request.GET or None)
+    if not choice.is_valid():
+        return show(request, None, "benchmark", form=choice, heading="New competition")
+    name = choice.cleaned_data["benchmark"]
+    form = bind(NewCompetitionForm, request, benchmark_name=name)
+
+    @transaction.atomic
+    def create(slug: str, title: str, **_: object) -> str:
+        summary = get_benchmark(name, form.options).description[:400]
+        competition = creation.create_competition(slug=slug, title=title, summary=summary, actor=request.user)
+        return _add_track(request, competition, slugify(name), name, form)
+
+    return form_page(
+        request,
+        None,
+        form,
+        create,
+        heading=f"New competition: {get_benchmark(name).title}",
+        intro="It starts as a draft, which only you see. Next come the gold, the phases, and publishing.",
+        submit="Create the draft",
+        done="The draft is made. Now upload its first split.",
+        back=reverse("organize_new"),
+    )
+
+
+@panel
+def new_track(request: SignedInRequest, competition: Competition) -> HttpResponse:
+    choice = BenchmarkForm(request.GET or None)
+    if not choice.is_valid():
+        return show(request, competition, "benchmark", form=choice, heading="New track")
+    name = choice.cleaned_data["benchmark"]
+    form = bind(TrackForm, request, benchmark_name=name, initial={"slug": slugify(name)})
+    return form_page(
+        request,
+        competition,
+        form,
+        lambda slug, **_: _add_track(request, competition, slug, name, form),
+        heading=f"New track: {get_benchmark(name).title}",
+        submit="Add the track",
+        done="The track is added. Now upload its first split.",
+        back=address("organize_data", competition),
+    )
+
+
+@button("organize_data")
+def remove_track(request: SignedInRequest, competition: Competition, pk: int) -> str:
+    splits.remove_track(track=get_object_or_404(competition.tracks, pk=pk), actor=request.user)
+    return "The track is removed."
+
+
+def _add_track(
+    request: SignedInRequest, competition: Competition, slug: str, benchmark_name: str, form: TrackForm
+) -> str:
+    track = creation.add_track(
+        competition=competition,
+        slug=slug,
+        benchmark_name=benchmark_name,
+        options=form.options,
+        actor=request.user,
+    )
+    return address("organize_new_split", competition, track.pk)

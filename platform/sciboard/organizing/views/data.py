@@ -1,0 +1,158 @@
+"""Splits: uploading one, what was read from it, and its gold's release."""
+
+from functools import partial
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+
+from sciboard.competitions import creation, splits
+from sciboard.competitions.gold import current_gold
+from sciboard.competitions.images import missing_image_warnings
+from sciboard.competitions.inputs import input_fields
+from sciboard.competitions.models import Competition, Split
+from sciboard.organizing.forms.data import ImagesForm, SplitForm
+from sciboard.organizing.views.base import (
+    address,
+    bind,
+    button,
+    confirmation,
+    content_of,
+    form_page,
+    panel,
+    show,
+)
+from sciboard.web.requests import SignedInRequest
+from sciboard.web.uploads import accepts_datasets
+from scoring import Refusal
+
+_PREVIEWED_ITEMS = 5
+
+
+def find_split(competition: Competition, pk: int) -> Split:
+    return get_object_or_404(
+        Split.objects.select_related("track", "gold"), pk=pk, track__competition=competition
+    )
+
+
+@panel
+def data(request: SignedInRequest, competition: Competition) -> HttpResponse:
+    return show(
+        request,
+        competition,
+        "data",
+        tracks=competition.tracks.prefetch_related("splits__gold", "splits__phases"),
+    )
+
+
+@accepts_datasets
+@panel
+def new_split(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
+    track = get_object_or_404(competition.tracks, pk=pk)
+    form = bind(SplitForm, request, benchmark=track.benchmark)
+
+    def add(name: str, gold: Any, images: Any, gold_is_public: bool, **_: object) -> str:
+        read = creation.read_split(track.benchmark, content_of(gold), form.rename) if gold else None
+        split = creation.add_split(
+            track=track, name=name, gold=read, gold_is_public=gold_is_public, actor=request.user
+        )
+        try:
+            if images:
+                _add_images(request, split, images)
+        except Refusal as refusal:
+            messages.error(request, f"The gold is stored, but not the images. {refusal}")
+        return address("organize_split", competition, split.pk)
+
+    return form_page(
+        request,
+        competition,
+        form,
+        add,
+        template="new_split",
+        heading=f"New split for {track.benchmark.title}",
+        submit="Upload and preview",
+        done="The split is stored. Check below that it was read as you meant it.",
+        back=address("organize_data", competition),
+    )
+
+
+@accepts_datasets
+@panel
+def split_page(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
+    split = find_split(competition, pk)
+    return form_page(
+        request,
+        competition,
+        bind(ImagesForm, request),
+        partial(_add_images, request, split),
+        template="split",
+        done="The zip was read.",
+        back=request.path,
+        split=split,
+        **(_preview(split) if split.gold else {}),
+    )
+
+
+@panel
+def release_gold(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
+    split = find_split(competition, pk)
+    return confirmation(
+        request,
+        competition,
+        partial(splits.update_split, split=split, gold_is_public=True, actor=request.user),
+        heading=f"Release the gold of {split}",
+        intro="Anybody will be able to download every answer and field, and to see results item by item.",
+        submit="Release the gold",
+        done="The gold is public.",
+        back=address("organize_split", competition, pk),
+    )
+
+
+@button("organize_data")
+def hide_gold(request: SignedInRequest, competition: Competition, pk: int) -> str:
+    splits.update_split(split=find_split(competition, pk), gold_is_public=False, actor=request.user)
+    return "The gold is hidden again. Copies that were downloaded stay out there."
+
+
+@button("organize_data")
+def optional_inputs(request: SignedInRequest, competition: Competition, pk: int) -> str:
+    gives = "give" in request.POST
+    splits.update_split(split=find_split(competition, pk), gives_optional_inputs=gives, actor=request.user)
+    return "Teams now get the optional inputs." if gives else "Teams no longer get the optional inputs."
+
+
+@panel
+def remove_split(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
+    split = find_split(competition, pk)
+    return confirmation(
+        request,
+        competition,
+        partial(splits.remove_split, split=split, actor=request.user),
+        heading=f"Remove the split {split}",
+        intro="Its gold and images are deleted.",
+        submit="Remove the split",
+        done="The split is removed.",
+        back=address("organize_data", competition),
+    )
+
+
+def _add_images(request: SignedInRequest, split: Split, images: Any) -> None:
+    added, warnings = splits.upload_images(split=split, archive=content_of(images), actor=request.user)
+    if not added:
+        warnings.append("The zip holds no usable image that this split still lacks.")
+    for warning in warnings:
+        messages.warning(request, warning)
+
+
+def _preview(split: Split) -> dict[str, object]:
+    items = current_gold(split).items
+    given = {name for item in items for name in input_fields(split, item)}
+    present = {name for item in items for name in item.fields}
+    first = [(item, split.benchmark.view(input_fields(split, item))) for item in items[:_PREVIEWED_ITEMS]]
+    return {
+        "first_items": first,
+        "given_fields": sorted(given),
+        "kept_fields": sorted(present - given),
+        "image_warnings": missing_image_warnings(split),
+    }

@@ -1,0 +1,107 @@
+"""A phase's human and baseline rows."""
+
+from functools import partial
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+
+from sciboard.competitions.models import Competition
+from sciboard.organizing.forms.rows import ReportedRowForm, ScoredRowForm
+from sciboard.organizing.views.base import (
+    address,
+    bind,
+    button,
+    confirmation,
+    form_page,
+    panel,
+    show,
+)
+from sciboard.submissions import references
+from sciboard.submissions.lookup import upload_of
+from sciboard.submissions.models import ReferenceRow, ReportedTeam
+from sciboard.submissions.status import status_of
+from sciboard.web.requests import SignedInRequest
+
+
+@panel
+def row_list(request: SignedInRequest, competition: Competition, phase_slug: str) -> HttpResponse:
+    phase = get_object_or_404(competition.phases, slug=phase_slug)
+    rows = [
+        (row, status_of(row.submission) if row.submission else "reported")
+        for row in phase.reference_rows.all()
+    ]
+    return show(
+        request,
+        competition,
+        "rows",
+        phase=phase,
+        rows=rows,
+        published=references.published_rows_lacking(phase),
+    )
+
+
+@panel
+def add_scored(request: SignedInRequest, competition: Competition, phase_slug: str) -> HttpResponse:
+    phase = get_object_or_404(competition.phases, slug=phase_slug)
+
+    def add(file: Any, **fields: str) -> None:
+        references.add_scored_reference(phase=phase, upload=upload_of(request, file), **fields)
+
+    return form_page(
+        request,
+        competition,
+        bind(ScoredRowForm, request),
+        add,
+        heading=f"Score a row for {phase}",
+        intro="The file is scored like a team's, and again whenever the gold is corrected.",
+        submit="Add the row",
+        done="The row is added. It appears on the leaderboard once it is scored.",
+        back=address("organize_rows", competition, phase_slug),
+    )
+
+
+@panel
+def add_reported(request: SignedInRequest, competition: Competition, phase_slug: str) -> HttpResponse:
+    phase = get_object_or_404(competition.phases, slug=phase_slug)
+    form = bind(ReportedRowForm, request, benchmark=phase.benchmark)
+
+    def add(name: str, kind: str, source: str, **_: object) -> None:
+        references.add_reported_reference(
+            phase=phase, name=name, kind=kind, source=source, values=form.fractions, actor=request.user
+        )
+
+    return form_page(
+        request,
+        competition,
+        form,
+        add,
+        heading=f"Report a row for {phase}",
+        intro="Copy the figures from their source. Leave out those that it does not give.",
+        submit="Add the row",
+        done="The row is added.",
+        back=address("organize_rows", competition, phase_slug),
+    )
+
+
+@button("organize_phases")
+def add_published(request: SignedInRequest, competition: Competition, phase_slug: str) -> str:
+    phase = get_object_or_404(competition.phases, slug=phase_slug)
+    return f"Published rows added: {references.add_published_rows(phase=phase, actor=request.user)}."
+
+
+@panel
+def remove_row(
+    request: SignedInRequest, competition: Competition, pk: int, model: type[ReferenceRow | ReportedTeam]
+) -> HttpResponse:
+    row: ReferenceRow | ReportedTeam = get_object_or_404(model, pk=pk, phase__competition=competition)
+    return confirmation(
+        request,
+        competition,
+        partial(references.remove_row, row=row, actor=request.user),
+        heading=f"Remove the row {row}",
+        intro=f"It leaves the leaderboard of {row.phase}. If it was scored from a file, that is deleted.",
+        submit="Remove the row",
+        done="The row is removed.",
+        back=address("organize_rows", competition, row.phase.slug),
+    )

@@ -1,0 +1,134 @@
+"""Teams: their standing, what they are granted, and mail to them."""
+
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Count, Max, Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from sciboard.competitions.models import Competition
+from sciboard.organizing import moderation
+from sciboard.organizing.forms.people import AllowanceForm, MailForm, PredictionsForm, ReasonForm
+from sciboard.organizing.forms.times import zone_label
+from sciboard.organizing.views.base import (
+    address,
+    bind,
+    button,
+    form_page,
+    paged,
+    panel,
+    show,
+)
+from sciboard.submissions.lookup import upload_of
+from sciboard.submissions.quota import deadline_of, quota_of
+from sciboard.teams.models import Team
+from sciboard.web.requests import SignedInRequest
+
+
+@panel
+def team_list(request: SignedInRequest, competition: Competition) -> HttpResponse:
+    teams = competition.teams.annotate(
+        submission_count=Count("submissions"), last_upload=Max("submissions__received_at")
+    )
+    waiting_first = teams.annotate(is_waiting=Q(status=Team.Status.PENDING)).order_by("-is_waiting", "name")
+    return show(
+        request,
+        competition,
+        "teams",
+        page=paged(request, waiting_first.prefetch_related("memberships__user")),
+    )
+
+
+@panel
+def team_page(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
+    team = get_object_or_404(competition.teams, pk=pk)
+    standing = [
+        (phase, quota_of(team, phase, timezone.now()), deadline_of(team, phase))
+        for phase in competition.phases.filter(is_archived=False)
+    ]
+    return show(request, competition, "team", team=team, standing=standing)
+
+
+@button("organize_teams")
+def activate(request: SignedInRequest, competition: Competition, pk: int) -> str:
+    team = get_object_or_404(competition.teams, pk=pk)
+    moderation.activate_team(team=team, actor=request.user)
+    return f"{team} is active."
+
+
+@panel
+def disqualify(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
+    team = get_object_or_404(competition.teams, pk=pk)
+    return form_page(
+        request,
+        competition,
+        bind(ReasonForm, request),
+        partial(moderation.disqualify_team, team=team, actor=request.user),
+        heading=f"Disqualify {team}",
+        intro="It leaves the live leaderboards and can no longer upload. Its runs are kept, so you can activate it again. "
+        "A frozen result stays as it is: freeze the next one.",
+        submit="Disqualify the team",
+        done=f"{team} is disqualified.",
+        back=address("organize_team", competition, pk),
+    )
+
+
+@panel
+def allowance(request: SignedInRequest, competition: Competition, pk: int, phase_slug: str) -> HttpResponse:
+    team = get_object_or_404(competition.teams, pk=pk)
+    phase = get_object_or_404(competition.phases, slug=phase_slug)
+    granted = team.allowances.filter(phase=phase).values().first() or {"extra_submissions": 0}
+    return form_page(
+        request,
+        competition,
+        bind(AllowanceForm, request, zone=phase.time_zone, initial=granted),
+        partial(moderation.set_allowance, team=team, phase=phase, actor=request.user),
+        heading=f"Grant {team} more in {phase}",
+        intro=f"Type the deadline in the phase's zone: {zone_label(phase.time_zone)}.",
+        submit="Save",
+        done="The grant is saved.",
+        back=address("organize_team", competition, pk),
+    )
+
+
+@panel
+def upload(request: SignedInRequest, competition: Competition, pk: int, phase_slug: str) -> HttpResponse:
+    team = get_object_or_404(competition.teams, pk=pk)
+    phase = get_object_or_404(competition.phases, slug=phase_slug)
+
+    def send(file: Any) -> str:
+        return moderation.upload_for_team(
+            team=team, phase=phase, upload=upload_of(request, file)
+        ).get_absolute_url()
+
+    return form_page(
+        request,
+        competition,
+        bind(PredictionsForm, request),
+        send,
+        heading=f"Upload for {team} in {phase}",
+        intro="It counts as the team's latest run. It costs no quota, and no deadline applies.",
+        submit="Check and submit",
+        done=f"The file is submitted for {team}.",
+        back=address("organize_team", competition, pk),
+    )
+
+
+@panel
+def mail(request: SignedInRequest, competition: Competition) -> HttpResponse:
+    return form_page(
+        request,
+        competition,
+        bind(MailForm, request),
+        partial(moderation.mail_teams, competition=competition, actor=request.user),
+        template="mail",
+        heading="Mail all teams",
+        submit="Send",
+        done="The mail is sent.",
+        back=address("organize_teams", competition),
+        addresses=moderation.team_addresses(competition),
+        sends_mail=settings.SENDS_MAIL,
+    )

@@ -1,0 +1,83 @@
+"""The front page, the terms, further pages and announcements."""
+
+from functools import partial
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+
+from sciboard.competitions import running, writing
+from sciboard.competitions.models import Announcement, Competition, Page
+from sciboard.organizing.forms.competition import (
+    AnnouncementForm,
+    DescriptionForm,
+    PageForm,
+)
+from sciboard.organizing.views.base import (
+    address,
+    bind,
+    confirmation,
+    form_page,
+    panel,
+    show,
+)
+from sciboard.web.requests import SignedInRequest
+
+Text = type[Page | Announcement]
+
+
+@panel
+def text_list(request: SignedInRequest, competition: Competition) -> HttpResponse:
+    return show(request, competition, "texts")
+
+
+@panel
+def description(request: SignedInRequest, competition: Competition) -> HttpResponse:
+    return form_page(
+        request,
+        competition,
+        bind(DescriptionForm, request, initial=forms.model_to_dict(competition)),
+        partial(running.update_competition, competition=competition, actor=request.user),
+        heading="Front page and terms",
+        submit="Save",
+        done="The front page and the terms are saved.",
+        back=address("organize_texts", competition),
+    )
+
+
+@panel
+def edit_text(
+    request: SignedInRequest, competition: Competition, model: Text, pk: int | None = None
+) -> HttpResponse:
+    text = model(competition=competition) if pk is None else _find(competition, model, pk)
+    form = bind(PageForm if model is Page else AnnouncementForm, request, initial=forms.model_to_dict(text))
+    noun = model._meta.verbose_name
+    return form_page(
+        request,
+        competition,
+        form,
+        partial(writing.save_text, text=text, actor=request.user),
+        heading=f"New {noun}" if pk is None else f"Edit the {noun}",
+        submit="Save",
+        done=f"The {noun} is saved.",
+        back=address("organize_texts", competition),
+    )
+
+
+@panel
+def remove_text(request: SignedInRequest, competition: Competition, model: Text, pk: int) -> HttpResponse:
+    text = _find(competition, model, pk)
+    return confirmation(
+        request,
+        competition,
+        partial(writing.remove_text, text=text, actor=request.user),
+        heading=f"Remove “{text}”",
+        intro="Its text stays in the audit log.",
+        submit="Remove",
+        done=f"“{text}” is removed.",
+        back=address("organize_texts", competition),
+    )
+
+
+def _find(competition: Competition, model: Text, pk: int) -> Page | Announcement:
+    return get_object_or_404(model, pk=pk, competition=competition)
