@@ -25,14 +25,7 @@ def zone_label(name: str) -> str:
 
 def time_field(label: str, help_text: str) -> forms.DateTimeField:
     widget = forms.DateTimeInput({"type": "datetime-local", "step": 1}, format="%Y-%m-%dT%H:%M:%S")
-    ambiguous = "The clocks change then, so this time is skipped or comes twice. Choose another."
-    return forms.DateTimeField(
-        label=label,
-        required=False,
-        widget=widget,
-        help_text=help_text,
-        error_messages={"ambiguous_timezone": ambiguous},
-    )
+    return forms.DateTimeField(label=label, required=False, widget=widget, help_text=help_text)
 
 
 class ZonedForm(forms.Form):

@@ -1,7 +1,7 @@
 """A phase's human and baseline rows."""
 
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
@@ -94,7 +94,7 @@ def add_published(request: SignedInRequest, competition: Competition, phase_slug
 def remove_row(
     request: SignedInRequest, competition: Competition, pk: int, model: type[ReferenceRow | ReportedTeam]
 ) -> HttpResponse:
-    row: ReferenceRow | ReportedTeam = get_object_or_404(model, pk=pk, phase__competition=competition)
+    row = cast(ReferenceRow | ReportedTeam, get_object_or_404(model, pk=pk, phase__competition=competition))
     return confirmation(
         request,
         competition,

@@ -1,6 +1,7 @@
 """The front page, the terms, further pages and announcements."""
 
 from functools import partial
+from typing import cast
 
 from django import forms
 from django.http import HttpResponse
@@ -80,4 +81,4 @@ def remove_text(request: SignedInRequest, competition: Competition, model: Text,
 
 
 def _find(competition: Competition, model: Text, pk: int) -> Page | Announcement:
-    return get_object_or_404(model, pk=pk, competition=competition)
+    return cast(Page | Announcement, get_object_or_404(model, pk=pk, competition=competition))

@@ -1,0 +1,116 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from django.utils import timezone
+
+from sciboard.errors import Declined
+from sciboard.submissions.models import Evaluation, Submission, Worker
+from sciboard.teams.models import Team
+from tests.support.builders import (
+    board_rows,
+    fresh,
+    make_phase,
+    make_team,
+    member_of,
+    prediction_bytes,
+    ranks,
+    send,
+    work,
+)
+from tests.support.panel import Panel
+
+pytestmark = pytest.mark.django_db
+
+
+def test_disqualifying_and_hiding_move_the_board_and_are_logged():
+    phase = make_phase()
+    panel, first, second = Panel.of(phase), make_team(phase, "A"), make_team(phase, "B")
+    send(phase, first, 2), send(phase, second, 5)
+    best = send(phase, first, 9)
+    work()
+    panel.post("organize_hide_run", best.pk, reason="Trained on test")
+    assert ranks(phase) == [("B", 1), ("A", 2)]
+    panel.post("organize_disqualify", second.pk, reason="Two <accounts>")
+    assert ranks(phase) == [("A", 1)]
+    panel.post("organize_activate", second.pk)
+    panel.post("organize_show_run", best.pk)
+    assert ranks(phase) == [("A", 1), ("B", 2)]
+    log = panel.get("organize_log")
+    for logged in ("Trained on test", "Two &lt;accounts&gt;", "disqualified", "Showed run 2 of A"):
+        assert logged in log
+    assert phase.competition.audit_log.filter(actor=panel.user).count() == 4
+    listed = panel.get("organize_runs", team=second.pk)
+    assert ("50.0" in listed, "90.0" in listed) == (True, False)
+
+
+def test_a_waiting_team_is_approved():
+    phase = make_phase()
+    panel, team = Panel.of(phase), make_team(phase, "A")
+    Team.objects.update(status="pending")
+    assert "1 awaiting" in panel.get("organize")
+    assert "Approve" in panel.get("organize_teams")
+    panel.post("organize_activate", team.pk)
+    assert fresh(team).status == "active"
+
+
+def test_a_grant_lifts_quota_and_deadline_and_an_upload_needs_neither():
+    phase = make_phase(total_quota=0, closes_at=timezone.now() - timedelta(days=1), time_zone="Asia/Tokyo")
+    panel, team = Panel.of(phase), make_team(phase, "A")
+    panel.post("organize_upload", team.pk, "test", file=prediction_bytes(3))
+    assert (team.submissions.get().charge, team.submissions.get().uploaded_by) == ("free", panel.user)
+    panel.post("organize_allowance", team.pk, "test", extra_submissions=1, closes_at="2099-01-01T09:00")
+    assert team.allowances.get().closes_at == datetime(2099, 1, 1, tzinfo=UTC)
+    assert send(phase, team, 4).charge == "extra"
+    with pytest.raises(Declined, match="used all"):
+        send(phase, team, 5)
+
+
+def test_the_dashboard_shows_activity_workers_and_failures():
+    phase = make_phase()
+    panel, team = Panel.of(phase), make_team(phase, "A")
+    for right, day in enumerate((3, 3, 5)):
+        send(phase, team, right, received_at=datetime(2025, 5, day, tzinfo=UTC))
+    failed = Evaluation.objects.first()
+    Evaluation.objects.filter(pk=failed.pk).update(status="failed", cause="MemoryError")
+    page = panel.get("organize")
+    for shown in ("3 May 2025: 2", "5 May 2025: 1", "2 waiting", "No worker is alive", "MemoryError"):
+        assert shown in page
+    Worker.objects.create(name="one", lane="quick", seen_at=timezone.now())
+    page = panel.post("organize_retry", failed.pk)
+    assert ("3 waiting" in page, "1 worker alive" in page, "MemoryError" in page) == (True, True, False)
+    assert "retried already" in panel.post("organize_retry", failed.pk)
+
+
+def test_mail_goes_to_each_member_or_is_offered_to_copy(settings, mailoutbox):
+    phase = make_phase()
+    panel, teams = Panel.of(phase), [make_team(phase, name) for name in "ABC"]
+    Team.objects.filter(name="C").update(status="disqualified")
+    addresses = sorted(member_of(team).email for team in teams[:2])
+    assert f">{', '.join(addresses)}<" in panel.get("organize_mail")
+    settings.SENDS_MAIL = True
+    panel.post("organize_mail", subject="Deadline", body="One more day.")
+    assert [message.to for message in mailoutbox] == [[address] for address in addresses]
+    assert "One more day." in panel.get("organize_log")
+
+
+def test_rows_are_scored_reported_published_and_removed():
+    phase = make_phase()
+    panel = Panel.of(phase)
+    panel.post("organize_scored_row", "test", name="Majority", kind="baseline", file=prediction_bytes(4))
+    panel.post(
+        "organize_reported_row",
+        "test",
+        name="Readers",
+        kind="human",
+        source="Table 2",
+        figure_accuracy="80.3",
+    )
+    work()
+    assert [row["name"] for row in board_rows(phase)] == ["Readers", "Majority"]
+    assert phase.reference_rows.get(name="Readers").reported == {"accuracy": 0.803}
+    for row in phase.reference_rows.all():
+        panel.post("organize_remove_row", row.pk)
+    assert (board_rows(phase), Submission.objects.count()) == ([], 0)
+    panel.post("organize_published_rows", "test")
+    assert len(board_rows(phase)) == 2
+    assert "Add the published rows" not in panel.get("organize_rows", "test")
