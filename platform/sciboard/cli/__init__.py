@@ -4,29 +4,36 @@ from importlib import import_module
 
 import click
 
-# Each is the attribute of that name in the module. Only the chosen one is imported, to start quickly.
-_COMMAND_MODULES = {
-    "competition": "competitions",
-    "demo": "serving",
-    "manage": "serving",
-    "reference": "competitions",
-    "score": "score",
-    "serve": "serving",
-    "team": "competitions",
-    "validate": "score",
-    "worker": "serving",
+# Each command's module and summary. Only the chosen one is imported, and none for --help, to start quickly.
+_COMMANDS = {
+    "competition": ("competitions", "Create, export and import competitions."),
+    "demo": ("serving", "Run the site with sample competitions."),
+    "leaderboard": ("remote", "Show a leaderboard of a site."),
+    "manage": ("serving", "Run one of Django's management commands."),
+    "reference": ("competitions", "Add human and baseline rows."),
+    "score": ("score", "Score a prediction file against a gold file."),
+    "serve": ("serving", "Run the site: web server, workers and sweeper."),
+    "submit": ("remote", "Upload a prediction file to a site."),
+    "team": ("competitions", "Register teams."),
+    "validate": ("score", "Check a prediction file, with no gold and no model."),
+    "worker": ("serving", "Score submissions for a site that is served elsewhere."),
 }
 
 
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(_COMMAND_MODULES)
+        return sorted(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMAND_MODULES:
+        if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"{__name__}.{_COMMAND_MODULES[cmd_name]}"), cmd_name)
+        module, _ = _COMMANDS[cmd_name]
+        command: click.Command = getattr(import_module(f"{__name__}.{module}"), cmd_name)
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in _COMMANDS.items()])
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

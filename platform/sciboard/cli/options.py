@@ -35,3 +35,4 @@ options_option = click.option(
     callback=pairs,
     help="A setting of the benchmark, as `custom` takes them. Repeatable.",
 )
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")

@@ -9,7 +9,7 @@ from typing import Literal
 import click
 
 from sciboard.cli import score_output
-from sciboard.cli.options import INPUT_FILE, map_option, options_option
+from sciboard.cli.options import INPUT_FILE, json_option, map_option, options_option
 from sciboard.cli.terminal import printable, progress_bars, warn
 from sciboard.paths import cache_dir
 from scoring import (
@@ -30,14 +30,13 @@ _predictions_option = click.option(
     "--predictions", "--pred_file", "predictions", type=INPUT_FILE, required=True, help="The predictions."
 )
 _partial_option = click.option("--allow-partial", is_flag=True, help="Count missing items as wrong.")
-_json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
 @click.command()
 @_benchmark_argument
 @click.option("--gold", "--gold_file", "gold", type=INPUT_FILE, required=True, help="The gold answers.")
 @_predictions_option
-@_json_option
+@json_option
 @click.option(
     "--items",
     type=click.Path(dir_okay=False, writable=True, path_type=Path),
@@ -105,7 +104,7 @@ def score(
 @_benchmark_argument
 @click.option("--inputs", type=INPUT_FILE, required=True, help="The split's public inputs.")
 @_predictions_option
-@_json_option
+@json_option
 @_partial_option
 @map_option
 @options_option

@@ -1,18 +1,12 @@
 """The forms in which `sciboard score` gives a result."""
 
 import csv
-import io
 import math
 import re
-import sys
 from pathlib import Path
 from typing import Any
 
-from rich import box
-from rich.console import Console
-from rich.table import Column, Table
-
-from sciboard.cli.terminal import printable
+from sciboard.cli.terminal import printable, table_console, text_table
 from scoring import Benchmark, Predictions, Result
 
 #: The lines of the SciVQA organizers' scores.txt, in their order.
@@ -50,36 +44,28 @@ def as_json(benchmark: Benchmark, result: Result) -> dict[str, Any]:
 
 def print_tables(benchmark: Benchmark, result: Result) -> None:
     """The breakdowns come first, so that the headline figures are left on the screen."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Category names can be in any script, and the output's encoding need not hold them.
-        sys.stdout.reconfigure(errors="backslashreplace")
-    console = Console(markup=False, emoji=False, highlight=False)
+    console = table_console()
     summary = result.summary
     for name, categories in summary.breakdowns.items():
         shown = benchmark.primary if summary.metrics[benchmark.primary] is not None else "accuracy"
-        table = _table(name, "items", shown)
+        table = text_table(name, "items", shown)
         for category, part in categories.items():
             value = benchmark.format(part["metrics"].get(shown))
             table.add_row(printable(category), f"{part['items']:,}", value)
         console.print(table)
     if summary.confusion:
         predicted = list(dict.fromkeys(label for row in summary.confusion.values() for label in row))
-        table = _table("gold \\ predicted", *predicted)
+        table = text_table("gold \\ predicted", *predicted)
         for label, row in summary.confusion.items():
             table.add_row(printable(label), *(f"{row.get(other, 0):g}" for other in predicted))
         console.print(table)
-    table = _table(benchmark.title, f"{summary.items:,} items")
+    table = text_table(benchmark.title, f"{summary.items:,} items")
     for name, metric in summary.metrics.items():
         is_primary = name == benchmark.primary
         table.add_row(name + " (primary)" * is_primary, benchmark.format(metric), style="bold" * is_primary)
     console.print(table)
     notes = (describe_fields(result.predictions), result.scores.method, f"Signature: {result.signature}")
     console.print(printable("\n".join(filter(None, notes))), soft_wrap=True)
-
-
-def _table(first: str, *figures: str) -> Table:
-    columns = (Column(printable(heading), justify="right") for heading in figures)
-    return Table(printable(first), *columns, box=box.SIMPLE_HEAD)
 
 
 def write_items(benchmark: Benchmark, result: Result, path: Path) -> None:

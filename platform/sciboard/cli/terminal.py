@@ -1,14 +1,20 @@
-"""Progress and warnings for every command. They go to standard error, and are never read as markup."""
+"""Tables, progress and warnings for every command. Their text is never read as markup."""
 
+import io
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import click
+from rich import box
 from rich import progress as bars
 from rich.console import Console
+from rich.table import Column, Table
 
-from scoring.benchmark import Progress
+if TYPE_CHECKING:
+    from scoring.benchmark import Progress
 
 _SECONDS_BETWEEN_LINES = 5
 
@@ -22,8 +28,20 @@ def warn(text: str) -> None:
     click.echo(f"{click.style('Warning:', fg='yellow')} {printable(text)}", err=True)
 
 
+def table_console(width: int | None = None) -> Console:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Names can be in any script, and the output's encoding need not hold them.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    return Console(markup=False, emoji=False, highlight=False, width=width)
+
+
+def text_table(first: str, *figures: str) -> Table:
+    columns = (Column(printable(heading), justify="right") for heading in figures)
+    return Table(printable(first), *columns, box=box.SIMPLE_HEAD)
+
+
 @contextmanager
-def progress_bars() -> Iterator[Progress]:
+def progress_bars() -> Iterator["Progress"]:
     """A callback that draws a bar for each step, or writes a line now and then where there is no terminal."""
     console = Console(stderr=True)
     if not console.is_interactive:
@@ -49,7 +67,7 @@ def progress_bars() -> Iterator[Progress]:
         yield draw
 
 
-def _progress_lines() -> Progress:
+def _progress_lines() -> "Progress":
     written: dict[str, tuple[float, int]] = {}
 
     def write(step: str, done: int, total: int) -> None:

@@ -1,9 +1,19 @@
 """Every error of the API has the same shape."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import (
+    Http404,
+    HttpRequest,
+    HttpResponse,
+    HttpResponseBase,
+    HttpResponseNotAllowed,
+    JsonResponse,
+)
+from django.urls import URLPattern, URLResolver
+from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI, Schema
 from ninja.errors import AuthenticationError, ValidationError
 
@@ -28,16 +38,40 @@ def errors(*statuses: int) -> dict[int, type[ErrorOut]]:
     return dict.fromkeys(statuses, ErrorOut)
 
 
-def handle_errors(api: NinjaAPI) -> None:
-    handlers: dict[type[Exception], Any] = {
-        AuthenticationError: _unauthenticated,
-        Declined: _declined,
-        Http404: not_found,
-        Refusal: _refused,
-        ValidationError: _malformed,
-    }
-    for error, handler in handlers.items():
-        api.add_exception_handler(error, handler)
+class UniformErrorsAPI(NinjaAPI):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        handlers: dict[type[Exception], Any] = {
+            AuthenticationError: _unauthenticated,
+            Declined: _declined,
+            Http404: not_found,
+            Refusal: _refused,
+            ValidationError: _malformed,
+        }
+        for error, handler in handlers.items():
+            self.add_exception_handler(error, handler)
+
+    @property
+    def urls(self) -> tuple[list[URLResolver | URLPattern], str, str]:
+        """A wrong method is answered before any exception handler is asked."""
+        patterns, app_name, namespace = super().urls
+        for pattern in patterns:
+            if isinstance(pattern, URLPattern):
+                pattern.callback = _explaining_wrong_methods(pattern.callback)
+        return patterns, app_name, namespace
+
+
+def _explaining_wrong_methods(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
+    # No change through the API rests on a cookie.
+    @csrf_exempt
+    def explaining(request: HttpRequest, **arguments: object) -> HttpResponseBase:
+        response = view(request, **arguments)
+        if not isinstance(response, HttpResponseNotAllowed):
+            return response
+        detail = f"This address takes {response['Allow']}, not {request.method}."
+        return JsonResponse({"detail": detail}, status=405, headers={"Allow": response["Allow"]})
+
+    return explaining
 
 
 def _unauthenticated(request: HttpRequest, error: AuthenticationError) -> HttpResponse:

@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from typing import Any, TypeVar
 
 from django.conf import settings
 from django.core.files.uploadhandler import FileUploadHandler
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, UnreadablePostError
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
@@ -17,7 +18,8 @@ from scoring import Limits
 
 _ARRIVAL = "sciboard.arrived_at"
 _FORM_OVERHEAD = 64 * 1024
-_DRAIN_SECONDS = 1.0
+_DRAIN_SECONDS = 120.0
+_OVERSIZED_DRAIN_SECONDS = 1.0
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -45,27 +47,30 @@ def accepts_datasets(view: View) -> View:
 
 
 class BodySizeMiddleware(MiddlewareMixin):
-    """Refuses a body that is too large, before any of it is stored."""
+    """Refuses a body that is too large before any of it is stored, and reads what a view left unread."""
 
     def process_view(self, request: HttpRequest, view: object, *_: object) -> HttpResponse | None:
         name = getattr(view, "body_limit", "upload_bytes")
-        limit = getattr(settings.LIMITS, name)
-        length = request.META.get("CONTENT_LENGTH") or ""
-        if not length.isdecimal() or int(length) <= limit + _FORM_OVERHEAD:
+        limit, length = getattr(settings.LIMITS, name), _body_length(request)
+        if length <= limit + _FORM_OVERHEAD:
             return None
-        _drain(request)
-        return error_response(
-            request,
-            413,
-            f"The upload has {filesizeformat(int(length))}, and the limit is {filesizeformat(limit)} "
-            f"({Limits.variable(name)}). Compress it, or keep only the ids and the answers.".replace(
-                "\xa0", " "
-            ),
+        detail = (
+            f"The upload has {filesizeformat(length)}, and the limit is {filesizeformat(limit)} "
+            f"({Limits.variable(name)}). Compress it, or keep only the ids and the answers."
         )
+        return error_response(request, 413, detail.replace("\xa0", " "))
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        """Many clients read no answer until they have sent everything, and would see a broken pipe."""
+        if length := _body_length(request):
+            is_oversized = length > settings.LIMITS.upload_bytes + _FORM_OVERHEAD
+            give_up = time.monotonic() + (_OVERSIZED_DRAIN_SECONDS if is_oversized else _DRAIN_SECONDS)
+            with suppress(UnreadablePostError):
+                while time.monotonic() < give_up and request.read(1 << 20):
+                    pass
+        return response
 
 
-def _drain(request: HttpRequest) -> None:
-    """Many clients read no answer until they have sent everything."""
-    give_up = time.monotonic() + _DRAIN_SECONDS
-    while time.monotonic() < give_up and request.read(1 << 20):
-        pass
+def _body_length(request: HttpRequest) -> int:
+    length = request.META.get("CONTENT_LENGTH") or ""
+    return int(length) if length.isdecimal() else 0

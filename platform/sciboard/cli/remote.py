@@ -1,0 +1,176 @@
+"""`sciboard submit` and `sciboard leaderboard`, which talk to a site over HTTP."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from enum import IntEnum
+from pathlib import Path
+from typing import NoReturn
+
+import click
+import httpx
+
+from sciboard.cli import remote_output
+from sciboard.cli.options import INPUT_FILE, json_option
+from sciboard.cli.terminal import printable, warn
+from sciboard.client import Json, RemoteSite, SiteRefused, SiteUnavailable
+
+
+class Exit(IntEnum):
+    FILE_REFUSED = 1
+    NOT_ALLOWED = 3
+    QUOTA_USED = 4
+    UNAVAILABLE = 5
+    NOT_SCORED = 6
+
+
+_EXIT_BY_STATUS = {413: Exit.FILE_REFUSED, 422: Exit.FILE_REFUSED, 429: Exit.QUOTA_USED}
+
+
+def _address(context: click.Context, option: click.Parameter, text: str) -> httpx.URL:
+    try:
+        url = httpx.URL(text.strip())
+    except httpx.InvalidURL as error:
+        raise click.BadParameter(str(error)) from None
+    if url.scheme not in {"http", "https"} or not url.host:
+        raise click.BadParameter("Give the site's address, starting with https:// or http://.")
+    return url
+
+
+def _token(context: click.Context, option: click.Parameter, text: str) -> str:
+    token = text.strip()
+    if not (token.isascii() and token.isprintable()):
+        raise click.BadParameter("It has characters that no token has. Copy it again.")
+    return token
+
+
+def _site_options(command: Callable[..., None]) -> Callable[..., None]:
+    options = (
+        click.option(
+            "--url",
+            envvar="SCIBOARD_URL",
+            show_envvar=True,
+            required=True,
+            callback=_address,
+            help="The site.",
+        ),
+        click.option(
+            "--token",
+            envvar="SCIBOARD_TOKEN",
+            show_envvar=True,
+            default="",
+            callback=_token,
+            help="Your API token.",
+        ),
+        click.option("--competition", "slug", help="Its short name. Needed if there are several."),
+        click.option("--phase", "phase_slug", help="Its short name. Needed if there are several."),
+        json_option,
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@click.command()
+@click.argument("file", type=INPUT_FILE)
+@_site_options
+@click.option("--wait", is_flag=True, help="Wait for the scores.")
+@click.option("--check", is_flag=True, help="Only check the file, which costs no quota.")
+@click.option("--name", default="", help="A name for the run.")
+@click.option("--description", default="", help="How the run was made.")
+@click.option("--link", default="", help="The address of its paper or code.")
+def submit(
+    file: Path,
+    url: httpx.URL,
+    token: str,
+    slug: str | None,
+    phase_slug: str | None,
+    as_json: bool,
+    wait: bool,
+    check: bool,
+    **details: str,
+) -> None:
+    """Upload a prediction file to a site."""
+    if not token:
+        raise click.UsageError("Set SCIBOARD_TOKEN, or give --token. You can make a token on the site.")
+    if wait and check:
+        raise click.UsageError("--check scores nothing, so there is nothing to --wait for.")
+    site = RemoteSite(url, token)
+    with _readable_errors(as_json):
+        slug, phase = _target(site, slug, phase_slug, lambda phase: phase["state"] == "open")
+        if check:
+            result = site.check(slug, phase["slug"], file)
+        else:
+            result = site.submit(slug, phase["slug"], file, details)
+        if wait:
+            click.echo(printable(f"Received as {result['url']}"), err=True)
+            result = site.wait(result, remote_output.news_printer())
+    for warning in result["warnings"]:
+        warn(warning)
+    if as_json:
+        click.echo(json.dumps(result, indent=2))
+    elif check:
+        remote_output.print_check(result)
+    else:
+        remote_output.print_submission(result, phase)
+    if result.get("status") in {"failed", "withdrawn"}:
+        _fail(Exit.NOT_SCORED, result["error"] or f"The submission's status is {result['status']}.")
+
+
+@click.command()
+@_site_options
+@click.option("--all-columns", is_flag=True, help="Show more than the metric that ranks.")
+def leaderboard(
+    url: httpx.URL, token: str, slug: str | None, phase_slug: str | None, as_json: bool, all_columns: bool
+) -> None:
+    """Show a leaderboard of a site."""
+    site = RemoteSite(url, token)
+    with _readable_errors(as_json):
+        slug, phase = _target(site, slug, phase_slug, lambda phase: phase["state"] != "upcoming")
+        board = site.leaderboard(slug, phase["slug"])
+    if as_json:
+        click.echo(json.dumps(board, indent=2))
+    else:
+        remote_output.print_board(board, phase, board["columns"] if all_columns else [board["primary"]])
+
+
+def _target(
+    site: RemoteSite, slug: str | None, phase_slug: str | None, is_likely: Callable[[Json], bool]
+) -> tuple[str, Json]:
+    """The competition's slug, and the phase."""
+    competitions = [site.competition(slug)] if slug else site.competitions()
+    competition = _choose("competition", competitions, None, lambda one: bool(one["team"]))
+    return competition["slug"], _choose("phase", competition["phases"], phase_slug, is_likely)
+
+
+def _choose(thing: str, choices: list[Json], slug: str | None, is_likely: Callable[[Json], bool]) -> Json:
+    fitting = (
+        [one for one in choices if one["slug"] == slug]
+        if slug
+        else list(filter(is_likely, choices)) or choices
+    )
+    if len(fitting) == 1:
+        return fitting[0]
+    if not choices:
+        raise click.UsageError(f"The site shows you no {thing}.")
+    names = ", ".join(one["slug"] for one in fitting or choices)
+    raise click.UsageError(printable(f"Give --{thing}, as one of: {names}."))
+
+
+@contextmanager
+def _readable_errors(as_json: bool) -> Iterator[None]:
+    try:
+        yield
+    except SiteRefused as refusal:
+        if as_json:
+            click.echo(json.dumps(refusal.body, indent=2))
+        _fail(_EXIT_BY_STATUS.get(refusal.status, Exit.NOT_ALLOWED), str(refusal))
+    except SiteUnavailable as reason:
+        _fail(Exit.UNAVAILABLE, str(reason))
+    except OSError as error:
+        _fail(Exit.FILE_REFUSED, str(error))
+
+
+def _fail(code: Exit, message: str) -> NoReturn:
+    click.echo(f"Error: {printable(message)}", err=True)
+    raise click.exceptions.Exit(code)

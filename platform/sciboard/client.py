@@ -1,0 +1,120 @@
+"""A remote site, through its HTTP API. To start quickly, it imports nothing of the site or of scoring."""
+
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import httpx
+
+Json = dict[str, Any]
+
+_TIMEOUT = httpx.Timeout(300, connect=10)
+_POLL_TIMEOUT = 20
+_FIRST_PAUSE_SECONDS = 0.2
+_LONGEST_PAUSE_SECONDS = 2.0
+_OUTAGE_SECONDS = 600
+_LOOPBACK = {"localhost", "127.0.0.1", "::1"}
+
+
+class SiteRefused(Exception):
+    def __init__(self, status: int, body: Json) -> None:
+        super().__init__(str(body["detail"]))
+        self.status, self.body = status, body
+
+
+class SiteUnavailable(Exception):
+    """There was no answer, or none from a working SciBoard."""
+
+
+class RemoteSite:
+    def __init__(self, url: httpx.URL, token: str) -> None:
+        self.url = url
+        self._http = httpx.Client(
+            base_url=f"{str(url).rstrip('/').removesuffix('/api/v1')}/api/v1/",
+            headers={"Authorization": f"Bearer {token}"} if token else {},
+            timeout=_TIMEOUT,
+            # A proxy that the environment names cannot reach this machine's own site.
+            trust_env=url.host not in _LOOPBACK,
+        )
+
+    def competitions(self) -> list[Json]:
+        rows: list[Json] = self._all_pages("competitions")["rows"]
+        return rows
+
+    def competition(self, slug: str) -> Json:
+        return self._request("GET", f"competitions/{quote(slug, safe='')}")
+
+    def leaderboard(self, slug: str, phase: str) -> Json:
+        return self._all_pages(f"competitions/{slug}/phases/{phase}/leaderboard")
+
+    def check(self, slug: str, phase: str, path: Path) -> Json:
+        return self._upload(f"competitions/{slug}/phases/{phase}/check", path, {})
+
+    def submit(self, slug: str, phase: str, path: Path, details: Mapping[str, str]) -> Json:
+        return self._upload(f"competitions/{slug}/phases/{phase}/submissions", path, details)
+
+    def wait(self, submission: Json, report: Callable[[str], None]) -> Json:
+        """The submission once it is finished. A site that is down is asked again for ten minutes."""
+        pause, answered_at = _FIRST_PAUSE_SECONDS, time.monotonic()
+        while submission["status"] in {"queued", "running"}:
+            time.sleep(pause)
+            pause = min(pause * 1.5, _LONGEST_PAUSE_SECONDS)
+            try:
+                submission = self._request("GET", f"submissions/{submission['id']}", timeout=_POLL_TIMEOUT)
+            except SiteUnavailable:
+                if time.monotonic() - answered_at > _OUTAGE_SECONDS:
+                    raise
+                report("The site does not answer. Your submission is safe; still waiting.")
+                continue
+            answered_at = time.monotonic()
+            if submission["progress"]:
+                report(_in_words(submission["progress"]))
+        return submission
+
+    def _upload(self, route: str, path: Path, fields: Mapping[str, str]) -> Json:
+        # Read whole, since the length of a pipe is not known beforehand.
+        name = path.name.encode(errors="replace").decode()
+        return self._request("POST", route, files={"file": (name, path.read_bytes())}, data=fields)
+
+    def _all_pages(self, route: str) -> Json:
+        whole = self._request("GET", route, params={"page_size": 1000})
+        if "next_page" not in whole:
+            raise SiteUnavailable(f"{self.url} does not answer as a SciBoard site does.")
+        while whole["next_page"]:
+            page = self._request("GET", route, params={"page_size": 1000, "page": whole["next_page"]})
+            whole = page | {"rows": whole["rows"] + page["rows"]}
+        return whole
+
+    def _request(self, method: str, route: str, **options: Any) -> Json:
+        try:
+            response = self._http.request(method, route, **options)
+        except httpx.RequestError as error:
+            raise SiteUnavailable(f"No answer from {self.url}: {str(error) or 'it took too long'}.") from None
+        body = _json_object(response)
+        if response.is_success and body:
+            return body
+        if response.status_code == httpx.codes.REQUEST_ENTITY_TOO_LARGE:
+            # A proxy in front of the site refuses in its own words.
+            body.setdefault("detail", "The file is too large for the site. Compress it.")
+        if response.is_client_error and "detail" in body:
+            raise SiteRefused(response.status_code, body)
+        # Not followed, so that the token and the file go to no other address than the one given.
+        moved = f"It points to {response.headers['Location']}." if response.has_redirect_location else ""
+        reason = moved or body.get("detail") or "Is it a SciBoard site, and is it running?"
+        raise SiteUnavailable(f"{self.url} answered with status {response.status_code}. {reason}")
+
+
+def _json_object(response: httpx.Response) -> Json:
+    try:
+        body = response.json()
+    except ValueError:
+        return {}
+    return body if isinstance(body, dict) else {}
+
+
+def _in_words(progress: Json) -> str:
+    stage = f"Number {progress['place']} in the queue" if progress["place"] else "Scoring"
+    percent = f": {progress['percent']}%" if progress["percent"] else ""
+    return f"{stage}. {progress['reason']}{percent}" if progress["reason"] else f"{stage}."

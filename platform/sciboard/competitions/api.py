@@ -1,0 +1,139 @@
+from datetime import datetime
+from functools import partial
+from typing import Any, Literal
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponseBase
+from django.urls import reverse
+from ninja import Field, Query, Router, Schema
+
+from sciboard import policy
+from sciboard.competitions import downloads
+from sciboard.competitions.lookup import find_competition
+from sciboard.competitions.models import Competition, Phase
+from sciboard.web.api_auth import anyone
+from sciboard.web.api_errors import errors
+from sciboard.web.api_pages import PageOut, Paging
+
+router = Router(auth=anyone, tags=["Competitions"])
+
+_PHASE = "/competitions/{slug}/phases/{phase}"
+_FILE_OR_ERROR: dict[int, Any] = {200: None, **errors(401, 404)}
+
+
+class DownloadsOut(Schema):
+    template: str
+    inputs: str
+    images: str | None
+
+
+class PhaseOut(Schema):
+    slug: str
+    title: str
+    benchmark: str
+    state: Literal["upcoming", "open", "closed", "archived"]
+    opens_at: datetime | None
+    closes_at: datetime | None
+    daily_quota: int | None
+    total_quota: int | None
+    feedback: Phase.Feedback
+    selection: Phase.Selection
+    primary: str = Field(description="The metric that ranks.")
+    as_percent: bool = Field(description="Whether the benchmark's habit is to show 0.803 as 80.3.")
+    downloads: DownloadsOut | None = Field(description="Null until the split's inputs are released.")
+
+
+class CompetitionOut(Schema):
+    slug: str
+    title: str
+    summary: str
+    url: str
+    team: str | None = Field(description="The name of the caller's team.")
+    phases: list[PhaseOut]
+
+
+class CompetitionsOut(PageOut):
+    rows: list[CompetitionOut]
+
+
+@router.get("/competitions", response={200: CompetitionsOut, **errors(401, 422)})
+def list_competitions(request: HttpRequest, paging: Query[Paging]) -> dict[str, object]:
+    """The listed competitions, and those that the caller takes part in or organizes."""
+    wanted = Q(visibility=Competition.Visibility.LISTED)
+    if request.user.is_authenticated:
+        wanted |= Q(pk__in=request.user.organized.all())
+        wanted |= Q(pk__in=request.user.memberships.values("competition"))
+    visible = [
+        one for one in Competition.objects.filter(wanted) if policy.can_view_competition(request.user, one)
+    ]
+    return paging.of(visible, partial(_describe, request))
+
+
+@router.get("/competitions/{slug}", response={200: CompetitionOut, **errors(401, 404)})
+def get_competition(request: HttpRequest, slug: str) -> dict[str, object]:
+    return _describe(request, find_competition(request.user, slug))
+
+
+@router.get(f"{_PHASE}/template.csv", response=_FILE_OR_ERROR)
+def get_template(request: HttpRequest, slug: str, phase: str) -> HttpResponseBase:
+    """Every id of the split, each with an empty answer."""
+    return downloads.template_file(request, slug, phase)
+
+
+@router.get(f"{_PHASE}/inputs.json", response=_FILE_OR_ERROR)
+def get_inputs(request: HttpRequest, slug: str, phase: str) -> HttpResponseBase:
+    """The split's items, without their answers while the gold is hidden."""
+    return downloads.inputs_file(request, slug, phase)
+
+
+@router.get(f"{_PHASE}/images.zip", response=_FILE_OR_ERROR)
+def get_images(request: HttpRequest, slug: str, phase: str) -> HttpResponseBase:
+    """The images, under the names that the inputs give them."""
+    return downloads.images_file(request, slug, phase)
+
+
+def _describe(request: HttpRequest, competition: Competition) -> dict[str, object]:
+    team = policy.team_of(request.user, competition)
+    phases = competition.phases.select_related("split__track__competition")
+    return {
+        "slug": competition.slug,
+        "title": competition.title,
+        "summary": competition.summary,
+        "url": request.build_absolute_uri(competition.get_absolute_url()),
+        "team": team.name if team else None,
+        "phases": [_describe_phase(request, phase) for phase in phases],
+    }
+
+
+def _describe_phase(request: HttpRequest, phase: Phase) -> dict[str, object]:
+    return {
+        "slug": phase.slug,
+        "title": phase.title,
+        "benchmark": phase.split.track.benchmark_name,
+        "state": phase.state,
+        "opens_at": phase.opens_at,
+        "closes_at": phase.closes_at,
+        "daily_quota": phase.daily_quota,
+        "total_quota": phase.total_quota,
+        "feedback": phase.feedback,
+        "selection": phase.selection,
+        "primary": phase.ranking_metric,
+        "as_percent": phase.benchmark.as_percent,
+        "downloads": _downloads(request, phase),
+    }
+
+
+def _downloads(request: HttpRequest, phase: Phase) -> dict[str, str | None] | None:
+    if phase.is_archived or not policy.can_view_inputs(request.user, phase.split):
+        return None
+
+    def address(name: str) -> str:
+        return request.build_absolute_uri(
+            reverse(f"api:get_{name}", args=[phase.competition.slug, phase.slug])
+        )
+
+    return {
+        "template": address("template"),
+        "inputs": address("inputs"),
+        "images": address("images") if phase.split.images.exists() else None,
+    }
