@@ -1,17 +1,10 @@
 """The fields of a gold record, whether its file kept their types or wrote them all as text."""
 
-import ast
-import json
-import re
 from collections.abc import Mapping
-from contextlib import suppress
-from functools import lru_cache
 from string import ascii_uppercase
 from typing import Any
 
-_QUOTED = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
-#: pandas writes a list that it read from parquet as `['a' 'b']`, or inside a dict as `array([...], ...)`.
-_NUMPY_SYNTAX = re.compile(rf"""({_QUOTED})(\s+(?=['"]))?|array\(|,\s*dtype=object\)""")
+from scoring.literals import parse_literal
 
 
 def text_of(value: Any) -> str:
@@ -42,16 +35,4 @@ def lettered(value: Any) -> tuple[tuple[str, str], ...]:
 
 def _structure(value: Any) -> Any:
     is_spelled_out = isinstance(value, str) and value.lstrip().startswith(("[", "{"))
-    return _parse_literal(value.strip()) if is_spelled_out else value
-
-
-@lru_cache(maxsize=256)
-def _parse_literal(text: str) -> Any:
-    """A list or object in JSON's or Python's spelling; the text itself if it is neither."""
-    with suppress(ValueError, RecursionError):
-        return json.loads(text, parse_float=str, parse_int=str)
-    with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        return ast.literal_eval(
-            _NUMPY_SYNTAX.sub(lambda part: (part[1] or "") + ("," if part[2] else ""), text)
-        )
-    return text
+    return parse_literal(value.strip()) if is_spelled_out else value

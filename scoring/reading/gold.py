@@ -1,9 +1,6 @@
 """Read a split's gold, or its public inputs."""
 
-import ast
-import json
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any
@@ -12,6 +9,7 @@ from scoring.benchmark import Benchmark
 from scoring.data import Gold, Item
 from scoring.errors import Problem, Refusal
 from scoring.limits import Limits
+from scoring.literals import parse_literal
 from scoring.reading.files import Source, open_rows
 from scoring.reading.findings import Findings, first_few, quote
 from scoring.reading.rows import BARE, Row, Search, fold
@@ -163,14 +161,4 @@ def _from_cell(value: Any) -> Any:
     """A table's cell, with the lists that pandas and other writers flatten to text restored."""
     if not isinstance(value, str) or not _STRUCTURED_CELL.fullmatch(value):
         return None if value == "" else value
-    for parse in (json.loads, _python_literal):
-        try:
-            return json.loads(json.dumps(parse(value)))
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            continue
-    return value
-
-
-def _python_literal(text: str) -> Any:
-    with warnings.catch_warnings(action="ignore"):
-        return ast.literal_eval(text)
+    return parse_literal(value)
