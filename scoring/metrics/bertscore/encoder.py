@@ -1,16 +1,18 @@
 """The first layers of RoBERTa, over texts laid end to end.
 
-A text's vectors must not depend on its neighbours in a batch, even in the last bit, or equal predictions
-could rank apart. Matrix routines choose their order of summation by shape and thread count. So every dense
-product here has the same number of rows and runs on one thread, and attention sees one text at a time.
+Each core takes a pack of texts through all the layers on its own. torch's threads would instead spin at a
+barrier in every product, which is several times slower as soon as another process wants a core.
 
-The cores share out whole blocks of rows. torch's own threads would spin at a barrier in every product,
-which is several times slower as soon as another process wants a core.
+A text's vectors must not depend on its neighbours, even in the last bit, or equal predictions could rank
+apart. On one thread, oneDNN sums each row in the same order whatever the other rows are. OpenBLAS is a
+tenth faster, but does not.
 """
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+import math
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 import torch
@@ -24,7 +26,10 @@ from scoring.metrics.bertscore.embedding import Embedding
 from scoring.metrics.bertscore.files import ModelFiles
 from scoring.metrics.bertscore.spec import LAYERS, MAX_TOKENS, WIDTH
 
-BLOCK_ROWS = 128
+#: Enough rows for the products to run at full speed, and few enough to stay in the processor's cache.
+_PACK_TOKENS = 384
+#: oneDNN compiles and keeps a routine for each row count, so only multiples of this are used.
+_ROW_STEP = 16
 _HEADS = 16
 _PAD_ID = 1
 
@@ -53,16 +58,25 @@ class Encoder:
         ids: list[int] = self._tokenizer.encode(" " + text).ids
         return ids
 
-    def embed(self, texts: Sequence[list[int]], report: Callable[[float], None]) -> list[Embedding]:
-        """`report` hears what share of the layers is done."""
-        lengths = [len(ids) for ids in texts]
-        hidden = self._norm(_whole_blocks([self._inputs(ids) for ids in texts]))
-        with ThreadPoolExecutor(self._threads, initializer=torch.set_num_threads, initargs=(1,)) as cores:
-            for done, layer in enumerate(self._layers, 1):
-                hidden = layer(hidden, lengths, cores)
-                report(done / LAYERS)
+    def embed(self, texts: Mapping[str, list[int]]) -> Iterator[dict[str, Embedding]]:
+        """From the token ids of each text to its embedding, a pack at a time."""
+        cores = ThreadPoolExecutor(self._threads, initializer=torch.set_num_threads, initargs=(1,))
+        try:
+            yield from cores.map(self._embed_pack, _packs(texts, self._threads))
+        finally:
+            cores.shutdown(cancel_futures=True)
+
+    @torch.inference_mode()
+    def _embed_pack(self, texts: dict[str, list[int]]) -> dict[str, Embedding]:
+        lengths = [len(ids) for ids in texts.values()]
+        hidden = self._norm(_stack([self._inputs(ids) for ids in texts.values()]))
+        for layer in self._layers:
+            hidden = layer(hidden, lengths)
         vectors = functional.normalize(hidden.cpu()[: sum(lengths)]).split_with_sizes(lengths)
-        return [Embedding.of(ids, rows.numpy()) for ids, rows in zip(texts, vectors, strict=True)]
+        return {
+            text: Embedding.of(ids, rows.numpy())
+            for (text, ids), rows in zip(texts.items(), vectors, strict=True)
+        }
 
     def _inputs(self, ids: list[int]) -> Tensor:
         tokens = torch.tensor(ids, device=self._device)
@@ -80,17 +94,13 @@ class _Layer:
         self._contract = weights.dense("output.dense")
         self._output_norm = weights.norm("output.LayerNorm")
 
-    def __call__(self, hidden: Tensor, lengths: list[int], cores: Executor) -> Tensor:
-        blocks = torch.split(hidden, BLOCK_ROWS)
-        projected = torch.cat(list(cores.map(self._project, blocks)))
-        attended = _whole_blocks(
-            list(cores.map(_attend, projected[: sum(lengths)].split_with_sizes(lengths)))
-        )
-        return torch.cat(list(cores.map(self._feed_forward, blocks, torch.split(attended, BLOCK_ROWS))))
-
-    def _feed_forward(self, block: Tensor, attended: Tensor) -> Tensor:
-        block = self._mix_norm(self._mix(attended) + block)
-        return self._output_norm(self._contract(functional.gelu(self._expand(block))) + block)
+    def __call__(self, hidden: Tensor, lengths: list[int]) -> Tensor:
+        # Neighbours of equal length attend in one call, each to itself alone.
+        runs = [(length, length * len(list(run))) for length, run in groupby(lengths)]
+        projected = self._project(hidden)[: sum(lengths)].split_with_sizes([rows for _, rows in runs])
+        attended = _stack([_attend(rows, length) for rows, (length, _) in zip(projected, runs, strict=True)])
+        hidden = self._mix_norm(self._mix(attended).add_(hidden))
+        return self._output_norm(self._contract(functional.gelu(self._expand(hidden))).add_(hidden))
 
 
 class _Weights:
@@ -120,16 +130,28 @@ def linear_map(weight: Tensor, bias: Tensor) -> Transform:
     on_x86 = weight.is_cpu and torch.backends.cpu.get_cpu_capability().startswith("AVX")
     if not (on_x86 and hasattr(torch.ops.mkldnn, "_reorder_linear_weight")):
         return partial(functional.linear, weight=weight, bias=bias)
-    packed = torch.ops.mkldnn._reorder_linear_weight(weight, BLOCK_ROWS)
+    packed = torch.ops.mkldnn._reorder_linear_weight(weight, _PACK_TOKENS)
     return lambda block: torch.ops.mkldnn._linear_pointwise(block, packed, bias, "none", [], "")
 
 
-def _attend(projected: Tensor) -> Tensor:
-    query, key, value = projected.view(1, len(projected), 3, _HEADS, -1).permute(2, 0, 3, 1, 4)
+def _attend(projected: Tensor, length: int) -> Tensor:
+    query, key, value = projected.view(-1, length, 3, _HEADS, WIDTH // _HEADS).permute(2, 0, 3, 1, 4)
     return functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).reshape(-1, WIDTH)
 
 
-def _whole_blocks(texts: list[Tensor]) -> Tensor:
-    """The texts' rows end to end, and zeros to fill the last block."""
-    spare = -sum(map(len, texts)) % BLOCK_ROWS
+def _stack(texts: list[Tensor]) -> Tensor:
+    """The texts' rows end to end, and a few of zeros to round their number up."""
+    spare = -sum(map(len, texts)) % _ROW_STEP
     return torch.cat([*texts, texts[0].new_zeros(spare, WIDTH)])
+
+
+def _packs(texts: Mapping[str, list[int]], cores: int) -> list[dict[str, list[int]]]:
+    """Texts of like length together, in packs of like size, as many for each core."""
+    total = sum(map(len, texts.values()))
+    count = cores * math.ceil(total / (cores * _PACK_TOKENS))
+    packs: list[dict[str, list[int]]] = [{} for _ in range(count)]
+    placed = 0
+    for text, ids in sorted(texts.items(), key=lambda entry: -len(entry[1])):
+        packs[placed * count // total][text] = ids
+        placed += len(ids)
+    return [pack for pack in packs if pack]

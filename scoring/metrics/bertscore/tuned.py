@@ -18,8 +18,6 @@ T = TypeVar("T")
 
 #: The tokens whose embeddings are in memory together, at 4 KB each.
 _PART_TOKENS = 40_000
-#: The tokens that pass through the model, and then into the cache, together.
-_BATCH_TOKENS = 2048
 _ROW = struct.Struct("<3d")
 
 _encoder: "Encoder | None" = None
@@ -67,11 +65,10 @@ def _embeddings(
 
     encoder = _loaded_encoder(progress)
     ids = {text: encoder.tokenize(text) for text in distinct if text not in embeddings}
-    batches = list(_fill(list(ids), lambda text: len(ids[text]), _BATCH_TOKENS))
-    for done, batch in enumerate(batches):
-        embedded = encoder.embed([ids[text] for text in batch], _within(report, done, 1, len(batches)))
-        embeddings.update(zip(batch, embedded, strict=True))
-        cache.write({(text,): embeddings[text].to_bytes() for text in batch})
+    for pack in encoder.embed(ids):
+        embeddings.update(pack)
+        cache.write({(text,): embedding.to_bytes() for text, embedding in pack.items()})
+        report(len(embeddings) / len(distinct))
     return embeddings
 
 

@@ -30,7 +30,7 @@ def embedded(monkeypatch):
 
     seen, embed = [], Encoder.embed
     monkeypatch.setattr(
-        Encoder, "embed", lambda self, texts, report: seen.extend(texts) or embed(self, texts, report)
+        Encoder, "embed", lambda self, texts: seen.extend(texts.values()) or embed(self, texts)
     )
     return seen
 
@@ -64,4 +64,4 @@ def test_work_in_parts_gives_the_same_scores_and_steady_progress(monkeypatch):
     assert (table(pairs, progress=lambda step, count, total: done.append(count / total)) == whole).all()
     assert done == sorted(done)
     assert done[-1] == 1
-    assert len(done) > 2 * 17
+    assert len(set(done)) > 2
