@@ -1,0 +1,13 @@
+FROM python:3.11-slim
+
+# PyTorch's own index has the CPU build. The default one brings several GB of CUDA.
+COPY requirements.lock /tmp/
+RUN pip install --no-cache-dir --no-deps --index-url https://download.pytorch.org/whl/cpu "$(grep '^torch==' /tmp/requirements.lock)"
+COPY . /tmp/source
+RUN pip install --no-cache-dir --constraint /tmp/requirements.lock /tmp/source && rm -r /tmp/source
+
+RUN useradd --create-home --uid 1000 sciboard && install -d -o sciboard /data /models
+USER sciboard
+ENV SCIBOARD_DATA_DIR=/data HF_HOME=/models
+EXPOSE 8000
+CMD ["sciboard", "serve", "--host", "0.0.0.0"]
