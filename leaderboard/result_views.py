@@ -1,5 +1,7 @@
 """A frozen result's public page, and the organizer's page that makes one."""
 
+from contextlib import suppress
+
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -12,7 +14,8 @@ from leaderboard.snapshots import from_stored
 from leaderboard.table import lay_out
 from sciboard import policy
 from sciboard.competitions.lookup import find_organized
-from sciboard.submissions import leases
+from sciboard.errors import Declined
+from sciboard.organizing.moderation import retry_evaluation
 from sciboard.submissions.closing import failed_runs
 from sciboard.submissions.models import Evaluation
 from sciboard.web.forms import errors_shown_on
@@ -84,5 +87,7 @@ def retry_chosen(request: SignedInRequest, failed: list[Evaluation]) -> None:
     """Answer a button of `failed_runs.html`."""
     for evaluation in failed:
         if request.POST["retry"] in ("all", str(evaluation.pk)):
-            leases.retry(evaluation)
+            # A co-organizer may just have retried it.
+            with suppress(Declined):
+                retry_evaluation(evaluation=evaluation, actor=request.user)
     messages.success(request, "Queued to be scored again.")

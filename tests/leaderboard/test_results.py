@@ -128,6 +128,7 @@ def test_each_failed_run_is_retried_or_left_out(monkeypatch):
     assert organizer.get(url).text.count("ZeroDivisionError") == 2
     assert "Retry each of them, or tick it" in organizer.post(url, {"without": left.pk}).text
     organizer.post(url, {"retry": retried.evaluations.get().pk})
+    assert phase.competition.audit_log.first().action.startswith("Retried")
     work()
     assert "1 run that could not be scored" in organizer.post(url, {"without": left.pk}, follow=True).text
     assert [row["name"] for row in phase.results.get().snapshot["rows"]] == ["<b>Beta</b>", "Alpha", "C"]
