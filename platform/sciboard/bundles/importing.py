@@ -24,7 +24,9 @@ from sciboard.bundles.schema import read_manifest
 from sciboard.competitions import creation
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.images import add_images, missing_image_warnings
-from sciboard.competitions.models import Competition, GoldVersion, Image, Phase, Split, Track
+from sciboard.competitions.models import Competition, Phase, Split, Track
+from sciboard.competitions.running import update_competition
+from sciboard.competitions.splits import stored_files
 from sciboard.errors import Declined
 from sciboard.files import NewFiles
 from sciboard.submissions.intake import Upload
@@ -61,8 +63,8 @@ def import_bundle(
         with _draft(manifest, slug or manifest.slug, actor) as competition:
             notes += _Filling(competition, actor, progress).fill(manifest)
             if not as_draft:
-                competition.visibility = manifest.visibility
-                competition.save(update_fields=["visibility"])
+                update_competition(competition=competition, actor=actor, visibility=manifest.visibility.value)
+                competition.refresh_from_db()
             record_change(competition, actor=actor, action=" ".join(["Imported a bundle.", *notes]))
     return Imported(competition, notes)
 
@@ -88,10 +90,9 @@ def _draft(manifest: Manifest, slug: str, actor: User | None) -> Iterator[Compet
 
 
 def _files_of(competition: Competition) -> NewFiles:
-    splits = Split.objects.filter(track__competition=competition)
     files = NewFiles()
-    files.names += GoldVersion.objects.filter(split__in=splits).values_list("items_file", flat=True)
-    files.names += Image.objects.filter(split__in=splits).values_list("file", flat=True)
+    for split in Split.objects.filter(track__competition=competition):
+        files.names += stored_files(split)
     for submission in Submission.objects.filter(phase__competition=competition):
         files.names += [submission.file, submission.predictions_file]
     return files

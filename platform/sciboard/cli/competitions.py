@@ -143,21 +143,24 @@ def import_competition(
 ) -> None:
     """Make a competition from a SciBoard or Codabench bundle."""
     with local_site(), progress_bars() as progress, _printable_errors():
-        from sciboard.accounts.users import user_with_email
+        from sciboard.accounts.users import clean_address, user_with_email
         from sciboard.bundles.codabench import Scoring
         from sciboard.bundles.importing import import_bundle
+        from sciboard.competitions.running import add_organizer
 
-        actor = user_with_email(organizer) if organizer else None
+        address = organizer and clean_address(organizer)
         scoring = Scoring(benchmark, options, rename) if benchmark else None
-        imported = import_bundle(source=source, actor=actor, slug=slug, scoring=scoring, progress=progress)
+        imported = import_bundle(source=source, actor=None, slug=slug, scoring=scoring, progress=progress)
         for note in imported.notes:
             warn(note)
         made = imported.competition
         click.echo(
             f"Imported {made.slug} ({made.visibility}), at {settings.SITE_URL}{made.get_absolute_url()}"
         )
-        if actor:
-            _offer_password(actor)
+        if address:
+            user = user_with_email(address)
+            add_organizer(competition=made, email=user.email, actor=None)
+            _offer_password(user)
 
 
 @contextmanager
