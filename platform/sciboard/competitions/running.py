@@ -2,7 +2,6 @@
 
 import re
 
-from django.conf import settings
 from django.db import transaction
 
 from sciboard.accounts.models import User
@@ -13,7 +12,7 @@ from sciboard.competitions.splits import stored_files
 from sciboard.errors import Declined
 
 _SETTINGS = {"title", "summary", "description", "terms", "visibility", "registration", "allow_list"}
-_ADDRESS_OR_DOMAIN = re.compile(r"([^\s@,;]*@)?[\w-]+(\.[\w-]+)+")
+_ADDRESS_OR_DOMAIN = re.compile(r"([^@]*@|\*?\.)?[\w-]+(\.[\w-]+)+")
 
 
 @transaction.atomic
@@ -62,16 +61,9 @@ def remove_organizer(*, competition: Competition, user: User, actor: User | None
 
 
 def _check_allow_list(competition: Competition) -> None:
-    entries = [line.strip() for line in competition.allow_list.splitlines() if line.strip()]
+    entries = re.findall(r"[^\s,;<>]+", competition.allow_list)
     for entry in entries:
         if not _ADDRESS_OR_DOMAIN.fullmatch(entry):
             raise Declined(f"{entry!r} is neither an address nor a domain. Put one on each line.")
-    if competition.registration != Competition.Registration.ALLOW_LIST:
-        return
-    if not settings.SENDS_MAIL:
-        raise Declined(
-            "An allow-list needs confirmed addresses, and this site has no mail server to confirm them. "
-            "Approve each team instead."
-        )
-    if not entries:
+    if competition.registration == Competition.Registration.ALLOW_LIST and not entries:
         raise Declined("The allow-list is empty, so nobody could register. Add an address or a domain.")

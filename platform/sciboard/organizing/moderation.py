@@ -56,6 +56,9 @@ def upload_for_team(*, team: Team, phase: Phase, upload: Upload) -> Submission:
         raise Declined(f"“{phase}” holds published results and takes no uploads.")
     with drafted(phase=phase, team=team, upload=upload) as submission:
         accept(submission, charge=Submission.Charge.FREE)
+        if phase.state == "upcoming":
+            # Its opening may be all that keeps it from exposing another phase.
+            check_phase_exposure(phase)
         record_change(phase.competition, actor=upload.by, action=f"Uploaded {_named(submission)}")
     return submission
 

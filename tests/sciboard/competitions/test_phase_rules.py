@@ -9,8 +9,8 @@ from sciboard.competitions.creation import add_phase, add_split, read_split
 from sciboard.competitions.phases import close_phase, reveal_phase, update_phase
 from sciboard.competitions.splits import update_split
 from sciboard.errors import Declined
-from sciboard.organizing.moderation import set_allowance
-from tests.support.builders import fresh, gold_bytes, make_phase, make_team, send
+from sciboard.organizing.moderation import set_allowance, upload_for_team
+from tests.support.builders import fresh, gold_bytes, make_phase, make_team, prediction_bytes, send, upload_of
 
 pytestmark = pytest.mark.django_db
 START = timezone.now()
@@ -137,6 +137,14 @@ def test_moving_an_opening_takes_back_no_scores():
     change(phase, opens_at=day(6))
     with pytest.raises(Declined, match="would expose"):
         add(phase.split, **BLIND)
+
+
+def test_an_organizers_upload_does_not_open_a_later_phase_early():
+    phase = make_phase(**BLIND)
+    later, team = add(phase.split, opens_at=day(6)), make_team(phase, "A")
+    with pytest.raises(Declined, match="would expose"):
+        upload_for_team(team=team, phase=later, upload=upload_of(prediction_bytes(5)))
+    assert not team.submissions.exists()
 
 
 def test_a_reveal_waits_for_every_deadline():

@@ -78,6 +78,7 @@ def test_times_are_typed_and_shown_in_the_phases_zone():
         "organize_phase", "test", **PHASE | {"time_zone": "Etc/GMT+12", "closes_at": "2027-05-16T23:59:59"}
     )
     assert fresh(phase).closes_at == datetime(2027, 5, 17, 11, 59, 59, tzinfo=UTC)
+    assert "16 May 2027, 23:59 Anywhere on Earth" in panel.get("organize_phases")
     assert 'value="2027-05-16T23:59:59"' in panel.get("organize_phase", "test")
     skipped = PHASE | {"time_zone": "Europe/Berlin", "closes_at": "2027-03-28T02:30"}
     assert "may not exist" in panel.post("organize_phase", "test", **skipped)
@@ -125,12 +126,12 @@ def test_pages_terms_and_announcements_are_public_and_stay_text():
     assert Client().get("/competitions/task/pages/rules-2/").status_code == 404
 
 
-def test_an_allow_list_needs_mail_and_sound_entries(settings):
+def test_an_allow_list_needs_sound_entries():
     phase = make_phase()
     panel, chosen = Panel.of(phase), {"visibility": "listed", "registration": "allow_list"}
-    assert "no mail server" in panel.post("organize_settings", allow_list="example.org", **chosen)
-    settings.SENDS_MAIL = True
-    assert "neither an address" in panel.post("organize_settings", allow_list="a.org, b.org", **chosen)
+    assert "no mail server" in panel.get("organize_settings")
+    assert "nobody could register" in panel.post("organize_settings", **chosen)
+    assert "neither an address" in panel.post("organize_settings", allow_list="a.org, nowhere", **chosen)
     panel.post("organize_settings", allow_list="example.org\r\nsample@example.com", **chosen)
     assert fresh(phase.competition).registration == "allow_list"
 

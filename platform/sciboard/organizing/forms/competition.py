@@ -66,7 +66,7 @@ class AccessForm(forms.Form):
         label="Allow-list",
         required=False,
         widget=forms.Textarea({"rows": 4}),
-        help_text="One address or domain on each line, such as example.org.",
+        help_text="One address or domain on each line, such as example.org. A domain covers its subdomains.",
     )
 
 

@@ -8,19 +8,16 @@ from django import forms
 from django.utils import timezone
 
 from sciboard.competitions.phases import ANYWHERE_ON_EARTH, time_zones
+from sciboard.web.templatetags.site import zone_name
 
-_FIRST_ZONES = {ANYWHERE_ON_EARTH: "Anywhere on Earth (UTC−12)", "UTC": "UTC"}
+_FIRST_ZONES = (ANYWHERE_ON_EARTH, "UTC")
 
 
 def zone_choices(current: str) -> list[tuple[str, str]]:
     # The other Etc/GMT names are left out: their signs are the reverse of what people expect.
     places = {name for name in time_zones() if "/" in name and not name.startswith("Etc/")}
-    names = [*_FIRST_ZONES, *sorted((places | {current}) - _FIRST_ZONES.keys())]
-    return [(name, zone_label(name)) for name in names]
-
-
-def zone_label(name: str) -> str:
-    return _FIRST_ZONES.get(name, name.replace("_", " "))
+    names = [*_FIRST_ZONES, *sorted((places | {current}) - set(_FIRST_ZONES))]
+    return [(name, zone_name(name)) for name in names]
 
 
 def time_field(label: str, help_text: str) -> forms.DateTimeField:

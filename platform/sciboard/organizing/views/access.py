@@ -3,6 +3,7 @@
 from functools import partial
 
 from django import forms
+from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -31,6 +32,7 @@ def access(request: SignedInRequest, competition: Competition) -> HttpResponse:
         bind(AccessForm, request, initial=forms.model_to_dict(competition)),
         partial(running.update_competition, competition=competition, actor=request.user),
         template="access",
+        sends_mail=settings.SENDS_MAIL,
         heading="Publishing and registration",
         submit="Save",
         done="The settings are saved.",

@@ -12,7 +12,6 @@ from django.utils import timezone
 from sciboard.competitions.models import Competition
 from sciboard.organizing import moderation
 from sciboard.organizing.forms.people import AllowanceForm, MailForm, PredictionsForm, ReasonForm
-from sciboard.organizing.forms.times import zone_label
 from sciboard.organizing.views.base import (
     address,
     bind,
@@ -25,7 +24,9 @@ from sciboard.organizing.views.base import (
 from sciboard.submissions.lookup import upload_of
 from sciboard.submissions.quota import deadline_of, quota_of
 from sciboard.teams.models import Team
+from sciboard.teams.terms import acceptance_of
 from sciboard.web.requests import SignedInRequest
+from sciboard.web.templatetags.site import zone_name
 
 
 @panel
@@ -49,7 +50,8 @@ def team_page(request: SignedInRequest, competition: Competition, pk: int) -> Ht
         (phase, quota_of(team, phase, timezone.now()), deadline_of(team, phase))
         for phase in competition.phases.filter(is_archived=False)
     ]
-    return show(request, competition, "team", team=team, standing=standing)
+    members = [(one.user, acceptance_of(one.user, competition)) for one in team.memberships.all()]
+    return show(request, competition, "team", team=team, members=members, standing=standing)
 
 
 @button("organize_teams")
@@ -87,7 +89,7 @@ def allowance(request: SignedInRequest, competition: Competition, pk: int, phase
         bind(AllowanceForm, request, zone=phase.time_zone, initial=granted),
         partial(moderation.set_allowance, team=team, phase=phase, actor=request.user),
         heading=f"Grant {team} more in {phase}",
-        intro=f"Type the deadline in the phase's zone: {zone_label(phase.time_zone)}.",
+        intro=f"Type the deadline in the phase's zone: {zone_name(phase.time_zone)}.",
         submit="Save",
         done="The grant is saved.",
         back=address("organize_team", competition, pk),
