@@ -62,6 +62,14 @@ def test_from_nothing_to_a_published_competition():
     assert "Colours" in Client().get("/").text
 
 
+def test_a_second_track_takes_its_own_benchmark():
+    phase = make_phase()
+    panel = Panel.of(phase)
+    assert "Settings of the benchmark" in panel.get("organize_new_track", benchmark="custom")
+    panel.client.post(panel.url("organize_new_track") + "?benchmark=mathvista", {"slug": "maths"})
+    assert phase.competition.tracks.get(slug="maths").benchmark_name == "mathvista"
+
+
 def test_a_broken_zip_does_not_lose_the_gold():
     phase = make_phase()
     page = Panel.of(phase).post(

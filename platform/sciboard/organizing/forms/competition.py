@@ -40,6 +40,10 @@ class TrackForm(forms.Form):
             self.fields[_OPTION + option.name] = _option_field(option)
 
     @property
+    def first_option(self) -> str | None:
+        return next((name for name in self.fields if name.startswith(_OPTION)), None)
+
+    @property
     def options(self) -> dict[str, str]:
         given = {option.name: self.cleaned_data[_OPTION + option.name] for option in self.declared}
         texts = {name: ",".join(value) if isinstance(value, list) else value for name, value in given.items()}
