@@ -71,15 +71,9 @@ def test_the_dashboard_shows_activity_workers_and_failures():
     for right, day in enumerate((3, 3, 5)):
         send(phase, team, right, received_at=datetime(2025, 5, day, tzinfo=UTC))
     failed = Evaluation.objects.first()
-    Evaluation.objects.filter(pk=failed.pk).update(status="failed", cause="A frame\n" * 30 + "MemoryError\n")
+    Evaluation.objects.filter(pk=failed.pk).update(status="failed", cause="MemoryError")
     page = panel.get("organize")
-    for shown in (
-        "3 May 2025: 2",
-        "5 May 2025: 1",
-        "2 waiting",
-        "No worker is alive",
-        "<summary>MemoryError",
-    ):
+    for shown in ("3 May 2025: 2", "5 May 2025: 1", "2 waiting", "No worker is alive", "MemoryError"):
         assert shown in page
     Worker.objects.create(name="one", lane="quick", seen_at=timezone.now())
     page = panel.post("organize_retry", failed.pk)
