@@ -52,7 +52,7 @@ def _describe(row: Row) -> dict[str, object]:
         "kind": row.kind,
         "rank": row.rank,
         "metrics": row.values,
-        "interval": None,
+        "interval": row.interval,
         "contrastive": row.is_contrastive,
         "method": row.method,
         "source": row.source,

@@ -18,6 +18,8 @@ class Row:
     #: Metrics by name, and the board's category columns by key.
     values: Mapping[str, float | None]
     rank: int | None = None
+    #: The 95% interval of the ranking metric. A reported row has none.
+    interval: tuple[float, float] | None = None
     is_contrastive: bool = False
     team_id: int | None = None
     #: None on a row that is reported from its source.

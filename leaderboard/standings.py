@@ -91,7 +91,7 @@ def _scored_rows(phase: Phase, part: Part, slices: policy.SliceRule, gold_id: in
         board_scores(phase, part, gold_id)
         .filter(evaluation__submission__in=[*selection.counted, *selection.contrastive, *references])
         .select_related("evaluation__submission__team")
-        .defer("breakdowns", "confusion")
+        .defer("breakdowns", "confusion", "replicates")
         .order_by("evaluation__submission__received_at", "pk")
     )
     for score in scores:
@@ -102,10 +102,12 @@ def _scored_rows(phase: Phase, part: Part, slices: policy.SliceRule, gold_id: in
             for key, cell in score.category_columns.items()
             if slices.allows(breakdown_of.get(key, ""), cell["items"])
         }
+        interval = score.intervals.get(phase.ranking_metric)
         yield Row(
             name=str(reference or submission.team),
             kind=reference.kind if reference else TEAM,
             values={**score.metrics, **categories},
+            interval=tuple(interval) if interval else None,
             is_contrastive=submission.pk in selection.contrastive,
             team_id=submission.team_id,
             submission_id=submission.pk,

@@ -14,6 +14,7 @@ from sciboard.competitions.parts import positions_in
 from sciboard.submissions.models import Evaluation, Score, Submission
 from sciboard.submissions.stored import load_item_scores, load_predictions
 from scoring import Gold, GradingContext, ItemScores, Predictions, Refusal, read_predictions, summarize
+from scoring.statistics import resample
 
 
 def evaluate(evaluation: Evaluation, context: GradingContext) -> tuple[ItemScores, list[Score]]:
@@ -24,7 +25,7 @@ def evaluate(evaluation: Evaluation, context: GradingContext) -> tuple[ItemScore
     for name, column in item_scores.columns.items():
         if len(column) != len(gold.items) or not np.isfinite(column).all():
             raise ValueError(f"The grader's {name} is not one finite number for each item.")
-    return item_scores, [_score(evaluation, gold, item_scores, part) for part in phase.parts]
+    return item_scores, [_score(evaluation, gold, item_scores, part, context) for part in phase.parts]
 
 
 def _grade(evaluation: Evaluation, gold: Gold, context: GradingContext) -> ItemScores:
@@ -62,9 +63,13 @@ def _scores_of_same_answers(evaluation: Evaluation) -> ItemScores | None:
     return load_item_scores(twin) if twin else None
 
 
-def _score(evaluation: Evaluation, gold: Gold, item_scores: ItemScores, part: Part) -> Score:
+def _score(
+    evaluation: Evaluation, gold: Gold, item_scores: ItemScores, part: Part, context: GradingContext
+) -> Score:
     phase = evaluation.submission.phase
-    summary = summarize(phase.benchmark, gold, item_scores, positions_in(part, phase, gold))
+    positions = positions_in(part, phase, gold)
+    summary = summarize(phase.benchmark, gold, item_scores, positions)
+    replicates = resample(phase.benchmark, gold, item_scores, positions, context.progress)
     category_columns = {}
     for column in phase.benchmark.columns:
         if column.within and (found := summary.breakdowns.get(column.within[0], {}).get(column.within[1])):
@@ -75,6 +80,12 @@ def _score(evaluation: Evaluation, gold: Gold, item_scores: ItemScores, part: Pa
         items=summary.items,
         metrics=summary.metrics,
         category_columns=category_columns,
+        intervals={
+            name: replicates.estimate(name, value).interval
+            for name, value in summary.metrics.items()
+            if value is not None
+        },
+        replicates=replicates.to_bytes(),
         confusion=summary.confusion,
         breakdowns=summary.breakdowns,
     )

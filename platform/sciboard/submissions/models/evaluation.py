@@ -82,7 +82,12 @@ class Score(models.Model):
     metrics = models.JSONField()
     #: The item count and value of each leaderboard column that shows one category of a breakdown.
     category_columns = models.JSONField()
+    #: The 95% interval of each metric.
+    intervals = models.JSONField(default=dict)
+    # The large fields come last, where SQLite need not read past them.
     confusion = models.JSONField(null=True)
+    #: A `scoring.statistics.Replicates`.
+    replicates = models.BinaryField(default=b"")
     breakdowns = models.JSONField()
 
     class Meta:

@@ -1,0 +1,71 @@
+"""Who may open each route. A route that is not listed here fails the access test."""
+
+ORGANIZER = {"organizer"}
+TEAM = ORGANIZER | {"teammate"}
+SIGNED_IN = TEAM | {"rival", "other organizer"}
+ANYONE = SIGNED_IN | {"visitor"}
+NOBODY = set()
+
+#: By route name, or by a prefix that ends in `*`. The longest match decides.
+AUDIENCES = {
+    # The site
+    "home": ANYONE,
+    "healthz": ANYONE,
+    "account_*": ANYONE,
+    "tokens": SIGNED_IN,
+    "revoke_token": {"teammate"},
+    "first_staff": NOBODY,
+    "admin*": NOBODY,
+    # A competition
+    "competition": ANYONE,
+    "terms": ANYONE,
+    "page": ANYONE,
+    "announcements": ANYONE,
+    "board": ANYONE,
+    "result": ANYONE,
+    "template": ANYONE,
+    "inputs": ANYONE,
+    "images": ANYONE,
+    "image": ANYONE,
+    # Teams. Each person gets their own team's page, or the form to make one.
+    "team": SIGNED_IN,
+    "accept_terms": SIGNED_IN,
+    "invite": SIGNED_IN,
+    "invitation": ANYONE,
+    "remove_member": {"teammate"},
+    "revoke_invitation": {"teammate"},
+    "upload": SIGNED_IN,
+    "submission": TEAM,
+    "submission_file": TEAM,
+    "withdraw": TEAM,
+    "pick_primary": TEAM,
+    # Organizers
+    "organize_home": SIGNED_IN,
+    "organize_new": ORGANIZER | {"other organizer"},
+    "import_bundle": ORGANIZER | {"other organizer"},
+    "organize*": ORGANIZER,
+    "export_bundle": ORGANIZER,
+    # The API
+    "api:api-root": NOBODY,
+    "api:openapi-json": ANYONE,
+    "api:openapi-view": ANYONE,
+    "api:list_competitions": ANYONE,
+    "api:get_competition": ANYONE,
+    "api:get_template": ANYONE,
+    "api:get_inputs": ANYONE,
+    "api:get_images": ANYONE,
+    "api:get_leaderboard": ANYONE,
+    "api:create_submission": SIGNED_IN,
+    "api:list_submissions": SIGNED_IN,
+    "api:check_submission": SIGNED_IN,
+    "api:get_quota": SIGNED_IN,
+    "api:get_submission": TEAM,
+    "api:withdraw_submission": TEAM,
+    "api:pick_primary": TEAM,
+}
+
+#: Query strings that are walked besides the bare address. `{name}` is filled in from the world's ids.
+QUERIES = {
+    "image": ["thumbnail"],
+    "organize_gold_item": ["id=q0"],
+}

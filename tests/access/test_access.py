@@ -1,0 +1,137 @@
+"""Every route of the URL map, as five people, in each feedback mode.
+
+Gold and files are found by their marker words. Scores leak in too many forms to search for (a rank, a bar's
+length, the run called best), so the test changes the hidden scores and requires that no body changes.
+"""
+
+import io
+import re
+import zipfile
+from fnmatch import fnmatchcase
+
+import pytest
+from django.db import connection, transaction
+from django.test.utils import CaptureQueriesContext
+from django.urls import URLResolver, get_resolver
+from django.utils import timezone
+
+from sciboard.competitions.models import Competition
+from tests.access.expectations import ANYONE, AUDIENCES, QUERIES, TEAM
+from tests.access.world import GOLD_WORD, TEAM_WORD, World
+
+pytestmark = pytest.mark.django_db
+
+
+def routes(patterns=None, prefix="/", namespace=""):
+    for pattern in patterns or get_resolver().url_patterns:
+        address = prefix + str(pattern.pattern).strip("^$")
+        if isinstance(pattern, URLResolver):
+            inner = f"{namespace}{pattern.namespace}:" if pattern.namespace else namespace
+            yield from routes(pattern.url_patterns, address, inner)
+        else:
+            yield namespace + (pattern.name or address.strip("/")), address
+
+
+def audience(name):
+    matches = [key for key in AUDIENCES if fnmatchcase(name, key)]
+    assert matches, f"State who may open the route {name!r} in tests/access/expectations.py"
+    return AUDIENCES[max(matches, key=len)]
+
+
+def addresses(world):
+    def fill(match):
+        before, name = match["before"] or "", match["name"]
+        found = (world.ids.get(key) for key in (f"{before}{name}", name, before.rstrip("/")))
+        return before + str(next(filter(None, found), 1))
+
+    for name, address in routes():
+        address = re.sub(r"\(\?P<\w+>.*?\)", "x", address)
+        address = re.sub(r"(?P<before>[\w-]+/)?<(\w+:)?(?P<name>\w+)>", fill, address)
+        for query in ("", *QUERIES.get(name, ())):
+            yield name, f"{address}?{query.format_map(world.ids)}"
+
+
+def body_of(response):
+    content = response.getvalue()
+    if zipfile.is_zipfile(io.BytesIO(content)):
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        content = b"".join(name.encode() + archive.read(name) for name in archive.namelist())
+    text = f"{response.status_code} {response.get('Content-Disposition')}\n{content.decode(errors='replace')}"
+    return re.sub(r'(name="csrfmiddlewaretoken" value|data-api-csrf-token)="\w+"', "", text)
+
+
+def walk(world, people):
+    """What each of these people gets from each address. Routes that are closed to them have their own test."""
+    return {
+        (person, address): body_of(world.clients[person].get(address))
+        for name, address in addresses(world)
+        for person in people
+        if person in audience(name) and not name.startswith("account_")
+    }
+
+
+def is_refused(response):
+    return response.status_code in {401, 403, 404, 405} or "/login/" in response.get("Location", "")
+
+
+@pytest.fixture
+def _still_clock(monkeypatch):
+    now = timezone.now()
+    monkeypatch.setattr(timezone, "now", lambda: now)
+
+
+def test_every_expectation_names_a_route():
+    names = [name for name, _ in routes()]
+    assert [key for key in AUDIENCES if not any(fnmatchcase(name, key) for name in names)] == []
+
+
+@pytest.mark.parametrize("feedback", ["public", "own", "blind"])
+def test_a_route_refuses_everybody_outside_its_audience_and_writes_nothing(feedback):
+    world = World(feedback=feedback, selection="primary")
+    for name, address in addresses(world):
+        # The admin guards all its pages with one check, which a few of them are enough to show.
+        if name.startswith("admin:") and "competition" not in name:
+            continue
+        for person in sorted(ANYONE - audience(name)):
+            client = world.clients[person]
+            with CaptureQueriesContext(connection) as queries, transaction.atomic():
+                answers = [client.get(address), client.post(address)]
+            assert all(is_refused(answer) for answer in answers), (person, address, answers)
+            writes = [one["sql"] for one in queries if one["sql"].startswith(("INSERT", "UPDATE", "DELETE"))]
+            assert [sql for sql in writes if "sciboard_cache" not in sql] == [], (person, address)
+            assert not any(word in body_of(answer) for answer in answers for word in (GOLD_WORD, TEAM_WORD))
+
+
+@pytest.mark.usefixtures("_still_clock")
+@pytest.mark.parametrize("public_percent", [None, 50])
+@pytest.mark.parametrize("feedback", ["public", "own", "blind"])
+def test_no_body_holds_gold_a_foreign_file_or_a_hidden_score(feedback, public_percent, monkeypatch):
+    world = World(feedback=feedback, public_percent=public_percent)
+    world.regrade(monkeypatch, seed=0, part="all")
+    seen = walk(world, ANYONE)
+
+    def finders(word):
+        return {person for (person, _), body in seen.items() if word in body}
+
+    assert finders(GOLD_WORD) == {"organizer"}
+    assert finders(TEAM_WORD) == TEAM
+    assert [key for key, body in seen.items() if body.startswith("5")] == []
+
+    def who_notices(**change):
+        world.regrade(monkeypatch, seed=0, **change)
+        before = walk(world, ANYONE)
+        world.regrade(monkeypatch, seed=1, **change)
+        return {key: None for key, body in walk(world, ANYONE).items() if body != before[key]}
+
+    if public_percent:
+        assert [key for key in who_notices(part="private") if key[0] != "organizer"] == []
+    entitled = {"public": ANYONE, "own": TEAM, "blind": {"organizer"}}[feedback]
+    noticed = who_notices(part="all", runs=world.runs)
+    assert {person for person, _ in noticed} == entitled, [key for key in noticed if key[0] not in entitled]
+
+
+def test_a_draft_does_not_exist_for_anybody_but_its_organizers():
+    world = World()
+    Competition.objects.filter(slug="task").update(visibility="draft", title="Unannounced")
+    seen = walk(world, ANYONE - {"organizer"})
+    assert [key for key, body in seen.items() if "Unannounced" in body or "Question 1?" in body] == []

@@ -1,0 +1,139 @@
+"""A competition with one of everything, whose secrets are words that can be searched for."""
+
+import io
+import json
+import zipfile
+
+import numpy as np
+from django.test import Client
+from PIL import Image
+
+from sciboard.accounts.models import User
+from sciboard.competitions.creation import create_open_competition, read_split
+from sciboard.competitions.gold import current_gold
+from sciboard.competitions.gold_edits import Edit
+from sciboard.competitions.images import add_images
+from sciboard.competitions.models import Phase
+from sciboard.competitions.parts import positions_in
+from sciboard.submissions.corrections import propose_edits
+from sciboard.submissions.intake import submit
+from sciboard.submissions.models import Evaluation, ItemResults, Score
+from sciboard.submissions.references import add_scored_reference
+from sciboard.teams.membership import add_member
+from scoring import ItemScores, get_benchmark
+from tests.support.builders import (
+    client_of,
+    fresh,
+    make_organizer,
+    make_phase,
+    make_team,
+    make_user,
+    upload_of,
+    work,
+)
+
+ITEMS = 160
+GOLD_WORD = "goldsecret"
+TEAM_WORD = "teamsecret"
+_OPTIONS = {"breakdowns": "topic,undeclared"}
+
+
+class World:
+    def __init__(self, **phase_fields):
+        self.phase = phase = _competition(phase_fields)
+        competition = phase.competition
+        self.team, rival = make_team(phase, "Alpha"), make_team(phase, "Beta")
+        teammate = make_user()
+        add_member(team=self.team, user=teammate)
+        self.runs = [self._send(self.team, f"{TEAM_WORD}-{run}") for run in range(2)]
+        rival_run = self._send(rival, "a guess")
+        reference = add_scored_reference(phase=phase, name="People", kind="human", upload=_upload("no idea"))
+        propose_edits(split=phase.split, edits={"q0": Edit(answers=(f"{GOLD_WORD}-new",))}, actor=None)
+        work()
+
+        organizers = [make_organizer(phase), make_organizer(make_phase("other"))]
+        User.objects.filter(pk__in=[user.pk for user in organizers]).update(can_create_competitions=True)
+        self.clients = {
+            "visitor": Client(),
+            "rival": client_of(rival.memberships.get().user),
+            "teammate": client_of(teammate),
+            "organizer": client_of(organizers[0]),
+            "other organizer": client_of(organizers[1]),
+        }
+        invitation = self.team.invitations.create(expires_at="2100-01-01T00:00Z")
+        #: By a route's parameter, or by the word before it in the address.
+        self.ids = {
+            "slug": competition.slug,
+            "phase": phase.slug,
+            "phase_slug": phase.slug,
+            "page_slug": "rules",
+            "alias": phase.split.images.get().alias,
+            "invitations/key": invitation.key,
+            "announcements": competition.announcements.create(title="News", body="Hello").pk,
+            "failures": Evaluation.objects.first().pk,
+            "invitations": invitation.pk,
+            "members": self.team.memberships.first().pk,
+            "organizers": organizers[0].pk,
+            "pages": competition.pages.create(slug="rules", title="Rules", body="Be fair").pk,
+            "rival_run": rival_run.pk,
+            "rows": reference.pk,
+            "splits": phase.split_id,
+            "submissions": self.runs[0].pk,
+            "teams": self.team.pk,
+            "tokens": teammate.tokens.get().pk,
+            "tracks": phase.split.track_id,
+        }
+
+    def _send(self, team, answer):
+        return submit(phase=fresh(self.phase), team=team, upload=_upload(answer))
+
+    def regrade(self, monkeypatch, *, seed, part, runs=None):
+        """Score again as if the gold of this part were different: nothing else about the world changes."""
+        changing = positions_in(part, self.phase, current_gold(self.phase.split))
+        evaluations = Evaluation.objects.filter(submission__in=runs) if runs else Evaluation.objects.all()
+        for evaluation in evaluations:
+            correct = (np.random.default_rng(evaluation.submission_id).random(ITEMS) < 0.5).astype(float)
+            # Which of a team's runs is the better one depends on the seed too.
+            ease = 0.2 + 0.6 * ((seed + evaluation.submission_id) % 2)
+            correct[changing] = (
+                np.random.default_rng([seed, evaluation.submission_id]).random(len(changing)) < ease
+            )
+            benchmark = self.phase.benchmark
+            scores = ItemScores(dict.fromkeys((*benchmark.item_metrics, benchmark.correctness), correct))
+            monkeypatch.setattr(type(benchmark), "grade", lambda *_, scores=scores: scores)
+            Score.objects.filter(evaluation=evaluation).delete()
+            ItemResults.objects.filter(evaluation=evaluation).delete()
+            Evaluation.objects.filter(pk=evaluation.pk).update(status="queued", attempts=0)
+            work()
+
+
+def _competition(phase_fields):
+    records = [
+        {
+            "id": f"q{n}",
+            "question": f"Question {n}?",
+            "image": f"{GOLD_WORD}.png",
+            "answer": f"{GOLD_WORD}-{n}",
+        }
+        | {"topic": "rare" if n < 5 else "usual", "note": GOLD_WORD, "undeclared": f"kind {n % 2}"}
+        for n in range(ITEMS)
+    ]
+    gold = read_split(get_benchmark("custom", _OPTIONS), io.BytesIO(json.dumps(records).encode()))
+    [phase] = create_open_competition(
+        slug="task",
+        title="A task",
+        benchmark_name="custom",
+        options=_OPTIONS,
+        golds={"test": gold},
+        terms="Be fair",
+    )
+    Phase.objects.filter(pk=phase.pk).update(shown_breakdowns=["topic"], **phase_fields)
+    images = io.BytesIO()
+    with zipfile.ZipFile(images, "w") as archive, archive.open(f"{GOLD_WORD}.png", "w") as file:
+        Image.new("RGB", (600, 40)).save(file, "PNG")
+    add_images(split=phase.split, source=images)
+    return fresh(phase)
+
+
+def _upload(answer):
+    return upload_of(json.dumps({f"q{n}": answer for n in range(ITEMS)}).encode())
