@@ -2,7 +2,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from leaderboard.results import drift_from, results_shown_to
+from leaderboard.frozen.results import drift_from, results_shown_to
 from leaderboard.standings import board_shown_to
 from leaderboard.table import lay_out
 from sciboard import policy

@@ -10,7 +10,9 @@ atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 os.environ["SCIBOARD_DATA_DIR"] = _folder
 # Never a developer's own services. TEST_DATABASE_URL runs the suite on PostgreSQL.
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
-os.environ["REDIS_URL"] = ""
+for _name in list(os.environ):
+    if _name in {"REDIS_URL", "EMAIL_URL", "SCIBOARD_URL"} or _name.endswith("_CLIENT_ID"):
+        del os.environ[_name]
 
 from sciboard.settings import *  # noqa: E402, F403
 from sciboard.settings import DATABASES  # noqa: E402

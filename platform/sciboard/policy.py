@@ -55,7 +55,9 @@ def can_view_submission(viewer: Viewer, submission: Submission) -> bool:
     """Its file, status and warnings, but not yet its scores."""
     competition = submission.phase.competition
     team = team_of(viewer, competition)
-    return (team is not None and team.pk == submission.team_id) or is_organizer(viewer, competition)
+    if team is not None and team.pk == submission.team_id:
+        return can_view_competition(viewer, competition)
+    return is_organizer(viewer, competition)
 
 
 def can_view_own_scores(viewer: Viewer, phase: Phase) -> bool:

@@ -4,6 +4,7 @@ from django.contrib import admin
 from django.contrib.auth.decorators import login_required
 from django.urls import include, path
 
+from sciboard.accounts.admin import staff_sign_in
 from sciboard.api import api
 from sciboard.web import errors
 from sciboard.web.health import healthz
@@ -11,8 +12,7 @@ from sciboard.web.health import healthz
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("api/v1/", api.urls),
-    # Staff sign in on the site's own page, which is the one with rate limits.
-    path("admin/login/", login_required(admin.site.login)),
+    path("admin/login/", staff_sign_in),
     path("admin/", admin.site.urls),
     path("", include("sciboard.accounts.urls")),
     path("", include("sciboard.competitions.urls")),

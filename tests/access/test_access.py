@@ -61,7 +61,7 @@ def body_of(response):
 
 
 def walk(world, people):
-    """What each of these people gets from each address. Routes that are closed to them have their own test."""
+    """What each of these people gets from each address. Closed routes have their own test."""
     return {
         (person, address): body_of(world.clients[person].get(address))
         for name, address in addresses(world)
@@ -87,7 +87,7 @@ def test_every_expectation_names_a_route():
 
 @pytest.mark.parametrize("feedback", ["public", "own", "blind"])
 def test_a_route_refuses_everybody_outside_its_audience_and_writes_nothing(feedback):
-    world = World(feedback=feedback, selection="primary")
+    world = World(feedback=feedback, selection="primary", public_percent=50)
     for name, address in addresses(world):
         # The admin guards all its pages with one check, which a few of them are enough to show.
         if name.startswith("admin:") and "competition" not in name:

@@ -1,3 +1,7 @@
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.urls import reverse
 from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin as BaseUserAdmin
 from django.contrib.auth.models import Group
@@ -42,3 +46,10 @@ class UserAdmin(BaseUserAdmin[User]):
                 self.message_user(request, f"{user} is confirmed.")
             else:
                 self.message_user(request, f"Another account has confirmed {user}.", messages.ERROR)
+
+
+def staff_sign_in(request: HttpRequest) -> HttpResponse:
+    """In place of the admin's own form, which has no rate limits."""
+    if request.user.is_authenticated:
+        raise PermissionDenied
+    return redirect_to_login(request.GET.get("next") or reverse("admin:index"))

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
-from dateutil import parser  # type: ignore[import-untyped]
+from dateutil import parser
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from sciboard.bundles.folder import Bundle

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.urls import reverse
 from ninja import Field, Query, Router, Schema
 
+from sciboard.web.addresses import absolute_url
 from sciboard import policy
 from sciboard.competitions import downloads
 from sciboard.competitions.lookup import find_competition
@@ -99,7 +100,7 @@ def _describe(request: HttpRequest, competition: Competition) -> dict[str, objec
         "slug": competition.slug,
         "title": competition.title,
         "summary": competition.summary,
-        "url": request.build_absolute_uri(competition.get_absolute_url()),
+        "url": absolute_url(request, competition.get_absolute_url()),
         "team": team.name if team else None,
         "phases": [_describe_phase(request, phase) for phase in phases],
     }
@@ -128,7 +129,7 @@ def _downloads(request: HttpRequest, phase: Phase) -> dict[str, str | None] | No
         return None
 
     def address(name: str) -> str:
-        return request.build_absolute_uri(
+        return absolute_url(request, 
             reverse(f"api:get_{name}", args=[phase.competition.slug, phase.slug])
         )
 

@@ -7,6 +7,7 @@ from typing import Literal
 from django.http import HttpRequest
 from ninja import Field, Schema
 
+from sciboard.web.addresses import absolute_url
 from sciboard.submissions.models import Evaluation, Submission
 from sciboard.submissions.status import current_evaluation, score_shown_to, status_of, wait_of
 from sciboard.web.api_pages import PageOut
@@ -77,7 +78,7 @@ def describe_submission(request: HttpRequest, submission: Submission) -> dict[st
         "description": submission.description,
         "link": submission.link,
         "is_primary": submission.is_primary,
-        "url": request.build_absolute_uri(submission.get_absolute_url()),
+        "url": absolute_url(request, submission.get_absolute_url()),
     }
 
 

@@ -87,7 +87,7 @@ class Score(models.Model):
     # The large fields come last, where SQLite need not read past them.
     confusion = models.JSONField(null=True)
     #: A `scoring.statistics.Replicates`.
-    replicates = models.BinaryField(default=b"")
+    replicates = models.BinaryField()
     breakdowns = models.JSONField()
 
     class Meta:

@@ -9,9 +9,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from leaderboard.models import Result
-from leaderboard.results import drift_from, freeze, obstacles_to_freezing, results_shown_to
-from leaderboard.snapshots import from_stored
+from leaderboard.frozen.results import drift_from, freeze, obstacles_to_freezing, results_shown_to
+from leaderboard.frozen.snapshots import from_stored
 from leaderboard.table import lay_out
+from sciboard.web.addresses import absolute_url
 from sciboard import policy
 from sciboard.competitions.lookup import find_organized
 from sciboard.errors import Declined
@@ -45,10 +46,10 @@ def result_page(request: HttpRequest, pk: int) -> HttpResponse:
         "results": results,
         "snapshot": snapshot,
         "table": lay_out(board, snapshot.numbers, board.teams),
-        "address": request.build_absolute_uri(result.get_absolute_url()),
+        "address": absolute_url(request, result.get_absolute_url()),
         "is_public": policy.board_is_public(phase),
     }
-    return render(request, "leaderboard/result.html", context)
+    return render(request, "leaderboard/frozen/result.html", context)
 
 
 @login_required
@@ -80,7 +81,7 @@ def freezing_page(request: SignedInRequest, slug: str, phase_slug: str) -> HttpR
         "drift": drift_from(results[0], phase) if results else None,
         "is_public": policy.board_is_public(phase),
     }
-    return render(request, "leaderboard/freezing.html", context)
+    return render(request, "leaderboard/frozen/freezing.html", context)
 
 
 def retry_chosen(request: SignedInRequest, failed: list[Evaluation]) -> None:

@@ -5,8 +5,8 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from leaderboard.results import freeze, obstacles_to_freezing
-from leaderboard.snapshots import from_stored
+from leaderboard.frozen.results import freeze, obstacles_to_freezing
+from leaderboard.frozen.snapshots import from_stored
 from sciboard.competitions.gold_edits import Edit
 from sciboard.competitions.models import Competition, Phase
 from sciboard.errors import Declined

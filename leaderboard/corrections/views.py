@@ -10,9 +10,9 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
-from leaderboard.gold_forms import GoldFileForm, ItemForm
-from leaderboard.movement import Move, moves
-from leaderboard.result_views import retry_chosen
+from leaderboard.corrections.forms import GoldFileForm, ItemForm
+from leaderboard.corrections.movement import Move, moves
+from leaderboard.frozen.views import retry_chosen
 from leaderboard.standings import compute_board
 from sciboard import policy
 from sciboard.competitions.creation import read_split
@@ -111,7 +111,7 @@ def _find_split(request: SignedInRequest, slug: str, pk: int) -> Split:
 
 def _render(request: SignedInRequest, page: str, split: Split, context: dict[str, Any]) -> HttpResponse:
     shared = {"competition": split.track.competition, "split": split}
-    return render(request, f"leaderboard/{page}.html", shared | context)
+    return render(request, f"leaderboard/corrections/{page}.html", shared | context)
 
 
 def _act(request: SignedInRequest, split: Split) -> None:

@@ -1,0 +1,1 @@
+"""The pages on which an organizer corrects gold and previews the effect."""

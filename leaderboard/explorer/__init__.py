@@ -1,0 +1,1 @@
+"""Browsing the items of a split."""

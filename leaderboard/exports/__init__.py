@@ -1,0 +1,1 @@
+"""Boards and whole competitions as files."""

@@ -1,0 +1,1 @@
+"""Numbered, immutable results of a phase."""

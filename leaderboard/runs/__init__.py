@@ -1,0 +1,1 @@
+"""One run in detail, and two side by side."""
