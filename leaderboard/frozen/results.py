@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from django.db import transaction
 
-from leaderboard.models import Result
 from leaderboard.corrections.movement import Move, moves
 from leaderboard.frozen.snapshots import Snapshot, from_stored, take_snapshot, to_stored
+from leaderboard.models import Result
 from sciboard import policy
 from sciboard.accounts.models import User, Viewer
 from sciboard.competitions.changes import record_change

@@ -8,17 +8,17 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from leaderboard.models import Result
 from leaderboard.frozen.results import drift_from, freeze, obstacles_to_freezing, results_shown_to
 from leaderboard.frozen.snapshots import from_stored
+from leaderboard.models import Result
 from leaderboard.table import lay_out
-from sciboard.web.addresses import absolute_url
 from sciboard import policy
 from sciboard.competitions.lookup import find_organized
 from sciboard.errors import Declined
 from sciboard.organizing.moderation import retry_evaluation
 from sciboard.submissions.closing import failed_runs
 from sciboard.submissions.models import Evaluation
+from sciboard.web.addresses import absolute_url
 from sciboard.web.forms import errors_shown_on
 from sciboard.web.requests import SignedInRequest
 

@@ -1,7 +1,6 @@
 """The root URL map."""
 
 from django.contrib import admin
-from django.contrib.auth.decorators import login_required
 from django.urls import include, path
 
 from sciboard.accounts.admin import staff_sign_in

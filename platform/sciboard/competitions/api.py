@@ -7,11 +7,11 @@ from django.http import HttpRequest, HttpResponseBase
 from django.urls import reverse
 from ninja import Field, Query, Router, Schema
 
-from sciboard.web.addresses import absolute_url
 from sciboard import policy
 from sciboard.competitions import downloads
 from sciboard.competitions.lookup import find_competition
 from sciboard.competitions.models import Competition, Phase
+from sciboard.web.addresses import absolute_url
 from sciboard.web.api_auth import anyone
 from sciboard.web.api_errors import errors
 from sciboard.web.api_pages import PageOut, Paging
@@ -129,9 +129,7 @@ def _downloads(request: HttpRequest, phase: Phase) -> dict[str, str | None] | No
         return None
 
     def address(name: str) -> str:
-        return absolute_url(request, 
-            reverse(f"api:get_{name}", args=[phase.competition.slug, phase.slug])
-        )
+        return absolute_url(request, reverse(f"api:get_{name}", args=[phase.competition.slug, phase.slug]))
 
     return {
         "template": address("template"),

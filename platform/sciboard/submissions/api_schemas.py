@@ -7,9 +7,9 @@ from typing import Literal
 from django.http import HttpRequest
 from ninja import Field, Schema
 
-from sciboard.web.addresses import absolute_url
 from sciboard.submissions.models import Evaluation, Submission
 from sciboard.submissions.status import current_evaluation, score_shown_to, status_of, wait_of
+from sciboard.web.addresses import absolute_url
 from sciboard.web.api_pages import PageOut
 
 
