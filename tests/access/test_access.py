@@ -22,12 +22,12 @@ from tests.access.world import GOLD_WORD, TEAM_WORD, World
 pytestmark = pytest.mark.django_db
 
 
-def routes(patterns=None, prefix="/", namespace=""):
-    for pattern in patterns or get_resolver().url_patterns:
+def routes(resolver=None, prefix="/", namespace=""):
+    for pattern in (resolver or get_resolver()).url_patterns:
         address = prefix + str(pattern.pattern).strip("^$")
         if isinstance(pattern, URLResolver):
             inner = f"{namespace}{pattern.namespace}:" if pattern.namespace else namespace
-            yield from routes(pattern.url_patterns, address, inner)
+            yield from routes(pattern, address, inner)
         else:
             yield namespace + (pattern.name or address.strip("/")), address
 
