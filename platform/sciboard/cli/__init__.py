@@ -6,7 +6,8 @@ import click
 
 # Each command's module and summary. Only the chosen one is imported, and none for --help, to start quickly.
 _COMMANDS = {
-    "competition": ("competitions", "Create, export and import competitions."),
+    "compare": ("compare", "Say which of several prediction files really differ."),
+    "competition": ("competitions", "Create, export, import and archive competitions."),
     "demo": ("serving", "Run the site with sample competitions."),
     "leaderboard": ("remote", "Show a leaderboard of a site."),
     "manage": ("serving", "Run one of Django's management commands."),

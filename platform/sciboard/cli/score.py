@@ -1,40 +1,39 @@
 """`sciboard score` and `sciboard validate`, which need no database or server."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
 import click
 
 from sciboard.cli import score_output
+from sciboard.cli.grading import (
+    benchmark_argument,
+    engine_option,
+    gold_option,
+    partial_option,
+    readable_errors,
+    set_up,
+)
 from sciboard.cli.options import INPUT_FILE, json_option, map_option, options_option
-from sciboard.cli.terminal import printable, progress_bars, warn
+from sciboard.cli.terminal import progress_bars, warn
 from sciboard.paths import cache_dir
 from scoring import (
-    Benchmark,
     GradingContext,
-    Limits,
-    ModelUnavailable,
-    Refusal,
-    get_benchmark,
     read_inputs,
     read_predictions,
     score_files,
 )
 from scoring.run import naming_file
 
-_benchmark_argument = click.argument("name", metavar="BENCHMARK")
 _predictions_option = click.option(
     "--predictions", "--pred_file", "predictions", type=INPUT_FILE, required=True, help="The predictions."
 )
-_partial_option = click.option("--allow-partial", is_flag=True, help="Count missing items as wrong.")
 
 
 @click.command()
-@_benchmark_argument
-@click.option("--gold", "--gold_file", "gold", type=INPUT_FILE, required=True, help="The gold answers.")
+@benchmark_argument
+@gold_option
 @_predictions_option
 @json_option
 @click.option(
@@ -42,16 +41,10 @@ _partial_option = click.option("--allow-partial", is_flag=True, help="Count miss
     type=click.Path(dir_okay=False, writable=True, path_type=Path),
     help="Write each item's scores to this CSV file.",
 )
-@_partial_option
+@partial_option
 @map_option
 @options_option
-@click.option(
-    "--engine",
-    type=click.Choice(["tuned", "reference"]),
-    default="tuned",
-    show_default=True,
-    help="How BERTScore is computed. The reference engine is slower, and gives the same scores.",
-)
+@engine_option
 @click.option(
     "--output_file_path",
     "scores_folder",
@@ -71,10 +64,10 @@ def score(
     scores_folder: Path | None,
 ) -> None:
     """Score a prediction file against a gold file."""
-    benchmark, limits = _set_up(name, options)
+    benchmark, limits = set_up(name, options)
     if items and items.exists() and any(map(items.samefile, (gold, predictions))):
         raise click.BadParameter("It would overwrite a file that is being scored.", param_hint="--items")
-    with _readable_errors():
+    with readable_errors():
         # Before the scoring, which can take minutes.
         for folder in filter(None, (items and items.parent, scores_folder)):
             folder.mkdir(parents=True, exist_ok=True)
@@ -101,11 +94,11 @@ def score(
 
 
 @click.command()
-@_benchmark_argument
+@benchmark_argument
 @click.option("--inputs", type=INPUT_FILE, required=True, help="The split's public inputs.")
 @_predictions_option
 @json_option
-@_partial_option
+@partial_option
 @map_option
 @options_option
 def validate(
@@ -118,8 +111,8 @@ def validate(
     options: dict[str, str],
 ) -> None:
     """Check a prediction file as an upload is checked, with no gold and no model."""
-    benchmark, limits = _set_up(name, options)
-    with _readable_errors():
+    benchmark, limits = set_up(name, options)
+    with readable_errors():
         with naming_file("Inputs"):
             ids = read_inputs(benchmark, inputs, rename=rename, limits=limits).ids
         with naming_file("Predictions"):
@@ -133,21 +126,3 @@ def validate(
     else:
         click.echo(f"The file is valid, with predictions for {len(read.answers):,} of {len(ids):,} items.")
         click.echo(score_output.describe_fields(read))
-
-
-def _set_up(name: str, options: dict[str, str]) -> tuple[Benchmark, Limits]:
-    try:
-        return get_benchmark(name, options), Limits.from_environment()
-    except (Refusal, ValueError) as error:
-        raise click.UsageError(str(error)) from None
-
-
-@contextmanager
-def _readable_errors() -> Iterator[None]:
-    try:
-        yield
-    except BrokenPipeError:
-        # Click ends quietly on this one.
-        raise
-    except (Refusal, ModelUnavailable, OSError) as error:
-        raise click.ClickException(printable(str(error))) from None

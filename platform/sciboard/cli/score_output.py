@@ -1,20 +1,18 @@
 """The forms in which `sciboard score` gives a result."""
 
-import csv
-import math
-import re
 from pathlib import Path
 from typing import Any
 
 from sciboard.cli.terminal import printable, table_console, text_table
+from sciboard.spreadsheets import item_scores_csv
 from scoring import Benchmark, Predictions, Result
+from scoring.statistics import resample
+from scoring.statistics.bootstrap import Interval
 
 #: The lines of the SciVQA organizers' scores.txt, in their order.
 _SCORES_TXT_KEYS = [
     f"{metric}.{part}" for metric in ("rouge1", "rougeL", "bertS") for part in ("f1", "precision", "recall")
 ]
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_SIGNED_NUMBER = re.compile(r"[+-]\d+(\.\d+)?")
 
 
 def fields_read(predictions: Predictions) -> dict[str, str]:
@@ -26,6 +24,17 @@ def describe_fields(predictions: Predictions) -> str:
     return f"Read ids from {predictions.id_field!r} and {kind} from {predictions.answer_field!r}."
 
 
+def describe_interval(benchmark: Benchmark, interval: Interval | None) -> str:
+    return " to ".join(map(benchmark.format, interval)) if interval else benchmark.format(None)
+
+
+def _primary_interval(benchmark: Benchmark, result: Result) -> Interval | None:
+    value = result.summary.metrics[benchmark.primary]
+    if value is None:
+        return None
+    return resample(benchmark, result.gold, result.scores).estimate(benchmark.primary, value).interval
+
+
 def as_json(benchmark: Benchmark, result: Result) -> dict[str, Any]:
     summary = result.summary
     optional = {"confusion": summary.confusion, "method": result.scores.method}
@@ -35,6 +44,7 @@ def as_json(benchmark: Benchmark, result: Result) -> dict[str, Any]:
         "items": summary.items,
         "primary": benchmark.primary,
         "metrics": summary.metrics,
+        "interval": _primary_interval(benchmark, result),
         "breakdowns": summary.breakdowns,
         **{key: value for key, value in optional.items() if value},
         "fields": fields_read(result.predictions),
@@ -64,24 +74,14 @@ def print_tables(benchmark: Benchmark, result: Result) -> None:
         is_primary = name == benchmark.primary
         table.add_row(name + " (primary)" * is_primary, benchmark.format(metric), style="bold" * is_primary)
     console.print(table)
+    if interval := _primary_interval(benchmark, result):
+        console.print(f"95% interval of {benchmark.primary}: {describe_interval(benchmark, interval)}")
     notes = (describe_fields(result.predictions), result.scores.method, f"Signature: {result.signature}")
     console.print(printable("\n".join(filter(None, notes))), soft_wrap=True)
 
 
 def write_items(benchmark: Benchmark, result: Result, path: Path) -> None:
-    columns = {"id": [_as_text_cell(one) for one in result.gold.ids]}
-    for name in benchmark.item_metrics:
-        values = result.scores.columns[name].tolist()
-        columns[name] = [str(value).removesuffix(".0") if math.isfinite(value) else "" for value in values]
-    if result.scores.extracted is not None:
-        columns["extracted"] = [_as_text_cell(one) for one in result.scores.extracted]
-    with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([list(columns), *zip(*columns.values(), strict=True)])
-
-
-def _as_text_cell(text: str) -> str:
-    """An apostrophe keeps a spreadsheet from running the text as a formula."""
-    return f"'{text}" if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
+    path.write_bytes(item_scores_csv(benchmark, result.gold.ids, result.scores).encode())
 
 
 def write_scores_txt(result: Result, path: Path) -> None:

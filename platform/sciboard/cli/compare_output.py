@@ -1,0 +1,93 @@
+"""What `sciboard compare` reports."""
+
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+from sciboard.cli.score_output import describe_interval
+from sciboard.cli.terminal import printable, table_console, text_table
+from scoring import Benchmark, Gold
+from scoring.statistics import Estimate, difference, order
+from scoring.statistics.comparison import ALPHA
+from scoring.summary import Metrics
+
+
+@dataclass(frozen=True)
+class Run:
+    name: str
+    metrics: Metrics
+    estimate: Estimate
+    warnings: tuple[str, ...]
+
+
+def report(benchmark: Benchmark, gold: Gold, metric: str, runs: list[Run]) -> dict[str, Any]:
+    """The runs, best first, and each pair of them."""
+    runs = sorted(runs, key=lambda run: -run.estimate.value)
+    ordering = order([run.estimate for run in runs])
+    pairs = [
+        _pair(runs[first], runs[second], float(ordering.p_values[first, second]))
+        for first, second in combinations(range(len(runs)), 2)
+    ]
+    return {
+        "benchmark": benchmark.name,
+        "signature": benchmark.signature,
+        "items": len(gold.items),
+        "metric": metric,
+        "runs": [
+            {
+                "name": run.name,
+                "value": run.estimate.value,
+                "interval": run.estimate.interval,
+                "rank_range": rank_range,
+                "group": group,
+                "metrics": run.metrics,
+            }
+            for run, rank_range, group in zip(runs, ordering.rank_ranges, ordering.groups, strict=True)
+        ],
+        "differences": pairs,
+        "conclusion": _conclusion(pairs[: len(runs) - 1]),
+        "warnings": [
+            *(f"Gold: {warning}" for warning in gold.warnings),
+            *(f"{run.name}: {warning}" for run in runs for warning in run.warnings),
+        ],
+    }
+
+
+def _pair(first: Run, second: Run, p_value: float) -> dict[str, Any]:
+    gap = difference(first.estimate, second.estimate)
+    names = {"first": first.name, "second": second.name}
+    return names | {
+        "value": gap.value,
+        "interval": gap.interval,
+        "p_value": p_value,
+        "significant": p_value <= ALPHA,
+    }
+
+
+def _conclusion(pairs_of_leader: list[dict[str, Any]]) -> str:
+    leader = pairs_of_leader[0]["first"]
+    if close := [pair["second"] for pair in pairs_of_leader if not pair["significant"]]:
+        return f"These items cannot tell {leader} from {' or '.join(close)}: the gap may be chance."
+    beaten = pairs_of_leader[0]["second"] if len(pairs_of_leader) == 1 else "every other run"
+    return f"{leader} beats {beaten} by more than chance would explain."
+
+
+def print_tables(benchmark: Benchmark, report: dict[str, Any]) -> None:
+    runs = text_table("run", report["metric"], "95% interval", "rank range", "group")
+    for run in report["runs"]:
+        ranks = " to ".join(map(str, dict.fromkeys(run["rank_range"])))
+        runs.add_row(printable(run["name"]), *_figures(benchmark, run), ranks, str(run["group"]))
+    pairs = text_table("pair", "difference", "95% interval", "corrected p")
+    for pair in report["differences"]:
+        p_value = "<0.001" if pair["p_value"] < 0.001 else f"{pair['p_value']:.3f}"
+        pairs.add_row(printable(f"{pair['first']} - {pair['second']}"), *_figures(benchmark, pair), p_value)
+    console = table_console()
+    for table in (runs, pairs):
+        # Paths often differ only at their ends.
+        table.columns[0].overflow = "fold"
+        console.print(table)
+    console.print(printable(f"{report['conclusion']}\nSignature: {report['signature']}"), soft_wrap=True)
+
+
+def _figures(benchmark: Benchmark, entry: dict[str, Any]) -> tuple[str, str]:
+    return benchmark.format(entry["value"]), describe_interval(benchmark, entry["interval"])

@@ -1,0 +1,41 @@
+"""What the commands that grade local files share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from sciboard.cli.options import INPUT_FILE
+from sciboard.cli.terminal import printable
+from scoring import Benchmark, Limits, ModelUnavailable, Refusal, get_benchmark
+
+benchmark_argument = click.argument("name", metavar="BENCHMARK")
+gold_option = click.option(
+    "--gold", "--gold_file", "gold", type=INPUT_FILE, required=True, help="The gold answers."
+)
+partial_option = click.option("--allow-partial", is_flag=True, help="Count missing items as wrong.")
+engine_option = click.option(
+    "--engine",
+    type=click.Choice(["tuned", "reference"]),
+    default="tuned",
+    show_default=True,
+    help="How BERTScore is computed. The reference engine is slower, and gives the same scores.",
+)
+
+
+def set_up(name: str, options: dict[str, str]) -> tuple[Benchmark, Limits]:
+    try:
+        return get_benchmark(name, options), Limits.from_environment()
+    except (Refusal, ValueError) as error:
+        raise click.UsageError(str(error)) from None
+
+
+@contextmanager
+def readable_errors() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        # Click ends quietly on this one.
+        raise
+    except (Refusal, ModelUnavailable, OSError) as error:
+        raise click.ClickException(printable(str(error))) from None
