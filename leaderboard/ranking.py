@@ -20,6 +20,10 @@ class Row:
     rank: int | None = None
     #: The 95% interval of the ranking metric. A reported row has none.
     interval: tuple[float, float] | None = None
+    #: The best and the worst rank that it may truly have. Only the leading teams are compared.
+    rank_range: tuple[int, int] | None = None
+    #: Counted from 1. Every team of a group really beats every team of a later one.
+    group: int | None = None
     is_contrastive: bool = False
     team_id: int | None = None
     #: None on a row that is reported from its source.

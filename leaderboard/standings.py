@@ -1,27 +1,53 @@
 """A phase's board, read from the database."""
 
-import threading
-from collections import OrderedDict
-from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from leaderboard.memory import Memory
 from leaderboard.ranking import TEAM, Row, rank
+from leaderboard.significance import with_rank_ranges
 from sciboard import policy
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.models import Part, Phase
+from sciboard.submissions.models import Score
 from sciboard.submissions.selection import board_scores, select_runs
 from scoring import Column
 
-_CACHED_BOARDS = 32
+#: A figure takes about 100 bytes, and the rest of a row as much as six figures.
+_FIGURES_KEPT = 200_000
+_FIGURES_FOR_A_ROW = 6
+
+
+@dataclass(frozen=True)
+class Category:
+    breakdown: str
+    breakdown_label: str
+    name: str
+    #: None where the figures are reported from a source.
+    items: int | None
+
+    @property
+    def key(self) -> str:
+        """Its name in addresses."""
+        return f"{self.breakdown}:{self.name}"
 
 
 @dataclass(frozen=True)
 class Board:
-    #: Best first, with the reference rows where their scores put them.
+    #: Best first unless sorted otherwise, with the reference rows where their scores put them.
     rows: list[Row]
     columns: list[Column]
     ranking_metric: str
+    #: The highest value of each column among all ranked teams, whichever of them a search has left.
+    best: Mapping[str, float | None]
+    part: Part = Part.ALL
+    #: How many items the part has. None while nothing is scored.
+    items: int | None = None
+    #: Those that the viewer may slice it by.
+    categories: Sequence[Category] = ()
+    #: The one that it is sliced by.
+    within: Category | None = None
 
     @cached_property
     def references(self) -> list[Row]:
@@ -31,36 +57,40 @@ class Board:
     def teams(self) -> list[Row]:
         return [row for row in self.rows if row.kind == TEAM]
 
-    @cached_property
-    def best(self) -> dict[str, float | None]:
-        """The highest value of each column among the ranked teams."""
-        ranked = [row for row in self.rows if row.rank]
-        keys = [column.key for column in self.columns]
-        return {key: max((row.ranking_value(key) or 0 for row in ranked), default=None) for key in keys}
+    @property
+    def breakdowns(self) -> dict[str, str]:
+        """The label of each breakdown that has a category to show, by its name."""
+        return {category.breakdown: category.breakdown_label for category in self.categories}
 
 
-_boards: OrderedDict[Hashable, Board] = OrderedDict()
-_boards_lock = threading.Lock()
+_boards = Memory[Board](
+    _FIGURES_KEPT, lambda board: (len(board.rows) + 1) * (len(board.columns) + _FIGURES_FOR_A_ROW)
+)
+
+
+def remembered(phase: Phase, name: Hashable, compute: Callable[[], Board]) -> Board:
+    """Computed once for each revision. `name` has to tell apart all that viewers may see differently."""
+    return _boards.get((phase.pk, name), phase.competition.revision, compute)
 
 
 def board_shown_to(viewer: Viewer, phase: Phase) -> Board | None:
-    """None while the phase hides its board from the viewer. Computed once for each revision."""
+    """None while the phase hides its board from the viewer."""
     if not policy.can_view_board(viewer, phase):
         return None
     part, slices = policy.shown_part(phase), policy.slice_rule(viewer, phase)
-    key = (phase.competition.revision, phase.pk, part, slices)
-    with _boards_lock:
-        if key not in _boards:
-            _boards[key] = compute_board(phase, part, slices)
-            if len(_boards) > _CACHED_BOARDS:
-                _boards.popitem(last=False)
-        return _boards[key]
+    return remembered(phase, (part, slices), lambda: compute_board(phase, part, slices))
 
 
 def compute_board(phase: Phase, part: Part, slices: policy.SliceRule, gold_id: int | None = None) -> Board:
     """From scratch, on the split's gold or on another of its versions."""
-    rows = rank([*_reported_rows(phase), *_scored_rows(phase, part, slices, gold_id)], phase.ranking_metric)
-    return board_of(rows, phase.benchmark.columns, phase.ranking_metric)
+    metric = phase.ranking_metric
+    rows = rank([*_reported_rows(phase), *_scored_rows(phase, part, slices, gold_id)], metric)
+    board = board_of(with_rank_ranges(rows, metric, part), phase.benchmark.columns, metric)
+    # Which items fall in which category depends on the gold alone, so any score tells.
+    scored = next((row.evaluation_id for row in rows if row.evaluation_id), None)
+    if score := Score.objects.filter(evaluation=scored, part=part).only("items", "breakdowns").first():
+        return replace(board, part=part, items=score.items, categories=_allowed(phase, score, slices))
+    return replace(board, part=part, categories=_reported_categories(phase, board))
 
 
 def board_of(rows: list[Row], columns: Iterable[Column], ranking_metric: str) -> Board:
@@ -70,7 +100,30 @@ def board_of(rows: list[Row], columns: Iterable[Column], ranking_metric: str) ->
         for column in columns
         if column.key == ranking_metric or any(row.values.get(column.key) is not None for row in rows)
     ]
-    return Board(rows, filled, ranking_metric)
+    ranked = [row for row in rows if row.rank]
+    best = {
+        column.key: max((row.ranking_value(column.key) or 0 for row in ranked), default=None)
+        for column in filled
+    }
+    return Board(rows, filled, ranking_metric, best)
+
+
+def _allowed(phase: Phase, score: Score, slices: policy.SliceRule) -> list[Category]:
+    return [
+        Category(breakdown.name, breakdown.label, name, found["items"])
+        for breakdown in phase.benchmark.breakdowns
+        for name, found in sorted(score.breakdowns.get(breakdown.name, {}).items())
+        if slices.allows(breakdown.name, found["items"])
+    ]
+
+
+def _reported_categories(phase: Phase, board: Board) -> list[Category]:
+    return [
+        Category(breakdown.name, breakdown.label, column.within[1], None)
+        for breakdown in phase.benchmark.breakdowns
+        for column in board.columns
+        if column.within and column.within[0] == breakdown.name and column.metric == board.ranking_metric
+    ]
 
 
 def _reported_rows(phase: Phase) -> Iterator[Row]:

@@ -1,0 +1,82 @@
+"""A board's rows over the categories of a breakdown."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from leaderboard.ranking import Row, rank
+from leaderboard.standings import Board, Category, board_of, board_shown_to, remembered
+from sciboard.accounts.models import Viewer
+from sciboard.competitions.models import Phase
+from sciboard.submissions.models import Score
+from scoring import Column
+from scoring.summary import Metrics
+
+_SCORES_AT_A_TIME = 100
+
+
+def category_board(phase: Phase, board: Board, category: Category) -> Board:
+    """Every metric over one of `board.categories`, with the ranks within it."""
+
+    def compute() -> Board:
+        rows = [
+            replace(row, values=figures[category], interval=None, rank_range=None, group=None)
+            for row, figures in _figures(board, [category])
+            if figures[category]
+        ]
+        columns = [column for column in phase.benchmark.columns if not column.within]
+        sliced = board_of(rank(rows, board.ranking_metric), columns, board.ranking_metric)
+        return replace(
+            sliced, part=board.part, items=category.items, categories=board.categories, within=category
+        )
+
+    return remembered(phase, (board.part, category, *board.categories), compute)
+
+
+def breakdown_table(viewer: Viewer, phase: Phase, breakdown: str) -> Board | None:
+    """The board's rows and ranks, with the ranking metric over all items and then over each category.
+
+    None if the viewer may see no category of that breakdown.
+    """
+    board = board_shown_to(viewer, phase)
+    categories = [one for one in board.categories if one.breakdown == breakdown] if board else []
+    if not board or not categories:
+        return None
+    metric = board.ranking_metric
+
+    def compute() -> Board:
+        rows = []
+        for row, figures in _figures(board, categories):
+            values = {category.key: metrics.get(metric) for category, metrics in figures.items()}
+            rows.append(replace(row, values={metric: row.values.get(metric), **values}))
+        columns = [Column(metric, "All", metric)] + [
+            Column(one.key, one.name, metric, one.breakdown_label, (breakdown, one.name))
+            for one in categories
+        ]
+        return replace(
+            board_of(rows, columns, metric), part=board.part, items=board.items, categories=categories
+        )
+
+    return remembered(phase, (board.part, breakdown, *categories), compute)
+
+
+def _figures(board: Board, categories: list[Category]) -> Iterator[tuple[Row, dict[Category, Metrics]]]:
+    """Each row in the board's order, with its metrics over each of the categories."""
+    scores = Score.objects.filter(
+        part=board.part,
+        evaluation__in=[row.evaluation_id for row in board.rows if row.evaluation_id],
+    )
+    stored = scores.values_list("evaluation", "breakdowns").iterator(_SCORES_AT_A_TIME)
+    scored = {
+        evaluation_id: {one: breakdowns[one.breakdown][one.name]["metrics"] for one in categories}
+        for evaluation_id, breakdowns in stored
+    }
+    for row in board.rows:
+        yield row, scored.get(row.evaluation_id) or {one: _reported(board, row, one) for one in categories}
+
+
+def _reported(board: Board, row: Row, category: Category) -> Metrics:
+    return {
+        column.metric: row.values[column.key]
+        for column in board.columns
+        if column.within == (category.breakdown, category.name) and column.key in row.values
+    }
