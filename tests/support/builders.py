@@ -4,6 +4,7 @@ import io
 import json
 from itertools import count
 
+import pytest
 from django.test import Client
 
 from sciboard.accounts.tokens import issue_token
@@ -80,6 +81,12 @@ def send(phase, team, right, *, items=ITEMS, wrong="B", **fields):
 def work():
     """Score all that is queued, in this process."""
     LaneWorker(Lane.QUICK).work()
+
+
+def work_with_a_broken_grader(phase):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(type(phase.benchmark), "grade", lambda *_: 1 / 0)
+        work()
 
 
 def client_of(user):

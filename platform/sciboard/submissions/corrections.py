@@ -10,9 +10,11 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from sciboard.accounts.models import User
 from sciboard.competitions.changes import record_change
+from sciboard.competitions.editing import lock
+from sciboard.competitions.exposure import check_phase_exposure
 from sciboard.competitions.gold import add_gold_version, current_gold, current_version, draft_gold
 from sciboard.competitions.gold_edits import Edit, apply_edits, differences, with_absent_fields
-from sciboard.competitions.models import GoldVersion, Split
+from sciboard.competitions.models import Competition, GoldVersion, Split
 from sciboard.errors import Declined
 from sciboard.files import NewFiles, new_files
 from sciboard.submissions import leases
@@ -89,7 +91,18 @@ def publish(*, version: GoldVersion, actor: User | None) -> None:
     replaced = current_version(split)
     Correction.objects.create(replaced=replaced, published=version)
     Split.objects.filter(pk=split.pk).update(gold=version, pending_gold=None)
+    _check_exposure(split.track.competition)
     _log(split, actor, f"Published version {version.number} in place of {replaced.number}")
+
+
+def _check_exposure(competition: Competition) -> None:
+    """New or edited items may be those of another split."""
+    lock(competition)
+    try:
+        for phase in competition.phases.all():
+            check_phase_exposure(phase)
+    except Declined as reason:
+        raise Declined(f"With this correction, {reason}") from None
 
 
 def _hand_over(old: QuerySet[Evaluation], version: GoldVersion) -> None:

@@ -4,7 +4,7 @@ import threading
 import pytest
 from django.db import connection
 
-from sciboard.competitions.creation import read_split
+from sciboard.competitions.creation import add_phase, add_split, read_split
 from sciboard.competitions.gold import current_gold, draft_gold
 from sciboard.competitions.gold_edits import Edit, differences
 from sciboard.errors import Declined
@@ -18,6 +18,7 @@ from tests.support.builders import (
     board_rows,
     client_of,
     fresh,
+    gold_bytes,
     make_phase,
     make_team,
     member_of,
@@ -25,6 +26,7 @@ from tests.support.builders import (
     send,
     upload_of,
     work,
+    work_with_a_broken_grader,
 )
 
 pytestmark = pytest.mark.django_db
@@ -54,12 +56,6 @@ def last_two_are_b(phase):
 
 def publish(version):
     corrections.publish(version=version, actor=None)
-
-
-def work_with_a_broken_grader(phase):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(type(phase.benchmark), "grade", lambda *_: 1 / 0)
-        work()
 
 
 def test_the_board_switches_at_publishing_and_old_evaluations_stay(phase):
@@ -193,6 +189,19 @@ def test_a_failed_run_stays_failed_and_is_retried_on_the_published_gold(phase):
     leases.retry(run.evaluations.get())
     work()
     assert scores(phase)["Gamma"] == 0.6
+
+
+def test_a_correction_cannot_bring_the_items_of_a_blind_phase_to_a_live_one(phase):
+    secret = b'{"id": "s", "question": "Secret?", "options": ["w", "x", "y", "z"], "answer": "C"}'
+    gold = read_split(phase.benchmark, io.BytesIO(secret))
+    hidden = add_split(track=phase.split.track, name="hidden", gold=gold, actor=None)
+    add_phase(split=hidden, slug="blind", feedback="blind", actor=None)
+    gold = read_split(phase.benchmark, io.BytesIO(gold_bytes() + b"\n" + secret))
+    version = corrections.propose_gold(split=phase.split, gold=gold, actor=None)
+    work()
+    with pytest.raises(Declined, match="would expose what “blind” hides"):
+        publish(version)
+    assert scores(phase) == {"Beta": 0.8, "Alpha": 0.7}
 
 
 def test_a_correction_waits_for_a_new_grader(phase, monkeypatch):
