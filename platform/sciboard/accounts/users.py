@@ -4,17 +4,21 @@ from allauth.account.forms import default_token_generator
 from allauth.account.models import EmailAddress
 from allauth.account.utils import user_pk_to_url_str
 from django.core.exceptions import ValidationError
-from django.core.validators import validate_email
+from django.core.validators import MaxLengthValidator, validate_email
 from django.urls import reverse
 
 from sciboard.accounts.models import User
 from sciboard.errors import Declined
+
+#: What an `EmailField` holds. Django's own check lets longer ones pass.
+_ADDRESS_LENGTH = 254
 
 
 def clean_address(email: str) -> str:
     address = email.strip().lower()
     try:
         validate_email(address)
+        MaxLengthValidator(_ADDRESS_LENGTH)(address)
     except ValidationError:
         raise Declined(f"{email!r} is not an email address.") from None
     return address

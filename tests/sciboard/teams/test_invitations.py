@@ -82,3 +82,8 @@ def test_invitations_are_limited_and_need_a_real_address(team):
         invite(team=team)
     with pytest.raises(Declined, match="30 invitations"):
         invite(team=team)
+
+
+def test_an_address_too_long_for_the_database_is_declined(team):
+    with pytest.raises(Declined, match="not an email address"):
+        invite(team=team, email="a" * 250 + "@example.org")
