@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, date, timedelta
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import TruncDate
 from django.utils import timezone
 
@@ -71,8 +71,12 @@ def lane_states(competition: Competition) -> list[LaneState]:
 def failures(competition: Competition) -> QuerySet[Evaluation]:
     """Those that still keep a run off a board, or off the preview of a correction."""
     in_use = Q(gold=F("gold__split__gold")) | Q(gold=F("gold__split__pending_gold"))
+    by_newer_grader = Evaluation.objects.filter(
+        submission=OuterRef("submission"), gold=OuterRef("gold"), pk__gt=OuterRef("pk")
+    )
     failed = Evaluation.objects.filter(
         in_use,
+        ~Exists(by_newer_grader),
         status=Evaluation.Status.FAILED,
         submission__phase__competition=competition,
         submission__withdrawn_at=None,

@@ -1,5 +1,6 @@
 """What organizers do to teams and their runs."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 from django.db import transaction
@@ -79,6 +80,14 @@ def retry_evaluation(*, evaluation: Evaluation, actor: User | None) -> None:
     record_change(submission.phase.competition, actor=actor, action=f"Retried {_named(submission)}")
 
 
+def retry_within_quota(*, evaluations: Iterable[Evaluation], actor: User | None) -> int:
+    """Returns how many. A run whose refund is spent stays failed, or an outage would lift the quota."""
+    due = [evaluation for evaluation in evaluations if not _is_replaced(evaluation)]
+    for evaluation in due:
+        retry_evaluation(evaluation=evaluation, actor=actor)
+    return len(due)
+
+
 def team_addresses(competition: Competition) -> list[str]:
     """Of the members of every team that is not disqualified."""
     teams = competition.teams.exclude(status=Team.Status.DISQUALIFIED)
@@ -92,6 +101,14 @@ def mail_teams(*, competition: Competition, subject: str, body: str, actor: User
     changes = {"subject": (None, subject), "message": (None, body), "recipients": (None, sent)}
     record_change(competition, actor=actor, action="Mailed all teams", changes=changes)
     return sent
+
+
+def _is_replaced(failure: Evaluation) -> bool:
+    run, phase = failure.submission, failure.submission.phase
+    has_quota = phase.daily_quota is not None or phase.total_quota is not None
+    if failure.is_rescoring or run.team is None or not has_quota:
+        return False
+    return run.team.submissions.filter(phase=phase, received_at__gt=failure.finished_at).exists()
 
 
 def _set_status(team: Team, status: Team.Status, actor: User | None, action: str) -> None:

@@ -99,7 +99,10 @@ def _retry_or_fail(row: QuerySet[Evaluation], evaluation: Evaluation, cause: str
         # Behind those who are waiting now, in case it is this file that does the harm.
         row.update(status=_Status.QUEUED, turn=timezone.now() + TURN_GAP, cause=cause, **_RELEASED)
         return
-    error = f"Scoring failed {MAX_ATTEMPTS} times on our side. It costs no quota. The organizers can see why."
+    outcome = (
+        "It is off the leaderboard until they retry it" if evaluation.is_rescoring else "It costs no quota"
+    )
+    error = f"Scoring failed {MAX_ATTEMPTS} times on our side, and the organizers can see why. {outcome}."
     if row.update(status=_Status.FAILED, finished_at=timezone.now(), error=error, cause=cause, **_RELEASED):
         first_scoring = Submission.objects.filter(evaluations=evaluation, evaluations__is_rescoring=False)
         first_scoring.update(charge=Submission.Charge.FREE)

@@ -1,6 +1,7 @@
 """Who accepted which terms, and when."""
 
 import hashlib
+from collections import defaultdict
 
 from sciboard.accounts.models import User
 from sciboard.competitions.models import Competition
@@ -12,6 +13,14 @@ def acceptance_of(user: User, competition: Competition) -> TermsAcceptance | Non
     """Of the terms as they read now."""
     accepted = competition.acceptances.filter(user=user)
     return next((one for one in accepted if _version(one.text) == _version(competition.terms)), None)
+
+
+def acceptances_by_text(competition: Competition) -> list[list[TermsAcceptance]]:
+    """The whole record, also of those who left their teams. The text that was accepted last comes first."""
+    groups = defaultdict(list)
+    for acceptance in competition.acceptances.select_related("user").order_by("-pk"):
+        groups[_version(acceptance.text)].append(acceptance)
+    return list(groups.values())
 
 
 def version_to_accept(user: User, competition: Competition) -> str | None:

@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -5,6 +6,7 @@ from django.utils import timezone
 
 from sciboard.errors import Declined
 from sciboard.submissions.models import Evaluation, Submission, Worker
+from sciboard.submissions.scheduling import reconcile
 from sciboard.teams.models import Team
 from tests.support.builders import (
     board_rows,
@@ -16,6 +18,7 @@ from tests.support.builders import (
     ranks,
     send,
     work,
+    work_with_a_broken_grader,
 )
 from tests.support.panel import Panel
 
@@ -79,6 +82,55 @@ def test_the_dashboard_shows_activity_workers_and_failures():
     page = panel.post("organize_retry", failed.pk)
     assert ("3 waiting" in page, "1 worker alive" in page, "MemoryError" in page) == (True, True, False)
     assert "retried already" in panel.post("organize_retry", failed.pk)
+
+
+def test_retrying_all_does_not_turn_an_outage_into_more_runs_than_the_quota():
+    phase = make_phase(total_quota=1)
+    panel, eager, patient = Panel.of(phase), make_team(phase, "Eager"), make_team(phase, "Patient")
+    for team, right in ((patient, 5), (eager, 9), (eager, 8), (eager, 2)):
+        send(phase, team, right)
+        work_with_a_broken_grader(phase)
+    assert "queue: 2. Left out: 2" in panel.post("organize_retry_all")
+    work()
+    assert ranks(phase) == [("Patient", 1), ("Eager", 2)]
+
+
+def test_a_run_that_a_new_grader_fails_on_is_listed_until_a_later_one_scores_it(monkeypatch):
+    phase = make_phase(total_quota=1)
+    panel, run = Panel.of(phase), send(phase, make_team(phase, "A"), 5)
+    work()
+    monkeypatch.setattr(type(phase.benchmark), "version", 98)
+    reconcile(phase.split)
+    work_with_a_broken_grader(phase)
+    reconcile(phase.split)
+    assert "ZeroDivisionError" in panel.get("organize")
+    assert "off the leaderboard until" in panel.client.get(run.get_absolute_url()).text
+    monkeypatch.setattr(type(phase.benchmark), "version", 99)
+    reconcile(phase.split)
+    work()
+    assert "ZeroDivisionError" not in panel.get("organize")
+
+
+def test_the_record_of_the_terms_shows_each_text_with_its_people():
+    phase = make_phase()
+    first, second = (member_of(make_team(phase, name)) for name in "AB")
+    for user, text in ((first, "Be fair."), (second, "Be fair.\r\n"), (second, "Be kind.")):
+        phase.competition.acceptances.create(user=user, text=text)
+    _, kind, fair = Panel.of(phase).get("organize_teams").split("<details>")
+    assert ("Be kind." in kind, first.email in kind, second.email in kind) == (True, False, True)
+    assert ("Be fair." in fair, first.email in fair, second.email in fair) == (True, True, True)
+
+
+def test_a_sub_page_marks_its_tab():
+    phase = make_phase()
+    panel = Panel.of(phase)
+    for tab, *page in (
+        ("Dashboard", "organize"),
+        ("Data", "organize_split", phase.split_id),
+        ("Phases", "organize_results", phase.slug),
+        ("Pages", "organize_new_announcement"),
+    ):
+        assert re.findall(r'aria-current="\w+">(\w+)', panel.get(*page)) == [tab]
 
 
 def test_mail_goes_to_each_member_or_is_offered_to_copy(settings, mailoutbox):

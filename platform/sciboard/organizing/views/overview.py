@@ -55,9 +55,14 @@ def retry(request: SignedInRequest, competition: Competition, pk: int) -> str:
 @button("organize")
 def retry_all(request: SignedInRequest, competition: Competition) -> str:
     failures = list(activity.failures(competition))
-    for evaluation in failures:
-        moderation.retry_evaluation(evaluation=evaluation, actor=request.user)
-    return f"Runs back in the queue: {len(failures)}."
+    retried = moderation.retry_within_quota(evaluations=failures, actor=request.user)
+    done = f"Runs back in the queue: {retried}."
+    if retried == len(failures):
+        return done
+    return (
+        f"{done} Left out: {len(failures) - retried}, whose teams were refunded and have uploaded again. "
+        "To give a team such a run on top of its quota, retry it singly."
+    )
 
 
 @panel

@@ -24,7 +24,7 @@ from sciboard.organizing.views.base import (
 from sciboard.submissions.lookup import upload_of
 from sciboard.submissions.quota import deadline_of, quota_of
 from sciboard.teams.models import Team
-from sciboard.teams.terms import acceptance_of
+from sciboard.teams.terms import acceptance_of, acceptances_by_text
 from sciboard.web.requests import SignedInRequest
 from sciboard.web.templatetags.site import zone_name
 
@@ -40,6 +40,7 @@ def team_list(request: SignedInRequest, competition: Competition) -> HttpRespons
         competition,
         "teams",
         page=paged(request, waiting_first.prefetch_related("memberships__user")),
+        accepted_texts=acceptances_by_text(competition),
     )
 
 

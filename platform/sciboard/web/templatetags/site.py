@@ -1,6 +1,7 @@
 """Filters and tags that every template has."""
 
 from datetime import UTC, datetime
+from urllib.parse import urljoin
 from zoneinfo import ZoneInfo
 
 import nh3
@@ -20,6 +21,15 @@ from scoring import Benchmark
 register = template.Library()
 _markdown = MarkdownIt("js-default")
 _ZONE_NAMES = {"Etc/GMT+12": "Anywhere on Earth"}
+#: Where the sub-pages of the organizer panel's tabs are, beside the tab's own address.
+_TAB_FOLDERS = {
+    "organize_data": ("tracks", "splits"),
+    "organize_phases": ("phases", "rows", "reported"),
+    "organize_teams": ("teams",),
+    "organize_runs": ("submissions",),
+    "organize_texts": ("pages", "announcements"),
+    "organize_settings": ("organizers", "remove"),
+}
 
 
 @register.filter
@@ -85,7 +95,9 @@ def absolute(context: template.RequestContext, path: str) -> str:
 
 @register.simple_tag(takes_context=True)
 def tab(context: template.RequestContext, label: str, route: str, *arguments: object) -> SafeString:
-    """A link that marks itself on its own page."""
-    url = reverse(route, args=arguments)
-    link = '<a href="{}" aria-current="page">{}</a>' if url == context.request.path else '<a href="{}">{}</a>'
-    return format_html(link, url, label)
+    """A link that marks itself on its own page, and on that page's sub-pages."""
+    url, path = reverse(route, args=arguments), context.request.path
+    folders = tuple(urljoin(url, f"../{folder}/") for folder in _TAB_FOLDERS.get(route, ()))
+    if path != url and not path.startswith(folders):
+        return format_html('<a href="{}">{}</a>', url, label)
+    return format_html('<a href="{}" aria-current="{}">{}</a>', url, "page" if path == url else "true", label)
