@@ -1,3 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from leaderboard.explorer import views
+
+_DATA = "competitions/<slug:slug>/phases/<slug:phase_slug>/data"
+
+urlpatterns = [
+    path(f"{_DATA}/", views.items_page, name="explorer"),
+    path(f"{_DATA}/item/", views.item_page, name="explorer_item"),
+    path(f"{_DATA}/statistics/", views.statistics_page, name="explorer_statistics"),
+]

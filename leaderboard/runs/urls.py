@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from leaderboard.runs import views
+
+urlpatterns = [
+    path("runs/<int:pk>/", views.run_page, name="run"),
+    path("competitions/<slug:slug>/phases/<slug:phase_slug>/compare/", views.compare_page, name="compare"),
+]

@@ -43,6 +43,15 @@ def can_view_gold(viewer: Viewer, split: Split) -> bool:
     return split.gold_is_public or is_organizer(viewer, split.track.competition)
 
 
+def can_view_confusion(viewer: Viewer, split: Split) -> bool:
+    """Its rows count the gold's labels, and a changed answer moves between cells that name its label."""
+    return can_view_gold(viewer, split)
+
+
+def can_explore(viewer: Viewer, phase: Phase) -> bool:
+    return not phase.is_archived and can_view_inputs(viewer, phase.split)
+
+
 def board_is_public(phase: Phase) -> bool:
     return phase.feedback == Phase.Feedback.PUBLIC or phase.is_revealed
 
@@ -58,6 +67,16 @@ def can_view_submission(viewer: Viewer, submission: Submission) -> bool:
     if team is not None and team.pk == submission.team_id:
         return can_view_competition(viewer, competition)
     return is_organizer(viewer, competition)
+
+
+def can_view_warnings(viewer: Viewer, submission: Submission) -> bool:
+    """For a viewer who may see the run's scores. Warnings name items and quote answers."""
+    return can_view_gold(viewer, submission.phase.split) or can_view_submission(viewer, submission)
+
+
+def can_view_category_sizes(viewer: Viewer, phase: Phase) -> bool:
+    """Held against the whole split's, a part's counts hint at which items are in that part."""
+    return shown_part(phase) != Part.PUBLIC or can_view_gold(viewer, phase.split)
 
 
 def can_view_own_scores(viewer: Viewer, phase: Phase) -> bool:

@@ -74,6 +74,6 @@ def image_bytes(stored: Image) -> bytes:
 
 def _phase_with_inputs(request: HttpRequest, slug: str, phase_slug: str) -> Phase:
     phase = find_phase(request.user, slug, phase_slug)
-    if phase.is_archived or not policy.can_view_inputs(request.user, phase.split):
+    if not policy.can_explore(request.user, phase):
         raise Http404
     return phase

@@ -16,6 +16,11 @@ def input_fields(split: Split, item: Item) -> dict[str, Any]:
     return {name: item.fields[name] for name in names if name in item.fields}
 
 
+def without_gold(split: Split, item: Item) -> Item:
+    """Whatever is worked out from this tells no more than the inputs that teams download."""
+    return Item(item.id, (), input_fields(split, item))
+
+
 def input_records(split: Split) -> list[dict[str, Any]]:
     """What teams download. With public gold, that is the whole of each item."""
     benchmark = split.benchmark

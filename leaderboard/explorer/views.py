@@ -1,0 +1,114 @@
+from collections.abc import Iterable, Mapping, Sequence
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from leaderboard.explorer.catalogue import Catalogue, catalogue_shown_to
+from leaderboard.explorer.forms import RIGHT, UNSOLVED, FilterForm
+from leaderboard.explorer.outcomes import unsolved
+from leaderboard.runs.answers import Entry, answered_entries, correctness_of
+from leaderboard.runs.forms import chosen_runs
+from leaderboard.runs.lookup import ShownRun, find_run, own_runs, scored_rows
+from leaderboard.runs.views import ITEMS_ON_A_PAGE
+from sciboard import policy
+from sciboard.accounts.models import Viewer
+from sciboard.competitions.gold import current_gold
+from sciboard.competitions.item_display import item_displays
+from sciboard.competitions.lookup import find_phase
+from sciboard.competitions.models import Phase
+
+# Each run on a page costs a reading of its file.
+_RUNS_IN_THE_LIST = 4
+_RUNS_ON_AN_ITEM_PAGE = 10
+
+
+def items_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse:
+    viewer, phase = request.user, _explored_phase(request, slug, phase_slug)
+    catalogue, answering = catalogue_shown_to(viewer, phase.split), _answering_runs(viewer, phase)
+    form = FilterForm(request.GET, catalogue.facets, with_runs=policy.can_view_gold(viewer, phase.split))
+    run = chosen_runs(form, viewer, phase).get("run")
+    if run and not run.is_current:
+        form.add_error("run", "This run is not scored on the current gold. Choose another.")
+    found = [] if form.errors else _filtered(viewer, phase, catalogue, form, run)
+    page = Paginator(found, ITEMS_ON_A_PAGE).get_page(request.GET.get("page"))
+    listed = list(dict.fromkeys([run.submission.pk, *answering] if run else answering))[:_RUNS_IN_THE_LIST]
+    context = {
+        "form": form,
+        "page": page,
+        "entries": _entries(viewer, phase, list(page), listed),
+        "has_more_runs": len(answering) > len(listed),
+        "own_run": next(iter(own_runs(viewer, phase)), None),
+        "total": len(catalogue.texts),
+    }
+    return _render(request, phase, "items", context)
+
+
+def item_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse:
+    viewer, phase = request.user, _explored_phase(request, slug, phase_slug)
+    try:
+        position = current_gold(phase.split).ids.index(request.GET.get("id", ""))
+    except ValueError:
+        raise Http404 from None
+    page = Paginator(_answering_runs(viewer, phase), _RUNS_ON_AN_ITEM_PAGE).get_page(request.GET.get("page"))
+    [entry] = _entries(viewer, phase, [position], page)
+    categories = catalogue_shown_to(viewer, phase.split).categories_at(position)
+    return _render(request, phase, "item", {"entry": entry, "page": page, "categories": categories})
+
+
+def statistics_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse:
+    phase = _explored_phase(request, slug, phase_slug)
+    catalogue = catalogue_shown_to(request.user, phase.split)
+    total = len(catalogue.texts)
+    distributions = [
+        (facet, [(name, group, 100 * len(group.positions) / total) for name, group in facet.groups.items()])
+        for facet in catalogue.facets
+    ]
+    context = {"catalogue": catalogue, "total": total, "distributions": distributions}
+    return _render(request, phase, "statistics", context)
+
+
+def _explored_phase(request: HttpRequest, slug: str, phase_slug: str) -> Phase:
+    phase = find_phase(request.user, slug, phase_slug)
+    if not policy.can_explore(request.user, phase):
+        raise Http404
+    return phase
+
+
+def _render(request: HttpRequest, phase: Phase, name: str, context: Mapping[str, object]) -> HttpResponse:
+    phases = phase.competition.phases.select_related("split__gold", "split__track__competition")
+    shared = {
+        "competition": phase.competition,
+        "phase": phase,
+        "benchmark": phase.benchmark,
+        "is_exploring": True,
+        "shows_gold": policy.can_view_gold(request.user, phase.split),
+        "other_phases": [one for one in phases.exclude(pk=phase.pk) if policy.can_explore(request.user, one)],
+    }
+    return render(request, f"leaderboard/explorer/{name}.html", {**shared, **context})
+
+
+def _answering_runs(viewer: Viewer, phase: Phase) -> list[int]:
+    """The keys of the runs whose answers stand beside the gold: the team's newest, then the board's."""
+    if not policy.can_view_gold(viewer, phase.split):
+        return []
+    return list(dict.fromkeys([*list(own_runs(viewer, phase))[:1], *scored_rows(viewer, phase)]))
+
+
+def _filtered(
+    viewer: Viewer, phase: Phase, catalogue: Catalogue, form: FilterForm, run: ShownRun | None
+) -> list[int]:
+    found = catalogue.matching(form.cleaned_data["q"], form.categories())
+    outcome = form.cleaned_data.get("show")
+    if outcome == UNSOLVED:
+        found = found[unsolved(viewer, phase)[found]]
+    elif outcome and run:
+        found = found[(correctness_of(run)[found] == 1) == (outcome == RIGHT)]
+    return [int(position) for position in found]
+
+
+def _entries(viewer: Viewer, phase: Phase, positions: Sequence[int], runs: Iterable[int]) -> list[Entry]:
+    if policy.can_view_gold(viewer, phase.split):
+        return answered_entries(phase.split, positions, (find_run(viewer, pk, phase=phase) for pk in runs))
+    items = current_gold(phase.split).items
+    return [Entry(display) for display in item_displays(phase.split, [items[at] for at in positions])]

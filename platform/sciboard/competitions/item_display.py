@@ -1,0 +1,29 @@
+"""What `competitions/item.html` shows of an item: its declared inputs, and never its gold."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sciboard.competitions.inputs import without_gold
+from sciboard.competitions.models import Image, Split
+from scoring import Item, ItemView
+from scoring.datasets import image_names
+
+
+@dataclass(frozen=True)
+class ItemDisplay:
+    id: str
+    view: ItemView
+    #: In the item's order, with None for one that was never uploaded.
+    images: list[Image | None]
+
+
+def item_displays(split: Split, items: Sequence[Item]) -> list[ItemDisplay]:
+    """Each is the template's `item`. The page also includes `competitions/item_head.html` in its head."""
+    inputs = [without_gold(split, item) for item in items]
+    names = {item.id: image_names(split.benchmark, item) for item in inputs}
+    wanted = {name for of_item in names.values() for name in of_item}
+    stored = {image.name: image for image in split.images.filter(name__in=wanted)}
+    return [
+        ItemDisplay(item.id, split.benchmark.view(item.fields), [stored.get(name) for name in names[item.id]])
+        for item in inputs
+    ]

@@ -1,0 +1,15 @@
+from django import template
+
+from sciboard import policy
+from sciboard.accounts.models import Viewer
+from sciboard.competitions.models import Competition, Phase
+
+register = template.Library()
+
+
+@register.simple_tag
+def phase_to_explore(viewer: Viewer, competition: Competition, current: object) -> Phase | None:
+    """The page's own phase if the viewer may browse its items, or else the first that they may."""
+    phases = competition.phases.select_related("split__track__competition")
+    own_first = sorted(phases, key=lambda phase: phase != current)
+    return next((phase for phase in own_first if policy.can_explore(viewer, phase)), None)
