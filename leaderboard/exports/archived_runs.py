@@ -1,0 +1,100 @@
+"""The files and the command with which a run of an archive is scored again."""
+
+import json
+import shlex
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import PurePosixPath
+from typing import Any
+
+from django.core.files.storage import default_storage
+from django.utils.text import slugify
+
+from sciboard.competitions.gold import load_gold
+from sciboard.competitions.inputs import gold_record
+from sciboard.competitions.models import GoldVersion, Part, Phase
+from sciboard.competitions.parts import positions_in
+from sciboard.spreadsheets import item_scores_csv
+from sciboard.submissions.models import Evaluation, Score
+from sciboard.submissions.stored import load_item_scores
+from scoring.benchmarks.options import resolve_options
+
+#: How to get each file's content, by its path. Contents are read one at a time, as the zip is written.
+Files = dict[str, Callable[[], bytes]]
+
+
+@dataclass(frozen=True)
+class ArchivedRun:
+    phase: Phase
+    name: str
+    score: Score
+
+    @property
+    def evaluation(self) -> Evaluation:
+        return self.score.evaluation
+
+    def add_to(self, files: Files) -> dict[str, Any]:
+        """Add its files, and return its entry in the manifest."""
+        phase, evaluation = self.phase, self.evaluation
+        submission, gold = evaluation.submission, evaluation.gold
+        gold_folder = f"gold/{phase.split.track.slug}/{phase.split.name}/v{gold.number}"
+        stem = f"{submission.pk}-{slugify(self.name)[:40] or 'run'}"
+        # The rest of an uploaded file's name is the team's own business.
+        suffix = slugify(PurePosixPath(submission.file_name).suffix)[:10] or "txt"
+        paths = {
+            "gold": f"{gold_folder}.json",
+            "predictions": f"phases/{phase.slug}/predictions/{stem}.{suffix}",
+            "item_scores": f"phases/{phase.slug}/item-scores/{stem}-{evaluation.pk}.csv",
+        }
+        files[paths["gold"]] = partial(_gold_file, phase, gold)
+        files[paths["predictions"]] = partial(_stored, submission.file)
+        files[paths["item_scores"]] = self._item_scores
+        if self.score.part != Part.ALL:
+            paths["only"] = f"phases/{phase.slug}/{self.score.part}-ids-v{gold.number}.txt"
+            files[paths["only"]] = partial(_ids_file, phase, gold, Part(self.score.part))
+        return {
+            "phase": phase.slug,
+            "name": self.name,
+            "submission": submission.pk,
+            "gold_version": gold.number,
+            "signature": evaluation.signature,
+            "part": self.score.part,
+            "items": self.score.items,
+            "metrics": self.score.metrics,
+            "intervals": self.score.intervals,
+            "files": paths,
+            "command": self._command(paths),
+        }
+
+    def _command(self, paths: dict[str, str]) -> str:
+        track = self.phase.split.track
+        words = ["sciboard", "score", track.benchmark_name]
+        for role in ("gold", "predictions", "only"):
+            words += [f"--{role}", paths[role]] if role in paths else []
+        options = resolve_options(track.benchmark_name, track.benchmark.options, track.benchmark_options)
+        for name in track.benchmark_options:
+            words += ["--option", f"{name}={options[name]}"]
+        # A whole file may also lack items, where a correction added them later.
+        return shlex.join([*words, "--allow-partial", "--json"])
+
+    def _item_scores(self) -> bytes:
+        # Fetched anew, so that the runs of a large archive do not all keep their scores in memory.
+        scores = load_item_scores(Evaluation.objects.get(pk=self.evaluation.pk))
+        return item_scores_csv(self.phase.benchmark, load_gold(self.evaluation.gold).ids, scores).encode()
+
+
+def _gold_file(phase: Phase, version: GoldVersion) -> bytes:
+    records = [gold_record(phase.split, item) for item in load_gold(version).items]
+    return json.dumps(records, ensure_ascii=False, indent=1).encode()
+
+
+def _ids_file(phase: Phase, version: GoldVersion, part: Part) -> bytes:
+    gold = load_gold(version)
+    return "".join(f"{gold.ids[at]}\n" for at in positions_in(part, phase, gold)).encode()
+
+
+def _stored(name: str) -> bytes:
+    with default_storage.open(name) as file:
+        content: bytes = file.read()
+    return content
