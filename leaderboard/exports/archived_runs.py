@@ -65,6 +65,7 @@ class ArchivedRun:
             "intervals": self.score.intervals,
             "files": paths,
             "command": self._command(paths),
+            "rescored": f"rescored/{stem}-{evaluation.pk}.json",
         }
 
     def _command(self, paths: dict[str, str]) -> str:

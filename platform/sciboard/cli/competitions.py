@@ -27,7 +27,7 @@ _HUB_PREFIX = "hf:"
 
 @click.group()
 def competition() -> None:
-    """Create, export and import competitions."""
+    """Create, export, import and archive competitions."""
 
 
 @competition.command()
@@ -122,6 +122,21 @@ def export_competition(slug: str, target: Path) -> None:
 
         write_bundle(competition=named_competition(slug), target=target)
         click.echo(f"Wrote {target}. It holds the gold, but no teams or submissions.")
+
+
+@competition.command("archive")
+@click.argument("slug")
+@click.argument("target", metavar="ZIP", type=click.Path(dir_okay=False, path_type=Path))
+def archive_competition(slug: str, target: Path) -> None:
+    """Write the gold, runs and results, to deposit and to cite."""
+    with local_site():
+        from leaderboard.exports.archive import caveats, write_archive
+
+        archived = named_competition(slug)
+        write_archive(competition=archived, target=target)
+        for caveat in caveats(archived):
+            warn(caveat)
+        click.echo(f"Wrote {target}. Its README.md says how to verify and cite it.")
 
 
 @competition.command("import")

@@ -15,6 +15,7 @@ from sciboard.cli.grading import (
     readable_errors,
     set_up,
 )
+from sciboard.cli.narrowing import narrowed
 from sciboard.cli.options import INPUT_FILE, json_option, map_option, options_option
 from sciboard.cli.terminal import progress_bars, warn
 from sciboard.paths import cache_dir
@@ -41,6 +42,7 @@ _predictions_option = click.option(
     type=click.Path(dir_okay=False, writable=True, path_type=Path),
     help="Write each item's scores to this CSV file.",
 )
+@click.option("--only", type=INPUT_FILE, help="Count only the items whose ids this file lists, one on a line.")
 @partial_option
 @map_option
 @options_option
@@ -57,6 +59,7 @@ def score(
     predictions: Path,
     as_json: bool,
     items: Path | None,
+    only: Path | None,
     allow_partial: bool,
     rename: dict[str, str],
     options: dict[str, str],
@@ -65,7 +68,7 @@ def score(
 ) -> None:
     """Score a prediction file against a gold file."""
     benchmark, limits = set_up(name, options)
-    if items and items.exists() and any(map(items.samefile, (gold, predictions))):
+    if items and items.exists() and any(map(items.samefile, filter(None, (gold, predictions, only)))):
         raise click.BadParameter("It would overwrite a file that is being scored.", param_hint="--items")
     with readable_errors():
         # Before the scoring, which can take minutes.
@@ -81,6 +84,8 @@ def score(
                 limits=limits,
                 context=GradingContext(progress=progress, cache_dir=cache_dir(), engine=engine),
             )
+        if only:
+            result = narrowed(benchmark, result, only)
         for warning in result.warnings:
             warn(warning)
         if as_json:

@@ -1,0 +1,136 @@
+"""Sheets of a board, live or frozen."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+from leaderboard.exports.sheet import Entry, Heading, Provenance, Sheet
+from leaderboard.frozen.snapshots import from_stored
+from leaderboard.models import Result
+from leaderboard.ranking import TEAM, Row
+from leaderboard.standings import Board
+from leaderboard.table import Line, WritesNumbers, lay_out
+from sciboard import policy
+from sciboard.accounts.models import Viewer
+from sciboard.competitions.models import Part, Phase
+from scoring.statistics.bootstrap import Interval
+
+_LEADING_FIELDS = ("rank", "name", "kind")
+_TRAILING_FIELDS = (
+    "interval_low",
+    "interval_high",
+    "best_rank",
+    "worst_rank",
+    "group",
+    "contrastive",
+    "method",
+    "source",
+)
+
+
+def live_provenance(phase: Phase) -> Provenance:
+    return Provenance(
+        competition=phase.competition.title,
+        phase=phase.title,
+        is_sample=phase.competition.is_sample,
+        part=policy.shown_part(phase),
+        gold_version=phase.split.gold.number if phase.split.gold else None,
+        signature=phase.split.signature,
+    )
+
+
+def board_sheet(phase: Phase, board: Board, search: str = "") -> Sheet:
+    scope = _scope(board.part, board.items)
+    if board.within:
+        scope = f"{board.within.breakdown_label} “{board.within.name}” within {scope}"
+    searched = f" Only the teams with “{search}” in their name are listed." if search else ""
+    description = f"Ranked by {phase.ranking_label}, on {scope}.{searched}"
+    return _sheet(board, phase.benchmark, live_provenance(phase), description)
+
+
+def result_sheet(viewer: Viewer, result: Result) -> Sheet:
+    snapshot = from_stored(result.snapshot)
+    provenance = Provenance(
+        competition=snapshot.competition,
+        phase=snapshot.phase,
+        is_sample=snapshot.is_sample,
+        part=snapshot.part,
+        gold_version=snapshot.gold_version,
+        signature=snapshot.signature,
+        result=result.number,
+    )
+    description = (
+        f"Frozen on {result.frozen_at:%Y-%m-%d}. "
+        f"Ranked by {snapshot.ranking_label}, on {_scope(snapshot.part, snapshot.items)}."
+    )
+    board = snapshot.board(policy.slice_rule(viewer, result.phase))
+    return _sheet(board, snapshot.numbers, provenance, description)
+
+
+def interval_text(numbers: WritesNumbers, interval: Interval | None) -> str:
+    return f"[{', '.join(map(numbers.format, interval))}]" if interval else "–"
+
+
+def _scope(part: Part, items: int | None) -> str:
+    return f"{part.label} ({items:,})" if items else str(part.label)
+
+
+def _sheet(board: Board, numbers: WritesNumbers, provenance: Provenance, description: str) -> Sheet:
+    table = lay_out(board, numbers, board.teams)
+    has_intervals = any(row.interval for row in board.rows)
+    has_ranges = any(row.rank_range for row in board.rows)
+
+    def entries(line: Line) -> list[Entry]:
+        row = line.row
+        ranks = "–".join(map(str, dict.fromkeys(row.rank_range or ()))) or "–"
+        return [
+            Entry(str(row.rank or "–")),
+            Entry(_name(row), note=line.note),
+            *(Entry(cell.text, cell.is_best) for cell in line.cells),
+            *[Entry(interval_text(numbers, row.interval))] * has_intervals,
+            *[Entry(ranks)] * has_ranges,
+        ]
+
+    description += " The best team in each column is in bold."
+    if has_ranges:
+        description += " A rank range holds the places that paired tests cannot rule out."
+    fields = [*_LEADING_FIELDS, *(column.key for column in board.columns), *_TRAILING_FIELDS]
+    return Sheet(
+        provenance=provenance,
+        description=description,
+        headings=[
+            Heading("Rank"),
+            Heading("System", is_text=True),
+            *(Heading(column.label, column.group) for column in board.columns),
+            *[Heading("95% interval")] * has_intervals,
+            *[Heading("Rank range")] * has_ranges,
+        ],
+        sections=[list(map(entries, lines)) for lines in (table.references, *_groups(table.teams)) if lines],
+        sources=table.notes,
+        fields=fields,
+        records=[dict(zip(fields, _values(board, row), strict=True)) for row in board.rows],
+    )
+
+
+def _name(row: Row) -> str:
+    kind = row.kind if row.kind != TEAM and row.kind not in row.name.casefold() else ""
+    remarks = ", ".join(filter(None, (kind, "contrastive" * row.is_contrastive, row.method)))
+    return f"{row.name} ({remarks})" if remarks else row.name
+
+
+def _groups(lines: list[Line]) -> Iterator[list[Line]]:
+    """The runs of teams that really differ. A sort that mixes them leaves one run."""
+    grouped = [(at, line.row.group) for at, line in enumerate(lines) if line.row.group]
+    steps = [(at, after - before) for (_, before), (at, after) in pairwise(grouped) if after != before]
+    starts = [at for at, _ in steps] if all(step > 0 for _, step in steps) else []
+    return (lines[start:end] for start, end in pairwise([0, *starts, len(lines)]))
+
+
+def _values(board: Board, row: Row) -> list[Any]:
+    return [
+        *(row.rank, row.name, row.kind),
+        *(row.values.get(column.key) for column in board.columns),
+        *(row.interval or (None, None)),
+        *(row.rank_range or (None, None)),
+        *(row.group, row.is_contrastive, row.method, row.source),
+    ]

@@ -1,0 +1,64 @@
+"""Downloads of tables and archives."""
+
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.utils.text import slugify
+
+from leaderboard.exports.archive import archive_members, may_read_archive
+from leaderboard.exports.board_sheets import board_sheet, result_sheet
+from leaderboard.exports.formats import FORMATS
+from leaderboard.exports.run_sheets import run_sheet
+from leaderboard.exports.sheet import Sheet
+from leaderboard.frozen.results import results_shown_to
+from leaderboard.models import Result
+from leaderboard.slices import breakdown_table
+from leaderboard.viewing import board_in_view
+from sciboard import policy
+from sciboard.competitions.lookup import find_competition, find_phase
+from sciboard.submissions.models import Submission
+from sciboard.submissions.selection import board_scores
+from sciboard.web.downloads import attachment, zip_attachment
+
+
+def board_file(request: HttpRequest, slug: str, phase_slug: str, suffix: str) -> HttpResponse:
+    """The board under the parameters of its page, or with `?breakdown=`, its rows by categories."""
+    phase = find_phase(request.user, slug, phase_slug)
+    if breakdown := request.GET.get("breakdown"):
+        board, view, search = breakdown_table(request.user, phase, breakdown), breakdown, ""
+    else:
+        board = board_in_view(request.user, phase, request.GET)
+        view, search = request.GET.get("slice", ""), request.GET.get("q", "").strip()
+    return _download(board and board_sheet(phase, board, search), f"{slug} {phase_slug} {view}", suffix)
+
+
+def result_file(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:
+    result = get_object_or_404(Result, pk=pk)
+    phase = find_phase(request.user, result.phase.competition.slug, result.phase.slug)
+    if result not in results_shown_to(request.user, phase):
+        raise Http404
+    name = f"{phase.competition.slug} {phase.slug} result {result.number}"
+    return _download(result_sheet(request.user, result), name, suffix)
+
+
+def run_file(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:
+    """One run over the categories of `?breakdown=`."""
+    submission = get_object_or_404(Submission, pk=pk)
+    if not policy.can_view_run(request.user, submission):
+        raise Http404
+    phase, breakdown = submission.phase, request.GET.get("breakdown", "")
+    score = get_object_or_404(board_scores(phase, policy.shown_part(phase)), evaluation__submission=submission)
+    return _download(run_sheet(request.user, score, breakdown), f"run {pk} {breakdown}", suffix)
+
+
+def archive_file(request: HttpRequest, slug: str) -> HttpResponseBase:
+    competition = find_competition(request.user, slug)
+    if not may_read_archive(request.user, competition):
+        raise Http404
+    return zip_attachment(f"{slug}-archive.zip", archive_members(request.user, competition))
+
+
+def _download(sheet: Sheet | None, name: str, suffix: str) -> HttpResponse:
+    if sheet is None or suffix not in FORMATS:
+        raise Http404
+    chosen = FORMATS[suffix]
+    return attachment(f"{slugify(name.replace(':', ' '))}.{suffix}", chosen.content_type, chosen.write(sheet))
