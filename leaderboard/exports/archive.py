@@ -122,7 +122,9 @@ def _written(file_format: Format, sheet: Sheet) -> bytes:
     return file_format.write(sheet).encode()
 
 
-def _front_matter(competition: Competition, sheets: list[Sheet], runs: list[dict[str, Any]]) -> dict[str, str]:
+def _front_matter(
+    competition: Competition, sheets: list[Sheet], runs: list[dict[str, Any]]
+) -> dict[str, str]:
     context = {
         "competition": competition,
         "title": markdown_text(competition.title),

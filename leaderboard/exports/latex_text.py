@@ -18,7 +18,9 @@ _SYMBOLS = {
     **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)),
     **{
         letter: f"\\{name}{{}}"
-        for letter, name in zip("ßøØæÆœŒłŁı", ("ss", "o", "O", "ae", "AE", "oe", "OE", "l", "L", "i"), strict=True)
+        for letter, name in zip(
+            "ßøØæÆœŒłŁı", ("ss", "o", "O", "ae", "AE", "oe", "OE", "l", "L", "i"), strict=True
+        )
     },
     "\\": r"\textbackslash{}",
     "<": r"\textless{}",
@@ -39,7 +41,11 @@ _SYMBOLS = {
     "×": r"\ensuremath{\times}",
 }
 _ACCENTS = dict(
-    zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327", "`'^~=u.\"rHvdc", strict=True)
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327",
+        "`'^~=u.\"rHvdc",
+        strict=True,
+    )
 )
 
 

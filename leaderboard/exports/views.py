@@ -46,7 +46,9 @@ def run_file(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:
     if not policy.can_view_run(request.user, submission):
         raise Http404
     phase, breakdown = submission.phase, request.GET.get("breakdown", "")
-    score = get_object_or_404(board_scores(phase, policy.shown_part(phase)), evaluation__submission=submission)
+    score = get_object_or_404(
+        board_scores(phase, policy.shown_part(phase)), evaluation__submission=submission
+    )
     return _download(run_sheet(request.user, score, breakdown), f"run {pk} {breakdown}", suffix)
 
 

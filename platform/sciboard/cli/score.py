@@ -42,7 +42,9 @@ _predictions_option = click.option(
     type=click.Path(dir_okay=False, writable=True, path_type=Path),
     help="Write each item's scores to this CSV file.",
 )
-@click.option("--only", type=INPUT_FILE, help="Count only the items whose ids this file lists, one on a line.")
+@click.option(
+    "--only", type=INPUT_FILE, help="Count only the items whose ids this file lists, one on a line."
+)
 @partial_option
 @map_option
 @options_option

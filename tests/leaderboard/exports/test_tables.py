@@ -1,0 +1,140 @@
+import csv
+import html
+import io
+import re
+import shutil
+import subprocess
+from datetime import timedelta
+
+import pytest
+from django.test import Client
+from django.urls import reverse
+from django.utils import timezone
+from markdown_it import MarkdownIt
+
+from leaderboard.exports.latex import as_latex
+from leaderboard.exports.sheet import Entry, Heading, Provenance, Sheet
+from leaderboard.frozen.results import freeze
+from sciboard.competitions.creation import create_open_competition
+from sciboard.submissions.references import add_published_rows
+from tests.needs import lacking
+from tests.support.builders import client_of, gold_bytes, make_organizer, make_phase, make_team, send, work
+
+pytestmark = pytest.mark.django_db
+
+ASCII_NAMES = ["=1+1", "<b>", "R&D_50%", "a|b", "[x]", r"\input{x}", '*$#"--', "www.example.org"]
+NAMES = [*ASCII_NAMES, "Ωμέγα", "中文", "🚀", "Çağrı Müller ą"]
+
+
+def board_file(phase, suffix, client=None, **query):
+    return (client or Client()).get(reverse("board_file", args=[phase.competition.slug, "test", suffix]), query)
+
+
+def csv_rows(response):
+    return list(csv.DictReader(io.StringIO(response.content.decode("utf-8-sig"))))
+
+
+def scored_phase(rights, **fields):
+    phase = make_phase(gold=gold_bytes(100), **fields)
+    runs = [send(phase, make_team(phase, name), right, items=100) for name, right in rights.items()]
+    work()
+    return phase, runs
+
+
+@pytest.fixture
+def typeset(tmp_path):
+    if not (shutil.which("pdflatex") and shutil.which("mutool")):
+        lacking("pdflatex or mutool is not installed")
+
+    def text_of(source):
+        (tmp_path / "main.tex").write_text(source)
+        latex = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape", "main"]
+        log = subprocess.run(latex, cwd=tmp_path, capture_output=True, errors="replace", check=False).stdout
+        assert "Output written" in log and not re.search("Overfull|too large", log), log
+        read = ["mutool", "draw", "-F", "text", "main.pdf"]
+        return " ".join(subprocess.check_output(read, cwd=tmp_path, text=True).split())
+
+    return text_of
+
+
+def test_the_published_scivqa_board_compiles_to_table_1(typeset, tmp_path):
+    [phase] = create_open_competition(slug="s", title="SciVQA", benchmark_name="scivqa", golds={"test": None})
+    add_published_rows(phase=phase, actor=None)
+    source = board_file(phase, "tex").text
+    assert r"\textbf{0.8647}" in source and r"\textbf{0.8801}" not in source
+    (tmp_path / "board.tex").write_text(source)
+    paper = r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}\input{board}After\end{document}"
+    assert "After" in typeset(paper)
+    text = typeset(source)
+    assert "0.8049 0.8086 0.8109 0.8043 0.8080 0.8103 0.9849 0.9850 0.9849 0.8647" in text
+    assert "0.8291 0.8347 0.8337 0.8285 0.8342 0.8330 0.9826 0.9822 0.9832 0.8801" in text
+    assert "Borisova et al. 2025, Table 1" in text
+
+
+def test_names_stay_text_in_every_format(typeset):
+    phase, _ = scored_phase({name: 100 - 3 * place**2 // 4 for place, name in enumerate(NAMES)})
+    assert [row["name"] for row in board_file(phase, "json").json()["rows"]] == NAMES
+    assert [row["name"] for row in csv_rows(board_file(phase, "csv"))] == ["'=1+1", *NAMES[1:]]
+    page = MarkdownIt().enable("table").render(board_file(phase, "md").text)
+    assert [html.unescape(cell) for cell in re.findall('<td style="text-align:left">([^<]*)</td>', page)] == NAMES
+    text = typeset(board_file(phase, "tex").text)
+    # The standard font draws an underscore as a rule.
+    for name in [*(name.replace("_", " ") for name in ASCII_NAMES), "[U+4E2D][U+6587]", "[U+1F680]"]:
+        assert name in text
+
+
+def test_a_long_and_wide_table_is_set_in_pieces(typeset):
+    origin = Provenance(competition="c", phase="p", is_sample=False, part="all", gold_version=1, signature="s")
+    sheet = Sheet(
+        provenance=origin,
+        description="",
+        headings=[Heading("System", is_text=True), *[Heading("x")] * 20],
+        sections=[[[Entry(f"{row}:{column}") for column in range(21)] for row in range(100)]],
+        sources=[],
+        records=[],
+        fields=[],
+    )
+    assert len(set(re.findall(r"\d+:\d+", typeset(as_latex(sheet))))) == 100 * 21
+
+
+def test_a_file_holds_the_view_that_was_asked_for():
+    phase, [run, _] = scored_phase({"Strong": 91, "Weak": 40}, public_gold=True)
+    strong, weak = csv_rows(board_file(phase, "csv"))
+    assert (strong["accuracy"], strong["gold_version"], strong["signature"]) == ("0.91", "1", phase.split.signature)
+    assert float(weak["interval_low"]) == pytest.approx(0.4 - 1.96 * 0.049, abs=0.011)
+    assert (weak["best_rank"], weak["worst_rank"], weak["group"]) == ("2", "2", "2")
+    assert [row["name"] for row in csv_rows(board_file(phase, "csv", sort="-name"))] == ["Weak", "Strong"]
+    [found] = board_file(phase, "json", slice="domain:even", q="str").json()["rows"]
+    assert found["accuracy"] == 46 / 50
+    by_domain = board_file(phase, "json", breakdown="domain").json()["rows"][0]
+    assert (by_domain["domain:even"], by_domain["domain:odd"]) == (46 / 50, 45 / 50)
+    own = csv_rows(Client().get(reverse("run_file", args=[run.pk, "csv"]), {"breakdown": "domain"}))
+    assert [(row["category"], row["items"], row["accuracy"]) for row in own] == [
+        ("even", "50", "0.92"),
+        ("odd", "50", "0.9"),
+        ("All", "100", "0.91"),
+    ]
+    assert board_file(phase, "exe").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("fields", "sees_board", "sees_breakdown"),
+    [({}, True, False), ({"shown_breakdowns": ["domain"]}, True, True), ({"feedback": "blind"}, False, False)],
+)
+def test_files_obey_the_policy_of_the_board(fields, sees_board, sees_breakdown):
+    phase, [run] = scored_phase({"Strong": 91}, **fields)
+    type(phase).objects.update(closes_at=timezone.now() - timedelta(hours=1))
+    result = freeze(phase=phase, actor=None)
+
+    def opened(client):
+        responses = [
+            board_file(phase, "md", client),
+            client.get(reverse("result_file", args=[result.pk, "md"])),
+            board_file(phase, "md", client, breakdown="domain"),
+            board_file(phase, "md", client, slice="domain:odd"),
+            client.get(reverse("run_file", args=[run.pk, "md"]), {"breakdown": "domain"}),
+        ]
+        return [response.status_code == 200 for response in responses]
+
+    assert opened(Client()) == [sees_board] * 2 + [sees_breakdown] * 3
+    assert all(opened(client_of(make_organizer(phase))))
