@@ -40,7 +40,11 @@ from tests.support.builders import (
 pytestmark = pytest.mark.django_db
 
 OPTIONS = {"title": 'It\'s $HOME; "ours"', "metrics": ["exact_match", "macro_f1"], "breakdowns": "domain"}
-UPLOADS = {"../../<b>": prediction_bytes(30, 40), "中文": prediction_bytes(20, 25), "Brief": prediction_bytes(1, 1)}
+UPLOADS = {
+    "../../<b>": prediction_bytes(30, 40),
+    "中文": prediction_bytes(20, 25),
+    "Brief": prediction_bytes(1, 1),
+}
 
 
 def download(phase, client=None):

@@ -27,7 +27,9 @@ NAMES = [*ASCII_NAMES, "Ωμέγα", "中文", "🚀", "Çağrı Müller ą"]
 
 
 def board_file(phase, suffix, client=None, **query):
-    return (client or Client()).get(reverse("board_file", args=[phase.competition.slug, "test", suffix]), query)
+    return (client or Client()).get(
+        reverse("board_file", args=[phase.competition.slug, "test", suffix]), query
+    )
 
 
 def csv_rows(response):
@@ -76,7 +78,9 @@ def test_names_stay_text_in_every_format(typeset):
     assert [row["name"] for row in board_file(phase, "json").json()["rows"]] == NAMES
     assert [row["name"] for row in csv_rows(board_file(phase, "csv"))] == ["'=1+1", *NAMES[1:]]
     page = MarkdownIt().enable("table").render(board_file(phase, "md").text)
-    assert [html.unescape(cell) for cell in re.findall('<td style="text-align:left">([^<]*)</td>', page)] == NAMES
+    assert [
+        html.unescape(cell) for cell in re.findall('<td style="text-align:left">([^<]*)</td>', page)
+    ] == NAMES
     text = typeset(board_file(phase, "tex").text)
     # The standard font draws an underscore as a rule.
     for name in [*(name.replace("_", " ") for name in ASCII_NAMES), "[U+4E2D][U+6587]", "[U+1F680]"]:
@@ -84,7 +88,9 @@ def test_names_stay_text_in_every_format(typeset):
 
 
 def test_a_long_and_wide_table_is_set_in_pieces(typeset):
-    origin = Provenance(competition="c", phase="p", is_sample=False, part="all", gold_version=1, signature="s")
+    origin = Provenance(
+        competition="c", phase="p", is_sample=False, part="all", gold_version=1, signature="s"
+    )
     sheet = Sheet(
         provenance=origin,
         description="",
@@ -100,7 +106,11 @@ def test_a_long_and_wide_table_is_set_in_pieces(typeset):
 def test_a_file_holds_the_view_that_was_asked_for():
     phase, [run, _] = scored_phase({"Strong": 91, "Weak": 40}, public_gold=True)
     strong, weak = csv_rows(board_file(phase, "csv"))
-    assert (strong["accuracy"], strong["gold_version"], strong["signature"]) == ("0.91", "1", phase.split.signature)
+    assert (strong["accuracy"], strong["gold_version"], strong["signature"]) == (
+        "0.91",
+        "1",
+        phase.split.signature,
+    )
     assert float(weak["interval_low"]) == pytest.approx(0.4 - 1.96 * 0.049, abs=0.011)
     assert (weak["best_rank"], weak["worst_rank"], weak["group"]) == ("2", "2", "2")
     assert [row["name"] for row in csv_rows(board_file(phase, "csv", sort="-name"))] == ["Weak", "Strong"]
@@ -119,7 +129,11 @@ def test_a_file_holds_the_view_that_was_asked_for():
 
 @pytest.mark.parametrize(
     ("fields", "sees_board", "sees_breakdown"),
-    [({}, True, False), ({"shown_breakdowns": ["domain"]}, True, True), ({"feedback": "blind"}, False, False)],
+    [
+        ({}, True, False),
+        ({"shown_breakdowns": ["domain"]}, True, True),
+        ({"feedback": "blind"}, False, False),
+    ],
 )
 def test_files_obey_the_policy_of_the_board(fields, sees_board, sees_breakdown):
     phase, [run] = scored_phase({"Strong": 91}, **fields)
