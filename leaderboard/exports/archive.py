@@ -50,16 +50,17 @@ def caveats(competition: Competition) -> Iterator[str]:
             yield f"The phase {phase.slug} is not finished, so its leaderboard can still change."
 
 
-def archive_members(viewer: Viewer, competition: Competition) -> Iterator[tuple[str, bytes]]:
+def archive_members(viewer: Viewer, competition: Competition, address: str) -> Iterator[tuple[str, bytes]]:
     """Each file's path and content, for a viewer who may read the archive."""
-    return _with_checksums(_plan(viewer, competition))
+    return _with_checksums(_plan(viewer, competition, address))
 
 
 def write_archive(*, competition: Competition, target: Path) -> None:
     """The organizers' archive. A failure leaves no half of one behind."""
     if target.exists():
         raise Declined(f"{target} exists already. Choose another name.")
-    members = archive_members(User(is_superuser=True), competition)
+    address = settings.SITE_URL and settings.SITE_URL + competition.get_absolute_url()
+    members = archive_members(User(is_superuser=True), competition, address)
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
         with target.open("wb") as file:
@@ -78,7 +79,7 @@ def _with_checksums(files: Files) -> Iterator[tuple[str, bytes]]:
     yield "SHA256SUMS", "".join(checksums).encode()
 
 
-def _plan(viewer: Viewer, competition: Competition) -> Files:
+def _plan(viewer: Viewer, competition: Competition, address: str) -> Files:
     files: Files = {}
     sheets: dict[str, Sheet] = {}
     runs: list[dict[str, Any]] = []
@@ -92,7 +93,7 @@ def _plan(viewer: Viewer, competition: Competition) -> Files:
             runs += [run.add_to(files) for run in _runs(phase, [*rows, *board.rows])]
     for stem, sheet in sheets.items():
         files |= {f"{stem}.{suffix}": partial(_written, one, sheet) for suffix, one in FORMATS.items()}
-    texts = _front_matter(competition, list(sheets.values()), runs)
+    texts = _front_matter(competition, address, list(sheets.values()), runs)
     return {path: text.encode for path, text in texts.items()} | files
 
 
@@ -123,12 +124,12 @@ def _written(file_format: Format, sheet: Sheet) -> bytes:
 
 
 def _front_matter(
-    competition: Competition, sheets: list[Sheet], runs: list[dict[str, Any]]
+    competition: Competition, address: str, sheets: list[Sheet], runs: list[dict[str, Any]]
 ) -> dict[str, str]:
     context = {
         "competition": competition,
         "title": markdown_text(competition.title),
-        "address": settings.SITE_URL + competition.get_absolute_url(),
+        "address": address,
         "today": timezone.now(),
         "version": version("sciboard"),
         "caveats": list(caveats(competition)),

@@ -42,7 +42,7 @@ def live_provenance(phase: Phase) -> Provenance:
 def board_sheet(phase: Phase, board: Board, search: str = "") -> Sheet:
     scope = _scope(board.part, board.items)
     if board.within:
-        scope = f"{board.within.breakdown_label} “{board.within.name}” within {scope}"
+        scope = f"{board.within.breakdown_label} “{board.within.name}” within {board.part.label}"
     searched = f" Only the teams with “{search}” in their name are listed." if search else ""
     description = f"Ranked by {phase.ranking_label}, on {scope}.{searched}"
     return _sheet(board, phase.benchmark, live_provenance(phase), description)

@@ -57,7 +57,9 @@ def latex_text(text: str) -> str:
 def _spelling(char: str) -> str | None:
     if char in _SYMBOLS or char.isascii():
         return _SYMBOLS.get(char, char)
-    base, *marks = unicodedata.normalize("NFD", char)
+    base, *marks = list(unicodedata.normalize("NFD", char))
+    if base in _GREEK and marks == ["\u0301"]:
+        return rf"\ensuremath{{\acute{{\{_GREEK[base]}}}}}"
     spelling = _spelling(base) if marks else None
     if spelling is None or not _ACCENTS.keys() >= set(marks):
         return None

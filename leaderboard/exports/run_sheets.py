@@ -1,58 +1,75 @@
 """The sheet of one run: every metric, over each category of a breakdown."""
 
+from dataclasses import replace
+
 from leaderboard.exports.board_sheets import interval_text, live_provenance
-from leaderboard.exports.sheet import Entry, Heading, Sheet
+from leaderboard.exports.sheet import Entry, Heading, Provenance, Sheet
+from leaderboard.runs.figures import Category, breakdown_tables
+from leaderboard.runs.lookup import ShownRun
 from sciboard import policy
 from sciboard.accounts.models import Viewer
-from sciboard.submissions.models import Score
-from scoring.summary import Slice
+from scoring import Breakdown
 
 
-def run_sheet(viewer: Viewer, score: Score, breakdown_name: str) -> Sheet | None:
+def run_sheet(viewer: Viewer, run: ShownRun, breakdown_name: str) -> Sheet | None:
     """None if the viewer may see no category of that breakdown."""
-    submission = score.evaluation.submission
-    benchmark, slices = submission.phase.benchmark, policy.slice_rule(viewer, submission.phase)
-    categories = [
-        (name, found)
-        for name, found in sorted(score.breakdowns.get(breakdown_name, {}).items())
-        if slices.allows(breakdown_name, found["items"])
-    ]
-    if not categories:
-        return None
-    label = next(one.label for one in benchmark.breakdowns if one.name == breakdown_name)
+    phase = run.submission.phase
+    for breakdown, categories in breakdown_tables(
+        phase.benchmark, run.score, policy.slice_rule(viewer, phase)
+    ):
+        if breakdown.name == breakdown_name:
+            return _sheet(run, breakdown, categories, policy.can_view_category_sizes(viewer, phase))
+    return None
+
+
+def _sheet(run: ShownRun, breakdown: Breakdown, categories: list[Category], shows_sizes: bool) -> Sheet:
+    benchmark, score = run.submission.phase.benchmark, run.score
     columns = [column for column in benchmark.columns if not column.within]
-    overall = ("All", Slice(items=score.items, metrics=score.metrics))
-
-    def figures(found: Slice) -> list[float | None]:
-        return [found["metrics"].get(column.metric) for column in columns]
-
-    def entries(name: str, found: Slice) -> list[Entry]:
-        return [Entry(text) for text in (name, f"{found['items']:,}", *map(benchmark.format, figures(found)))]
-
-    fields = ["category", "items", *(column.metric for column in columns)]
+    slices = [
+        *((one.name, score.breakdowns[breakdown.name][one.name]) for one in categories),
+        ("All", {"items": score.items, "metrics": score.metrics}),
+    ]
+    records = [
+        {"category": name, "items": found["items"] if shows_sizes else None}
+        | {column.metric: found["metrics"].get(column.metric) for column in columns}
+        for name, found in slices
+    ]
+    lines = [
+        [
+            Entry(record["category"]),
+            Entry(f"{record['items']:,}" if shows_sizes else "–"),
+            *(Entry(benchmark.format(record[column.metric])) for column in columns),
+        ]
+        for record in records
+    ]
     return Sheet(
-        provenance=live_provenance(submission.phase),
-        description=_description(score, label),
+        provenance=_provenance(run),
+        description=_description(run, breakdown),
         headings=[
-            Heading(label, is_text=True),
+            Heading(breakdown.label, is_text=True),
             Heading("Items"),
             *(Heading(column.label, column.group) for column in columns),
         ],
-        sections=[[entries(*category) for category in categories], [entries(*overall)]],
+        sections=[lines[:-1], lines[-1:]],
         sources=[],
-        fields=fields,
-        records=[
-            dict(zip(fields, [name, found["items"], *figures(found)], strict=True))
-            for name, found in (*categories, overall)
-        ],
+        fields=list(records[0]),
+        records=records,
     )
 
 
-def _description(score: Score, breakdown_label: str) -> str:
-    run = score.evaluation.submission
-    name = f"{run.team}, run {run.number}" if run.team else run.reference_row.name
-    interval = interval_text(run.phase.benchmark, score.intervals.get(run.phase.ranking_metric))
+def _provenance(run: ShownRun) -> Provenance:
+    return replace(
+        live_provenance(run.submission.phase),
+        gold_version=run.score.evaluation.gold.number,
+        signature=run.score.evaluation.signature,
+        result=run.result.number if run.result else None,
+    )
+
+
+def _description(run: ShownRun, breakdown: Breakdown) -> str:
+    phase = run.submission.phase
+    interval = interval_text(phase.benchmark, run.score.intervals.get(phase.ranking_metric))
     return (
-        f"{name}, by {breakdown_label.lower()}, on {score.get_part_display()}. "
-        f"The 95% interval of its overall {run.phase.ranking_label} is {interval}."
+        f"{run}, by {breakdown.label.lower()}, on {run.score.get_part_display()}. "
+        f"The 95% interval of its overall {phase.ranking_label} is {interval}."
     )

@@ -11,12 +11,11 @@ from leaderboard.exports.run_sheets import run_sheet
 from leaderboard.exports.sheet import Sheet
 from leaderboard.frozen.results import results_shown_to
 from leaderboard.models import Result
+from leaderboard.runs.lookup import find_run
 from leaderboard.slices import breakdown_table
 from leaderboard.viewing import board_in_view
-from sciboard import policy
 from sciboard.competitions.lookup import find_competition, find_phase
-from sciboard.submissions.models import Submission
-from sciboard.submissions.selection import board_scores
+from sciboard.web.addresses import absolute_url
 from sciboard.web.downloads import attachment, zip_attachment
 
 
@@ -28,7 +27,8 @@ def board_file(request: HttpRequest, slug: str, phase_slug: str, suffix: str) ->
     else:
         board = board_in_view(request.user, phase, request.GET)
         view, search = request.GET.get("slice", ""), request.GET.get("q", "").strip()
-    return _download(board and board_sheet(phase, board, search), f"{slug} {phase_slug} {view}", suffix)
+    sheet = board_sheet(phase, board, search) if board else None
+    return _download(sheet, f"{slug} {phase_slug} {view}", suffix)
 
 
 def result_file(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:
@@ -42,21 +42,17 @@ def result_file(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:
 
 def run_file(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:
     """One run over the categories of `?breakdown=`."""
-    submission = get_object_or_404(Submission, pk=pk)
-    if not policy.can_view_run(request.user, submission):
-        raise Http404
-    phase, breakdown = submission.phase, request.GET.get("breakdown", "")
-    score = get_object_or_404(
-        board_scores(phase, policy.shown_part(phase)), evaluation__submission=submission
-    )
-    return _download(run_sheet(request.user, score, breakdown), f"run {pk} {breakdown}", suffix)
+    run = find_run(request.user, pk, result=request.GET.get("result", ""))
+    breakdown = request.GET.get("breakdown", "")
+    return _download(run_sheet(request.user, run, breakdown), f"run {pk} {breakdown}", suffix)
 
 
 def archive_file(request: HttpRequest, slug: str) -> HttpResponseBase:
     competition = find_competition(request.user, slug)
     if not may_read_archive(request.user, competition):
         raise Http404
-    return zip_attachment(f"{slug}-archive.zip", archive_members(request.user, competition))
+    address = absolute_url(request, competition.get_absolute_url())
+    return zip_attachment(f"{slug}-archive.zip", archive_members(request.user, competition, address))
 
 
 def _download(sheet: Sheet | None, name: str, suffix: str) -> HttpResponse:
