@@ -1,11 +1,14 @@
 from typing import Literal
 
-from django.http import HttpRequest
-from ninja import Query, Router, Schema
+from django.http import HttpRequest, HttpResponse
+from ninja import Field, Query, Router, Schema
 
 from leaderboard.ranking import Row
-from leaderboard.standings import board_shown_to
+from leaderboard.responses import reusable, version_of
+from leaderboard.viewing import board_in_view
+from sciboard import policy
 from sciboard.competitions.lookup import find_phase
+from sciboard.competitions.models import Part, Phase
 from sciboard.web.api_auth import anyone
 from sciboard.web.api_errors import errors
 from sciboard.web.api_pages import PageOut, Paging
@@ -19,9 +22,20 @@ class RowOut(Schema):
     rank: int | None
     metrics: dict[str, float | None]
     interval: tuple[float, float] | None
+    rank_range: tuple[int, int] | None = Field(
+        description="The ranks that it may truly have among the top 50."
+    )
+    group: int | None = Field(description="Every team of a group really beats every team of a later one.")
     contrastive: bool
     method: str
     source: str
+
+
+class SliceOut(Schema):
+    key: str
+    breakdown: str
+    name: str
+    items: int | None
 
 
 class BoardOut(PageOut):
@@ -29,21 +43,41 @@ class BoardOut(PageOut):
     primary: str
     columns: list[str]
     hidden: bool
+    part: Part
+    selection: Phase.Selection
+    slices: list[SliceOut]
+
+
+class View(Paging):
+    slice: str = Field("", description="The `key` of one of `slices`: figures and ranks within it.")
+    q: str = Field("", description="Keep the teams whose names contain this.")
+    sort: str = Field("", description="One of `columns`, or `name`. A leading `-` reverses the order.")
 
 
 @router.get(
     "/competitions/{slug}/phases/{phase}/leaderboard", response={200: BoardOut, **errors(401, 404, 422)}
 )
-def get_leaderboard(request: HttpRequest, slug: str, phase: str, paging: Query[Paging]) -> dict[str, object]:
-    """Best first. While the phase hides its board, `hidden` is true and there are no rows."""
+def get_leaderboard(request: HttpRequest, slug: str, phase: str, view: Query[View]) -> HttpResponse:
+    """Best first. While the phase hides its board, `hidden` is true and there are no rows.
+
+    Send the `ETag` back as `If-None-Match`, and the answer is 304 until the board changes.
+    """
     found = find_phase(request.user, slug, phase)
-    board = board_shown_to(request.user, found)
-    return {
-        **paging.of(board.rows if board else [], _describe),
-        "primary": found.ranking_metric,
-        "columns": [column.key for column in board.columns] if board else [],
-        "hidden": board is None,
-    }
+
+    def answer() -> HttpResponse:
+        board = board_in_view(request.user, found, view.model_dump())
+        described = {
+            **view.of(board.rows if board else [], _describe),
+            "primary": found.ranking_metric,
+            "columns": [column.key for column in board.columns] if board else [],
+            "hidden": board is None,
+            "part": policy.shown_part(found),
+            "selection": found.selection,
+            "slices": board.categories if board else [],
+        }
+        return HttpResponse(BoardOut.model_validate(described).model_dump_json(), "application/json")
+
+    return reusable(request, version_of(found), answer)
 
 
 def _describe(row: Row) -> dict[str, object]:
@@ -53,6 +87,8 @@ def _describe(row: Row) -> dict[str, object]:
         "rank": row.rank,
         "metrics": row.values,
         "interval": row.interval,
+        "rank_range": row.rank_range,
+        "group": row.group,
         "contrastive": row.is_contrastive,
         "method": row.method,
         "source": row.source,

@@ -66,7 +66,7 @@ def _figures(board: Board, categories: list[Category]) -> Iterator[tuple[Row, di
         evaluation__in=[row.evaluation_id for row in board.rows if row.evaluation_id],
     )
     stored = scores.values_list("evaluation", "breakdowns").iterator(_SCORES_AT_A_TIME)
-    scored = {
+    scored: dict[int | None, dict[Category, Metrics]] = {
         evaluation_id: {one: breakdowns[one.breakdown][one.name]["metrics"] for one in categories}
         for evaluation_id, breakdowns in stored
     }

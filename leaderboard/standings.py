@@ -53,9 +53,19 @@ class Board:
     def references(self) -> list[Row]:
         return [row for row in self.rows if row.kind != TEAM]
 
+    @property
+    def foremost_references(self) -> list[Row]:
+        """The first human row and the first baseline that have a ranking figure."""
+        scored = [row for row in self.references if row.values.get(self.ranking_metric) is not None]
+        return list({row.kind: row for row in reversed(scored)}.values())
+
     @cached_property
     def teams(self) -> list[Row]:
         return [row for row in self.rows if row.kind == TEAM]
+
+    @cached_property
+    def ranked(self) -> list[Row]:
+        return [row for row in self.rows if row.rank]
 
     @property
     def breakdowns(self) -> dict[str, str]:

@@ -1,11 +1,13 @@
 """A board laid out like a results table in a paper."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby
 from typing import Protocol
 
 from leaderboard.ranking import Row
+from leaderboard.significance import COMPARED_TEAMS
 from leaderboard.standings import Board
 from scoring import Column
 
@@ -29,6 +31,8 @@ class Line:
     cells: list[Cell]
     #: The number of the footnote that names the row's source.
     note: int | None
+    interval: str
+    rank_range: str
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,30 @@ class Table:
     references: list[Line]
     teams: list[Line]
     notes: list[str]
+    compared_teams = COMPARED_TEAMS
+
+    @cached_property
+    def has_intervals(self) -> bool:
+        return any(line.interval for line in (*self.references, *self.teams))
+
+    @property
+    def has_ranges(self) -> bool:
+        return any(line.rank_range for line in self.teams)
+
+    @property
+    def team_groups(self) -> list[list[Line]]:
+        """The teams' lines, cut wherever all those above really beat all those below."""
+        ranks = [line.row.rank for line in self.teams if line.row.rank]
+        if ranks != sorted(ranks):
+            return [self.teams]
+        groups: list[list[Line]] = []
+        current = None
+        for line in self.teams:
+            if not groups or (current and line.row.group and line.row.group != current):
+                groups.append([])
+            current = line.row.group or current
+            groups[-1].append(line)
+        return groups
 
     @property
     def has_group_headings(self) -> bool:
@@ -57,12 +85,36 @@ def lay_out(board: Board, numbers: WritesNumbers, teams: Sequence[Row]) -> Table
             )
             for column in board.columns
         ]
-        return Line(row, cells, notes.index(_note(row)) + 1 if row.source else None)
+        note = notes.index(_note(row)) + 1 if row.source else None
+        return Line(row, cells, note, written_interval(row, numbers), _written_range(row))
 
     groups = [
         (heading, list(columns)) for heading, columns in groupby(board.columns, lambda column: column.group)
     ]
     return Table(groups, [line(row) for row in board.references], [line(row) for row in teams], notes)
+
+
+def lay_out_for_screen(board: Board, numbers: WritesNumbers, teams: Sequence[Row]) -> Table:
+    """With the ranking figure first, where a narrow screen still shows it."""
+    ranking = [
+        replace(column, label=f"{column.group} {column.label}".strip(), group="")
+        for column in board.columns
+        if column.key == board.ranking_metric
+    ]
+    others = [column for column in board.columns if column.key != board.ranking_metric]
+    return lay_out(replace(board, columns=ranking + others), numbers, teams)
+
+
+def written_interval(row: Row, numbers: WritesNumbers) -> str:
+    return "–".join(map(numbers.format, row.interval or ()))
+
+
+def _written_range(row: Row) -> str:
+    """A range that reaches the last of the compared teams may go on beyond them."""
+    if row.rank_range is None:
+        return ""
+    best, worst = row.rank_range
+    return (str(best) if best == worst else f"{best}–{worst}") + ("+" if worst == COMPARED_TEAMS else "")
 
 
 def _is_best(board: Board, row: Row, column: Column) -> bool:

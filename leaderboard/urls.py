@@ -1,11 +1,17 @@
 from django.urls import include, path
 
-from leaderboard import views
+from leaderboard import overview, views
+from leaderboard.charts import views as charts
+
+_PHASE = "competitions/<slug:slug>/phases/<slug:phase_slug>"
 
 urlpatterns = [
-    path("", views.home, name="home"),
-    path("competitions/<slug:slug>/", views.competition_page, name="competition"),
-    path("competitions/<slug:slug>/phases/<slug:phase_slug>/", views.board_page, name="board"),
+    path("", overview.home, name="home"),
+    path("competitions/<slug:slug>/", overview.competition_page, name="competition"),
+    path(f"{_PHASE}/", views.board_page, name="board"),
+    path(f"{_PHASE}/embed/", views.embedded_board, name="embed"),
+    path(f"{_PHASE}/charts/", charts.charts_page, name="charts"),
+    path(f"{_PHASE}/charts/<slug:chart>.svg", charts.chart_file, name="chart"),
     path("", include("leaderboard.corrections.urls")),
     path("", include("leaderboard.explorer.urls")),
     path("", include("leaderboard.exports.urls")),

@@ -7,6 +7,7 @@ from django.db import transaction
 
 from leaderboard.corrections.movement import Move, moves
 from leaderboard.frozen.snapshots import Snapshot, from_stored, take_snapshot, to_stored
+from leaderboard.memory import Memory
 from leaderboard.models import Result
 from sciboard import policy
 from sciboard.accounts.models import User, Viewer
@@ -16,6 +17,8 @@ from sciboard.errors import Declined
 from sciboard.submissions.closing import failed_runs, unsettled
 from sciboard.submissions.scheduling import reconcile
 from sciboard.text import single_line
+
+_outdated = Memory[bool](capacity=1000, weigh=lambda _: 1)
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,10 @@ def obstacles_to_freezing(phase: Phase) -> list[str]:
 
 def drift_from(result: Result, phase: Phase) -> Drift:
     return _drift(from_stored(result.snapshot), take_snapshot(phase))
+
+
+def is_outdated(result: Result, phase: Phase) -> bool:
+    return _outdated.get(result.pk, phase.competition.revision, lambda: bool(drift_from(result, phase)))
 
 
 @transaction.atomic

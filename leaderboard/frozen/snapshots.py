@@ -45,6 +45,7 @@ class Snapshot:
     rows: list[Row]
     #: The submissions that could not be scored, and that the organizer chose to freeze without.
     left_out: tuple[int, ...] = ()
+    selection: Phase.Selection | None = None
 
     def board(self, slices: policy.SliceRule) -> Board:
         """Without the categories that the organizers have hidden since."""
@@ -92,4 +93,5 @@ def take_snapshot(phase: Phase) -> Snapshot:
         columns=board.columns,
         category_items={key: cell["items"] for key, cell in score.category_columns.items()} if score else {},
         rows=board.rows,
+        selection=Phase.Selection(phase.selection),
     )

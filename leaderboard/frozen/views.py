@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from leaderboard.frozen.results import drift_from, freeze, obstacles_to_freezing, results_shown_to
 from leaderboard.frozen.snapshots import from_stored
 from leaderboard.models import Result
-from leaderboard.table import lay_out
+from leaderboard.table import lay_out_for_screen
 from sciboard import policy
 from sciboard.competitions.lookup import find_organized
 from sciboard.errors import Declined
@@ -45,7 +45,7 @@ def result_page(request: HttpRequest, pk: int) -> HttpResponse:
         "result": result,
         "results": results,
         "snapshot": snapshot,
-        "table": lay_out(board, snapshot.numbers, board.teams),
+        "table": lay_out_for_screen(board, snapshot.numbers, board.teams),
         "address": absolute_url(request, result.get_absolute_url()),
         "is_public": policy.board_is_public(phase),
     }

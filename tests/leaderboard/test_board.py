@@ -96,6 +96,7 @@ def test_the_archived_scivqa_board_is_table_1_of_the_paper(client):
     assert ranks(phase)[:4] == [("Human", None), ("ExpertNeurons", 1), ("THAii_LAB", 2), ("Coling_UniA", 3)]
     page = client.get(phase.get_absolute_url()).text
     winner = [
+        "0.8647",
         "0.8049",
         "0.8086",
         "0.8109",
@@ -105,7 +106,6 @@ def test_the_archived_scivqa_board_is_table_1_of_the_paper(client):
         "0.9849",
         "0.9850",
         "0.9849",
-        "0.8647",
     ]
     assert re.findall(r"<b>(0\.\d+)</b>", page) == winner
     assert "Borisova et al. 2025" in page

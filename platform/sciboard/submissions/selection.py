@@ -43,15 +43,18 @@ def board_scores(phase: Phase, part: Part, gold_id: int | None = None) -> QueryS
     )
 
 
+def team_scores(phase: Phase, part: Part, gold_id: int | None = None) -> QuerySet[Score]:
+    """Those of the `board_scores` that belong to a team in good standing."""
+    return board_scores(phase, part, gold_id).filter(evaluation__submission__team__status=Team.Status.ACTIVE)
+
+
 def select_runs(phase: Phase, *, gold_id: int | None = None, team: Team | None = None) -> Selection:
     """The ids of the submissions on the board, of all teams or of one.
 
     The best run is chosen on the public part even after the reveal. Choosing it on the private part
     would reward sending many runs.
     """
-    scores = board_scores(phase, phase.parts[0], gold_id).filter(
-        evaluation__submission__team__status=Team.Status.ACTIVE
-    )
+    scores = team_scores(phase, phase.parts[0], gold_id)
     if team:
         scores = scores.filter(evaluation__submission__team=team)
     runs = defaultdict(list)

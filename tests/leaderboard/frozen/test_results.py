@@ -55,7 +55,7 @@ def test_a_result_outlives_renames_deleted_accounts_and_a_new_grader(client, mon
     phase = closed_phase()
     url = freeze(phase=phase, actor=None).get_absolute_url()
     frozen = table_of(client.get(url))
-    assert re.findall(r"\d\d\.\d", frozen) == ["90.0", "70.0"]
+    assert re.findall(r">(\d\d\.\d)<", frozen) == ["90.0", "70.0"]
     assert "&lt;b&gt;Beta" in frozen
     assert url in client.get(phase.get_absolute_url()).text
 

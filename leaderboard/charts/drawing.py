@@ -1,0 +1,92 @@
+"""What a chart is made of.
+
+A chart without a width of its own gives each x in percent. It then fits any screen at one text size.
+"""
+
+import math
+from dataclasses import dataclass, field
+
+from django.utils.text import Truncator
+
+from sciboard.text import single_line
+
+LINE_HEIGHT = 20
+TEAMS_DRAWN = 20
+_NAME_LETTERS = 18
+_MOST_STEPS = 4
+
+
+@dataclass(frozen=True)
+class Stroke:
+    x1: float
+    y1: float
+    x2: float
+    y2: float
+    #: `data`, `grid`, `human` or `baseline`.
+    kind: str = "data"
+
+
+@dataclass(frozen=True)
+class Label:
+    x: float
+    y: float
+    text: str
+    anchor: str = "end"
+    is_slanted: bool = False
+
+
+@dataclass(frozen=True)
+class Tile:
+    x: float
+    y: float
+    width: float
+    height: float
+    opacity: float
+
+
+@dataclass(kw_only=True)
+class Chart:
+    title: str
+    caption: str
+    #: The same figures as text: a row of headings, then the others.
+    table: list[list[str]]
+    height: float
+    width: int | None = None
+    tiles: list[Tile] = field(default_factory=list)
+    strokes: list[Stroke] = field(default_factory=list)
+    dots: list[tuple[float, float]] = field(default_factory=list)
+    labels: list[Label] = field(default_factory=list)
+
+    @property
+    def unit(self) -> str:
+        return "" if self.width else "%"
+
+
+@dataclass(frozen=True)
+class Axis:
+    ticks: list[float]
+    start: float
+    end: float
+
+    @classmethod
+    def around(cls, values: list[float], start: float, end: float, *, step: float) -> "Axis":
+        """With round ticks, at least `step` apart, that take in all the values."""
+        low, high = min(values), max(values)
+        steps = (step * factor * 10**power for power in range(9) for factor in (1, 2, 5))
+        step = next(one for one in steps if math.ceil(high / one) - math.floor(low / one) <= _MOST_STEPS)
+        first, last = math.floor(low / step), math.ceil(high / step)
+        if first == last:
+            first, last = (first - 1, last) if first else (first, last + 1)
+        return cls([step * count for count in range(first, last + 1)], start, end)
+
+    def place(self, value: float) -> float:
+        share = (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
+        return round(self.start + share * (self.end - self.start), 2)
+
+
+def score_axis(values: list[float], start: float, end: float) -> Axis:
+    return Axis.around(values, start, end, step=0.001)
+
+
+def shortened(name: str, letters: int = _NAME_LETTERS) -> str:
+    return Truncator(single_line(name)).chars(letters)

@@ -1,0 +1,91 @@
+"""The best score over time."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import pairwise
+
+from django.db.models.fields.json import KeyTransform
+
+from leaderboard.charts.drawing import LINE_HEIGHT, Axis, Chart, Label, Stroke, score_axis, shortened
+from leaderboard.memory import Memory
+from leaderboard.standings import Board
+from sciboard.competitions.models import Part, Phase
+from sciboard.submissions.selection import RANKING_DECIMALS, team_scores
+
+_LEFT, _RIGHT, _TOP, _BOTTOM = 15, 97, 20, 230
+_RECORDS_KEPT = 10_000
+
+
+@dataclass(frozen=True)
+class Record:
+    received_at: datetime
+    team: str
+    value: float
+
+
+_records = Memory[list[Record]](_RECORDS_KEPT, lambda records: len(records) + 1)
+
+
+def progress_chart(phase: Phase, board: Board) -> Chart | None:
+    records = _records.get((phase.pk, board.part), phase.competition.revision, lambda: _find(phase, board))
+    if not records:
+        return None
+    write = phase.benchmark.format
+    runs = "all runs" if _every_run_competes(phase, board) else "the runs that count"
+    chart = Chart(
+        title=f"Best {phase.ranking_label} over time",
+        caption=f"Among {runs}, by the time of upload in UTC. Each dot is a new best score.",
+        table=[["Uploaded (UTC)", "Team", phase.ranking_label]]
+        + [[_written(one.received_at), one.team, write(one.value)] for one in records],
+        height=_BOTTOM + 1.5 * LINE_HEIGHT,
+    )
+    references = [(row, row.values[board.ranking_metric] or 0) for row in board.foremost_references]
+    values = [one.value for one in records] + [value for _, value in references]
+    scores = score_axis(values, _BOTTOM, _TOP)
+    for tick in scores.ticks:
+        y = scores.place(tick)
+        chart.strokes.append(Stroke(_LEFT, y, _RIGHT, y, "grid"))
+        chart.labels.append(Label(_LEFT - 2, y, write(tick)))
+    for row, value in references:
+        y = scores.place(value)
+        chart.strokes.append(Stroke(_LEFT, y, _RIGHT, y, row.kind))
+        x, anchor = (_LEFT + 1, "start") if row.kind == "human" else (_RIGHT, "end")
+        chart.labels.append(Label(x, y - LINE_HEIGHT / 2, shortened(row.name), anchor))
+    latest = max([records[-1].received_at, *(row.received_at for row in board.teams if row.received_at)])
+    _draw_steps(chart, records, scores, latest)
+    return chart
+
+
+def _draw_steps(chart: Chart, records: list[Record], scores: Axis, latest: datetime) -> None:
+    first = records[0].received_at
+    times = Axis([first.timestamp(), max(latest.timestamp(), first.timestamp() + 1)], _LEFT, _RIGHT)
+    chart.dots = [(times.place(one.received_at.timestamp()), scores.place(one.value)) for one in records]
+    for (x, y), (next_x, next_y) in pairwise([*chart.dots, (_RIGHT, chart.dots[-1][1])]):
+        chart.strokes += [Stroke(x, y, next_x, y), Stroke(next_x, y, next_x, next_y)]
+    below = _BOTTOM + LINE_HEIGHT
+    chart.labels += [Label(_LEFT, below, _written(first), "start"), Label(_RIGHT, below, _written(latest))]
+
+
+def _every_run_competes(phase: Phase, board: Board) -> bool:
+    """Or else the best of all runs may be one that the board never showed."""
+    return phase.selection == Phase.Selection.BEST and board.part != Part.PRIVATE
+
+
+def _find(phase: Phase, board: Board) -> list[Record]:
+    scores = team_scores(phase, board.part)
+    if not _every_run_competes(phase, board):
+        scores = scores.filter(evaluation__in=[row.evaluation_id for row in board.ranked])
+    runs = scores.order_by("evaluation__submission__received_at", "pk").values_list(
+        "evaluation__submission__received_at",
+        "evaluation__submission__team__name",
+        KeyTransform(board.ranking_metric, "metrics"),
+    )
+    records: list[Record] = []
+    for received_at, team, value in runs:
+        if value is not None and (not records or round(value - records[-1].value, RANKING_DECIMALS) > 0):
+            records.append(Record(received_at, team, value))
+    return records
+
+
+def _written(moment: datetime) -> str:
+    return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M}"

@@ -1,0 +1,85 @@
+"""The pages that a visitor meets first: what the task is, who leads, and how to take part."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from leaderboard.ranking import Row
+from leaderboard.responses import reusable, version_of
+from leaderboard.standings import board_shown_to
+from sciboard import policy
+from sciboard.accounts.models import Viewer
+from sciboard.competitions.lookup import find_competition
+from sciboard.competitions.models import Competition, Phase
+
+_LEADERS = 3
+_STATES_BY_INTEREST = ("open", "closed", "archived", "upcoming")
+
+
+@dataclass(frozen=True)
+class Glance:
+    phase: Phase
+    is_hidden: bool = True
+    teams: int = 0
+    #: The leading teams and the best human and baseline rows, best first, each with its written figure.
+    leaders: tuple[tuple[Row, str], ...] = ()
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    listed = Competition.objects.filter(visibility=Competition.Visibility.LISTED)
+    competitions = list(listed)
+    phases = _with_splits(Phase.objects.filter(competition__in=listed).order_by("competition", "pk"))
+
+    def page() -> HttpResponse:
+        glances = {
+            pk: _glance(request.user, _foremost(list(own)))
+            for pk, own in groupby(phases, lambda phase: phase.competition_id)
+        }
+        cards = [(competition, glances.get(competition.pk)) for competition in competitions]
+        return render(request, "leaderboard/home.html", {"cards": cards})
+
+    return reusable(request, (*(one.revision for one in competitions), *map(version_of, phases)), page)
+
+
+def competition_page(request: HttpRequest, slug: str) -> HttpResponse:
+    competition = find_competition(request.user, slug)
+    phases = _with_splits(competition.phases.all())
+
+    def page() -> HttpResponse:
+        context = {
+            "competition": competition,
+            "glances": [_glance(request.user, phase) for phase in phases],
+            "foremost": _foremost(phases) if phases else None,
+            "announcement": competition.announcements.order_by("posted_at").last(),
+            "own_team": policy.team_of(request.user, competition),
+        }
+        return render(request, "leaderboard/competition.html", context)
+
+    return reusable(request, (competition.revision, *map(version_of, phases)), page)
+
+
+def _with_splits(phases: QuerySet[Phase]) -> list[Phase]:
+    return list(phases.select_related("competition", "split__track", "split__gold"))
+
+
+def _foremost(phases: list[Phase]) -> Phase:
+    """The first open phase, or else the last that has results, or else the next to open."""
+    state = min((phase.state for phase in phases), key=_STATES_BY_INTEREST.index)
+    alike = [phase for phase in phases if phase.state == state] or phases
+    return alike[-1] if state == "closed" else alike[0]
+
+
+def _glance(viewer: Viewer, phase: Phase) -> Glance:
+    board = board_shown_to(viewer, phase)
+    if board is None:
+        return Glance(phase)
+    metric = board.ranking_metric
+    rows = sorted(
+        [*board.ranked[:_LEADERS], *board.foremost_references],
+        key=lambda row: -(row.ranking_value(metric) or 0),
+    )
+    leaders = tuple((row, phase.benchmark.format(row.values.get(metric))) for row in rows)
+    return Glance(phase, is_hidden=False, teams=len(board.ranked), leaders=leaders)

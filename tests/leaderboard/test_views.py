@@ -1,0 +1,147 @@
+import re
+from datetime import timedelta
+from xml.etree import ElementTree
+
+import pytest
+from django.test import Client
+from django.urls import reverse
+from django.utils import timezone
+
+from leaderboard import views
+from leaderboard.frozen.results import freeze
+from sciboard.competitions.models import Competition, Phase
+from sciboard.submissions.intake import submit
+from sciboard.submissions.references import add_scored_reference
+from tests.support.builders import (
+    api_url,
+    client_of,
+    fresh,
+    gold_bytes,
+    make_organizer,
+    make_phase,
+    make_team,
+    prediction_bytes,
+    send,
+    upload_of,
+    work,
+)
+
+pytestmark = pytest.mark.django_db
+ITEMS = 100
+
+
+def contest(**fields):
+    """Two teams one item apart, and far behind them one that gets just the even items right."""
+    phase = make_phase(gold=gold_bytes(ITEMS), **{"shown_breakdowns": ["domain"], **fields})
+    add_scored_reference(
+        phase=phase, name="People", kind="human", upload=upload_of(prediction_bytes(80, ITEMS))
+    )
+    evens = "id,prediction\n" + "".join(f"q{n},{'AB'[n % 2]}\n" for n in range(ITEMS))
+    submit(phase=phase, team=make_team(phase, "<Evens>"), upload=upload_of(evens.encode()))
+    for name, right in [("Beta", 89), ("Alpha", 90)]:
+        send(phase, make_team(phase, name), right, items=ITEMS)
+    work()
+    return fresh(phase)
+
+
+def rows(phase, *fields, **query):
+    found = Client().get(api_url(phase, "leaderboard"), query).json()["rows"]
+    return [tuple(row[field] for field in fields) for row in found]
+
+
+def address(route, phase, *more):
+    return reverse(route, args=[phase.competition.slug, phase.slug, *more])
+
+
+def test_only_teams_that_really_differ_are_ruled_apart_live_and_frozen(client):
+    phase = contest()
+    assert rows(phase, "name", "rank_range", "group") == [
+        ("Alpha", [1, 2], 1),
+        ("Beta", [1, 2], 1),
+        ("People", None, None),
+        ("<Evens>", [3, 3], 2),
+    ]
+    Phase.objects.filter(pk=phase.pk).update(closes_at=timezone.now() - timedelta(hours=1))
+    for page in (phase, freeze(phase=fresh(phase), actor=None)):
+        text = client.get(page.get_absolute_url()).text
+        assert [group.count("<tr") for group in text.split("<tbody>")[1:]] == [2, 1]
+        assert text.count("<small>1–2</small>") == 2
+        assert len(re.findall(r'"interval">\d+\.\d–\d+\.\d<', text)) == 4
+
+
+def test_a_slice_ranks_anew_and_search_and_sort_keep_ranks_and_references():
+    phase = contest()
+    assert rows(phase, "name", "rank", "metrics", slice="domain:even") == [
+        ("<Evens>", 1, {"accuracy": 1.0}),
+        ("Alpha", 2, {"accuracy": 0.9}),
+        ("Beta", 2, {"accuracy": 0.9}),
+        ("People", None, {"accuracy": 0.8}),
+    ]
+    assert rows(phase, "name", "rank", q=" bET") == [("Beta", 2), ("People", None)]
+    assert rows(phase, "rank", sort="-accuracy") == [(3,), (None,), (2,), (1,)]
+    assert rows(phase, "rank", sort="name") == [(3,), (1,), (2,), (None,)]
+
+
+def test_every_page_has_the_reference_rows(client, monkeypatch):
+    monkeypatch.setattr(views, "ROWS_ON_A_PAGE", 2)
+    text = client.get(contest().get_absolute_url(), {"page": 2}).text
+    assert [name in text for name in ("People", "Evens", "Alpha")] == [True, True, False]
+
+
+@pytest.mark.parametrize("fields", [{"shown_breakdowns": []}, {"public_percent": 40}], ids=["off", "small"])
+def test_a_category_that_is_off_or_small_is_the_organizers_alone(client, fields):
+    phase = contest(**fields)
+    organizer = client_of(make_organizer(phase))
+    for url in (
+        phase.get_absolute_url() + "?slice=domain:odd",
+        api_url(phase, "leaderboard?slice=domain:odd"),
+        address("chart", phase, "categories"),
+    ):
+        assert (organizer.get(url).status_code, client.get(url).status_code) == (200, 404)
+    assert "domain:odd" not in client.get(phase.get_absolute_url()).text
+
+
+def test_an_unknown_column_is_refused_with_the_known_ones(client):
+    answer = client.get(api_url(make_phase(), "leaderboard?sort=speed"))
+    assert answer.status_code == 404
+    assert "Sort by one of: name, accuracy" in answer.json()["detail"]
+
+
+def test_charts_are_well_formed_files_with_a_text_equivalent(client):
+    phase = contest()
+    drawn = {}
+    for name in ("scores", "progress", "categories"):
+        svg = ElementTree.fromstring(client.get(address("chart", phase, name)).content)
+        drawn[name] = [text.text for text in svg.findall(".//{*}text")], len(svg.findall(".//{*}circle"))
+    assert drawn["scores"][0][-4:] == ["People", "1. Alpha", "2. Beta", "3. <Evens>"]
+    assert drawn["progress"][1] == 3
+    assert drawn["categories"][0][-4:] == ["<Evens>", "50.0", "100.0", "0.0"]
+    assert "<td>&lt;Evens&gt;</td><td>50.0</td>" in client.get(address("charts", phase)).text
+
+
+def test_progress_shows_no_run_that_the_board_does_not_count(client):
+    phase = make_phase(selection="latest")
+    team = make_team(phase, "Alpha")
+    for right in (9, 3):
+        send(phase, team, right)
+    work()
+    assert re.findall(r"<td>Alpha</td><td>(.*?)<", client.get(address("charts", phase)).text) == ["30.0"]
+
+
+def test_only_the_embedded_board_may_be_framed_and_it_shows_an_organizer_no_more_than_a_visitor():
+    phase = contest(feedback="blind")
+    organizer = client_of(make_organizer(phase))
+    framed, board = organizer.get(address("embed", phase)), organizer.get(phase.get_absolute_url())
+    assert ("Alpha" in framed.text, "Alpha" in board.text) == (False, True)
+    assert ("X-Frame-Options" in framed, "X-Frame-Options" in board) == (False, True)
+    assert "frame-ancestors *" in framed["Content-Security-Policy"]
+    Competition.objects.update(visibility="draft")
+    assert organizer.get(address("embed", phase)).status_code == 404
+
+
+def test_the_first_pages_name_the_leaders_and_the_way_in(client):
+    phase = contest()
+    for url in ("/", phase.competition.get_absolute_url()):
+        text = client.get(url).text
+        assert re.findall(r'"number">(\d\d\.\d)<', text) == ["90.0", "89.0", "80.0", "50.0"]
+        assert "take-part" in text
