@@ -28,7 +28,9 @@ def version_of(phase: Phase) -> Hashable:
         for moment in (phase.opens_at, phase.closes_at)
         if moment and moment > now
     )
-    return phase.competition.revision, phase.state, phase.is_revealed, minutes_to_go
+    # The navigation around it changes when another phase opens.
+    minute = now.replace(second=0, microsecond=0)
+    return phase.competition.revision, phase.state, phase.is_revealed, minutes_to_go, minute
 
 
 def reusable(request: HttpRequest, version: Hashable, make: Callable[[], HttpResponse]) -> HttpResponse:

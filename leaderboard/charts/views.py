@@ -24,8 +24,10 @@ def charts_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpRespons
 
     def page() -> HttpResponse:
         board = board_shown_to(request.user, phase)
-        charts = {name: chart for name in _NAMES if board and (chart := _draw(request, phase, board, name))}
-        context = {"competition": phase.competition, "phase": phase, "board": board, "charts": charts}
+        context: dict[str, object] = {"competition": phase.competition, "phase": phase, "board": board}
+        if board:
+            charts = {name: chart for name in _NAMES if (chart := _draw(request, phase, board, name))}
+            context |= {"charts": charts, "breakdown": _breakdown(request, board)}
         return render(request, "leaderboard/charts/charts.html", context)
 
     return reusable(request, version_of(phase), page)
@@ -45,13 +47,17 @@ def chart_file(request: HttpRequest, slug: str, phase_slug: str, chart: str) -> 
     return reusable(request, version_of(phase), file)
 
 
+def _breakdown(request: HttpRequest, board: Board) -> str | None:
+    return request.GET.get("by") or next(iter(board.breakdowns), None)
+
+
 def _draw(request: HttpRequest, phase: Phase, board: Board, name: str) -> Chart | None:
     """None where there is nothing to draw."""
     if name == "scores":
         return interval_chart(phase, board)
     if name == "progress":
         return progress_chart(phase, board)
-    breakdown = request.GET.get("by") or next(iter(board.breakdowns), None)
+    breakdown = _breakdown(request, board)
     if name != "categories" or breakdown is None:
         return None
     table = breakdown_table(request.user, phase, breakdown)

@@ -26,11 +26,13 @@ def scored(phase, *names):
 
 
 def pass_time(monkeypatch, **span):
+    """The clock then stands still."""
     later = timezone.now() + timedelta(**span)
     monkeypatch.setattr(timezone, "now", lambda: later)
 
 
-def test_the_number_of_queries_does_not_grow_with_the_teams(client):
+def test_the_number_of_queries_does_not_grow_with_the_teams(client, monkeypatch):
+    pass_time(monkeypatch)
     phase = make_phase(public_gold=True)
     organizer = client_of(make_organizer(phase))
 
