@@ -1,6 +1,7 @@
 """The sheet of one run: every metric, over each category of a breakdown."""
 
 from dataclasses import replace
+from typing import Any
 
 from leaderboard.exports.board_sheets import interval_text, live_provenance
 from leaderboard.exports.sheet import Entry, Heading, Provenance, Sheet
@@ -29,7 +30,7 @@ def _sheet(run: ShownRun, breakdown: Breakdown, categories: list[Category], show
         *((one.name, score.breakdowns[breakdown.name][one.name]) for one in categories),
         ("All", {"items": score.items, "metrics": score.metrics}),
     ]
-    records = [
+    records: list[dict[str, Any]] = [
         {"category": name, "items": found["items"] if shows_sizes else None}
         | {column.metric: found["metrics"].get(column.metric) for column in columns}
         for name, found in slices

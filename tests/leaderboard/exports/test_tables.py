@@ -7,6 +7,7 @@ import subprocess
 from datetime import timedelta
 
 import pytest
+from django.template.loader import render_to_string
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
@@ -65,8 +66,8 @@ def test_the_published_scivqa_board_compiles_to_table_1(typeset, tmp_path):
     source = board_file(phase, "tex").text
     assert r"\textbf{0.8647}" in source and r"\textbf{0.8801}" not in source
     (tmp_path / "board.tex").write_text(source)
-    paper = r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}\input{board}After\end{document}"
-    assert "After" in typeset(paper)
+    preamble = r"\documentclass{article}\usepackage{booktabs,graphicx}"
+    assert "After" in typeset(preamble + r"\begin{document}\input{board}After\end{document}")
     text = typeset(source)
     assert "0.8049 0.8086 0.8109 0.8043 0.8080 0.8103 0.9849 0.9850 0.9849 0.8647" in text
     assert "0.8291 0.8347 0.8337 0.8285 0.8342 0.8330 0.9826 0.9822 0.9832 0.8801" in text
@@ -152,3 +153,19 @@ def test_files_obey_the_policy_of_the_board(fields, sees_board, sees_breakdown):
 
     assert opened(Client()) == [sees_board] * 2 + [sees_breakdown] * 3
     assert all(opened(client_of(make_organizer(phase))))
+
+
+def test_the_links_keep_the_view_but_not_the_page(rf):
+    phase, [run] = scored_phase({"Strong": 91})
+
+    def first_link(address, **context):
+        page = render_to_string("leaderboard/exports/links.html", context, rf.get(address))
+        return html.unescape(re.search('href="(.*?)"', page)[1])
+
+    board = "/competitions/task/phases/test/board.csv"
+    assert first_link("/?q=a&page=2", phase=phase) == f"{board}?q=a"
+    assert first_link("/", phase=phase, breakdown="domain") == f"{board}?breakdown=domain"
+    assert (
+        first_link("/", run={"submission": run}, breakdown="domain")
+        == f"/runs/{run.pk}/breakdown.csv?breakdown=domain"
+    )
