@@ -12,7 +12,7 @@ from sciboard.spreadsheets import csv_text
 from sciboard.text import single_line
 
 # With the marks from which renderers make links and emoji of their own accord.
-_MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]|~$#^@]|:(?=\S)|(?<=www)\.")
+_MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]|~$#^@]|:(?=//|\w+:)|(?<=www)\.")
 
 
 def as_json(sheet: Sheet) -> str:

@@ -9,7 +9,7 @@ from sciboard.text import single_line
 
 # A float cannot break across pages, and a box of hundreds of columns is too large for TeX.
 _LINES_IN_A_TABLE = 35
-_COLUMNS_IN_A_TABLE = 14
+_COLUMNS_IN_A_TABLE = 16
 
 _OPENING = r"""% Compile this file alone, or \input it in a paper that loads booktabs and graphicx.
 \expandafter\ifx\csname @nodocument\endcsname\relax \def\sciboardend{}\else
