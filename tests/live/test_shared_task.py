@@ -85,7 +85,7 @@ def set_up_the_task(page):
     upload_split(page, "validation", VALIDATION)
     assert_accessible(page)
     follow(page, "Add a phase on this split")
-    page.get_by_label("Submissions a day").fill("5")
+    page.get_by_label("Submissions in total").fill("5")
     press(page, "Add the phase")
 
     follow(page, "Data", "Upload a split")
@@ -147,7 +147,7 @@ def invite(teammate, founder):
 
 def play_the_live_phase(team_a, teammate, team_b, visitor):
     upload(team_a, "validation", A_FIRST_TRY[:8])
-    expect_text(team_a, "This file was not accepted", "validation-8", "5 submissions left today")
+    expect_text(team_a, "This file was not accepted", "validation-8", "5 submissions left")
     assert_accessible(team_a)
     for page, answers, score in (
         (team_a, A_FIRST_TRY, "60.0"),
@@ -162,7 +162,7 @@ def play_the_live_phase(team_a, teammate, team_b, visitor):
     teammate.get_by_text("Withdraw this run").click()
     press(teammate, "Withdraw for good")
     follow(teammate, "My team")
-    expect_text(teammate, "3 submissions left today")
+    expect_text(teammate, "3 submissions left")
     assert_accessible(teammate)
     expect_ranking(visitor, board, (TEAM_B, "70.0"), (TEAM_A, "60.0"))
 
