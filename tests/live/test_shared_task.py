@@ -105,6 +105,7 @@ def upload_split(page, name, answers):
     page.get_by_label("Images, as a zip").set_input_files(images_file(name))
     press(page, "Upload and preview")
     expect(page.locator("dl")).to_contain_text(re.compile(r"Items\s*10\s*Images\s*10"))
+    expect(row(page, f"{name}-0").get_by_role("img")).to_have_js_property("naturalWidth", 80)
 
 
 def publish(page, visitor):

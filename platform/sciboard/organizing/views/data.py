@@ -11,6 +11,7 @@ from sciboard.competitions import creation, splits
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.images import missing_image_warnings
 from sciboard.competitions.inputs import input_fields
+from sciboard.competitions.item_display import item_displays
 from sciboard.competitions.models import Competition, Split
 from sciboard.organizing.forms.data import ImagesForm, SplitForm
 from sciboard.organizing.views.base import (
@@ -149,9 +150,9 @@ def _preview(split: Split) -> dict[str, object]:
     items = current_gold(split).items
     given = {name for item in items for name in input_fields(split, item)}
     present = {name for item in items for name in item.fields}
-    first = [(item, split.benchmark.view(input_fields(split, item))) for item in items[:_PREVIEWED_ITEMS]]
+    first = items[:_PREVIEWED_ITEMS]
     return {
-        "first_items": first,
+        "first_items": list(zip(first, item_displays(split, first), strict=True)),
         "given_fields": sorted(given),
         "kept_fields": sorted(present - given),
         "image_warnings": missing_image_warnings(split),
