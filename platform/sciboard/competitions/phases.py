@@ -1,7 +1,7 @@
 """A phase's settings: what they may be, and changing them."""
 
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache
 from zoneinfo import available_timezones
 
@@ -21,6 +21,8 @@ ANYWHERE_ON_EARTH = "Etc/GMT+12"
 TIME_FIELDS = ("opens_at", "closes_at", "reveal_at")
 _SETTINGS = frozenset(field.name for field in Phase._meta.fields) - {"id", "competition", "split", "slug"}
 _YEARS = range(1970, 2200)
+#: No zone is this far from UTC, and PostgreSQL refuses such an offset.
+_IMPOSSIBLE_OFFSET = timedelta(hours=16)
 
 
 @cache
@@ -29,7 +31,7 @@ def time_zones() -> frozenset[str]:
 
 
 def check_time(name: str, when: object) -> None:
-    if when is not None and not (isinstance(when, datetime) and when.tzinfo and when.year in _YEARS):
+    if when is not None and not (isinstance(when, datetime) and _has_real_zone(when) and when.year in _YEARS):
         raise Declined(f"{name} must be a time with its zone, between {_YEARS[0]} and {_YEARS[-1]}: {when}.")
 
 
@@ -118,6 +120,11 @@ def _check_against_split(phase: Phase) -> None:
         raise Declined(f"The split {phase.split} has no gold, so it can only carry an archived board.")
     if phase.public_percent and len(set(phase.benchmark.units(current_gold(phase.split)))) < 2:
         raise Declined(f"The items of {phase.split} all belong together, so no part of it can be private.")
+
+
+def _has_real_zone(when: datetime) -> bool:
+    offset = when.utcoffset()
+    return offset is not None and abs(offset) < _IMPOSSIBLE_OFFSET
 
 
 def _this_second() -> datetime:

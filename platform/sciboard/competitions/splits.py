@@ -17,8 +17,9 @@ from sciboard.errors import Declined
 @transaction.atomic
 def update_split(*, split: Split, actor: User | None, **fields: object) -> None:
     """Release or hide its gold, and give out or keep back its optional inputs."""
+    # The split first, as corrections and uploads lock it before the competition.
+    split = Split.objects.select_for_update(no_key=True).get(pk=split.pk)
     lock(split.track.competition)
-    split = Split.objects.get(pk=split.pk)
     if not (changes := assign(split, fields, allowed={"gold_is_public", "gives_optional_inputs"})):
         return
     is_release = "gold_is_public" in changes and split.gold_is_public

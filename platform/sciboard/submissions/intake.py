@@ -15,6 +15,7 @@ from django.utils import timezone
 from sciboard.accounts.models import User
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.models import Phase, Split
+from sciboard.errors import NotAllowed
 from sciboard.files import new_files
 from sciboard.submissions.models import Arrival, Submission
 from sciboard.submissions.quota import check_may_upload, quota_of
@@ -100,8 +101,8 @@ def drafted(*, phase: Phase, team: Team | None, upload: Upload, **details: Any) 
             **details,
         )
         with transaction.atomic():
-            if team:
-                Team.objects.select_for_update(no_key=True).get(pk=team.pk)
+            if team and not Team.objects.select_for_update(no_key=True).filter(pk=team.pk).first():
+                raise NotAllowed("The team was dissolved while the file was being checked.")
             yield submission
         if submission.pk is None:
             files.discard()

@@ -1,15 +1,21 @@
 import io
 import json
-from datetime import timedelta
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import datetime, timedelta
 
 import pytest
+from django.db import connection, transaction
 from django.utils import timezone
 
+from sciboard.competitions.changes import refresh_boards
 from sciboard.competitions.creation import add_phase, add_split, read_split
 from sciboard.competitions.phases import close_phase, reveal_phase, update_phase
 from sciboard.competitions.splits import update_split
 from sciboard.errors import Declined
 from sciboard.organizing.moderation import set_allowance, upload_for_team
+from sciboard.submissions.scheduling import locked
 from tests.support.builders import fresh, gold_bytes, make_phase, make_team, prediction_bytes, send, upload_of
 
 pytestmark = pytest.mark.django_db
@@ -40,6 +46,7 @@ def second_split(phase, edit=lambda record: record, **fields):
         ({"time_zone": "Mars/Olympus"}, "no time zone"),
         ({"opens_at": day(2), "closes_at": day(1)}, "open before it closes"),
         ({"opens_at": START.replace(tzinfo=None)}, "with its zone"),
+        ({"closes_at": datetime.fromisoformat("2030-01-01T00:00+23:59")}, "with its zone"),
         ({"closes_at": "soon"}, "with its zone"),
         ({"daily_quota": -1}, "daily_quota"),
         ({"total_quota": [3]}, "total_quota"),
@@ -195,3 +202,20 @@ def test_the_public_part_is_fixed_by_the_first_submission():
     with pytest.raises(Declined, match="cannot change"):
         change(phase, public_percent=None)
     assert fresh(phase).public_percent == 30
+
+
+@pytest.mark.django_db(transaction=True)
+def test_changing_a_split_waits_for_a_correction_without_a_deadlock():
+    split = make_phase().split
+
+    def give_inputs():
+        with closing(connection):
+            update_split(split=fresh(split), gives_optional_inputs=True, actor=None)
+
+    with ThreadPoolExecutor() as pool, transaction.atomic():
+        locked(split)
+        waiting = pool.submit(give_inputs)
+        time.sleep(0.3)
+        refresh_boards(split.track.competition_id)
+    waiting.result()
+    assert fresh(split).gives_optional_inputs

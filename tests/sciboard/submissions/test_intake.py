@@ -129,3 +129,13 @@ def test_a_rival_cannot_see_a_submission(phase):
     rival = client_of(member_of(make_team(phase, "Beta")))
     for url in ("/api/v1/submissions/{}", "/submissions/{}/", "/submissions/{}/file"):
         assert rival.get(url.format(submission.pk)).status_code == 404
+
+
+def test_an_upload_for_a_team_that_is_dissolved_meanwhile_is_declined(monkeypatch):
+    phase = make_phase()
+    team = make_team(phase, "Alpha")
+    monkeypatch.setattr(
+        "sciboard.submissions.intake.answers_digest", lambda _: str(phase.competition.teams.all().delete())
+    )
+    with pytest.raises(NotAllowed, match="dissolved"):
+        send(phase, team, 5)
