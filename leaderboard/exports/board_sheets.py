@@ -1,7 +1,5 @@
 """Sheets of a board, live or frozen."""
 
-from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
 from leaderboard.exports.sheet import Entry, Heading, Provenance, Sheet
@@ -77,22 +75,19 @@ def _scope(part: Part, items: int | None) -> str:
 
 def _sheet(board: Board, numbers: WritesNumbers, provenance: Provenance, description: str) -> Sheet:
     table = lay_out(board, numbers, board.teams)
-    has_intervals = any(row.interval for row in board.rows)
-    has_ranges = any(row.rank_range for row in board.rows)
 
     def entries(line: Line) -> list[Entry]:
         row = line.row
-        ranks = "–".join(map(str, dict.fromkeys(row.rank_range or ()))) or "–"
         return [
             Entry(str(row.rank or "–")),
             Entry(_name(row), note=line.note),
             *(Entry(cell.text, cell.is_best) for cell in line.cells),
-            *[Entry(interval_text(numbers, row.interval))] * has_intervals,
-            *[Entry(ranks)] * has_ranges,
+            *[Entry(interval_text(numbers, row.interval))] * table.has_intervals,
+            *[Entry(line.rank_range or "–")] * table.has_ranges,
         ]
 
     description += " The best team in each column is in bold."
-    if has_ranges:
+    if table.has_ranges:
         description += " A rank range holds the places that paired tests cannot rule out."
     fields = [*_LEADING_FIELDS, *(column.key for column in board.columns), *_TRAILING_FIELDS]
     return Sheet(
@@ -102,10 +97,10 @@ def _sheet(board: Board, numbers: WritesNumbers, provenance: Provenance, descrip
             Heading("Rank"),
             Heading("System", is_text=True),
             *(Heading(column.label, column.group) for column in board.columns),
-            *[Heading("95% interval")] * has_intervals,
-            *[Heading("Rank range")] * has_ranges,
+            *[Heading("95% interval")] * table.has_intervals,
+            *[Heading("Rank range")] * table.has_ranges,
         ],
-        sections=[list(map(entries, lines)) for lines in (table.references, *_groups(table.teams)) if lines],
+        sections=[list(map(entries, lines)) for lines in (table.references, *table.team_groups) if lines],
         sources=table.notes,
         fields=fields,
         records=[dict(zip(fields, _values(board, row), strict=True)) for row in board.rows],
@@ -116,14 +111,6 @@ def _name(row: Row) -> str:
     kind = row.kind if row.kind != TEAM and row.kind not in row.name.casefold() else ""
     remarks = ", ".join(filter(None, (kind, "contrastive" * row.is_contrastive, row.method)))
     return f"{row.name} ({remarks})" if remarks else row.name
-
-
-def _groups(lines: list[Line]) -> Iterator[list[Line]]:
-    """The runs of teams that really differ. A sort that mixes them leaves one run."""
-    grouped = [(at, line.row.group) for at, line in enumerate(lines) if line.row.group]
-    steps = [(at, after - before) for (_, before), (at, after) in pairwise(grouped) if after != before]
-    starts = [at for at, _ in steps] if all(step > 0 for _, step in steps) else []
-    return (lines[start:end] for start, end in pairwise([0, *starts, len(lines)]))
 
 
 def _values(board: Board, row: Row) -> list[Any]:
