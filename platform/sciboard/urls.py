@@ -19,7 +19,10 @@ urlpatterns = [
     path("", include("sciboard.submissions.urls")),
     path("", include("sciboard.organizing.urls")),
     path("", include("sciboard.bundles.urls")),
+    path("", include("sciboard.review.urls")),
+    path("", include("sciboard.studies.urls")),
     path("", include("leaderboard.urls")),
+    path("", include("sciboard.environments.urls")),
 ]
 
 handler400 = errors.bad_request

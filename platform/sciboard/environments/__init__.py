@@ -1,0 +1,1 @@
+"""Splits with public gold, served to agents in the Open Reward Standard."""

@@ -1,0 +1,1 @@
+"""The queue in which doubts about the gold meet an organizer."""

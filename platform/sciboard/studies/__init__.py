@@ -1,0 +1,1 @@
+"""Studies: items dealt to invited people, and their judgments."""
