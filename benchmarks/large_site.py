@@ -138,7 +138,7 @@ def report_latency(site: Site, signed_in: dict[str, str], requests: int) -> None
                 for _ in range(requests)
             ]
             large, small = zip(*pairs, strict=True)
-            median, p95 = statistics.median(large), statistics.quantiles(large, n=20)[-1]
+            median, p95 = statistics.median(large), statistics.quantiles(large, n=20, method="inclusive")[-1]
             print(
                 f"  {name:4} {viewer:9} median {median:5.1f}  p95 {p95:5.1f}  slowest {max(large):6.1f}"
                 f"  ratio {median / statistics.median(small):.2f}"

@@ -57,7 +57,10 @@ class Board:
     def foremost_references(self) -> list[Row]:
         """The first human row and the first baseline that have a ranking figure."""
         scored = [row for row in self.references if row.values.get(self.ranking_metric) is not None]
-        return list({row.kind: row for row in reversed(scored)}.values())
+        return [
+            next(row for row in scored if row.kind == kind)
+            for kind in dict.fromkeys(row.kind for row in scored)
+        ]
 
     @cached_property
     def teams(self) -> list[Row]:

@@ -5,9 +5,11 @@ from django.contrib.auth.models import AnonymousUser
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.views.decorators.clickjacking import xframe_options_exempt
 
 from leaderboard.frozen.results import is_outdated, results_shown_to
+from leaderboard.memory import Memory
 from leaderboard.responses import reusable, version_of
 from leaderboard.table import lay_out_for_screen
 from leaderboard.viewing import board_in_view
@@ -19,6 +21,9 @@ from sciboard.submissions.scheduling import lane_of
 from sciboard.submissions.status import Wait, lane_wait
 
 ROWS_ON_A_PAGE = 100
+_CHARACTERS_KEPT = 4_000_000
+
+_tables = Memory[str](_CHARACTERS_KEPT, len)
 
 
 def board_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse:
@@ -29,11 +34,10 @@ def board_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse
         results = results_shown_to(request.user, phase)
         is_organizer = policy.is_organizer(request.user, phase.competition)
         context = {
-            **_standings(request, phase),
+            **_standings(request, phase, is_scoring=bool(wait)),
             "results": results,
             "result_is_outdated": is_organizer and results and is_outdated(results[0], phase),
             "is_public": policy.board_is_public(phase),
-            "own_team": policy.team_of(request.user, phase.competition),
             "wait": wait,
         }
         return render(request, "leaderboard/board.html", context)
@@ -50,21 +54,36 @@ def embedded_board(request: HttpRequest, slug: str, phase_slug: str) -> HttpResp
     return reusable(
         request,
         version_of(phase),
-        lambda: render(request, "leaderboard/embedded.html", _standings(request, phase)),
+        lambda: render(request, "leaderboard/embedded.html", _standings(request, phase, is_framed=True)),
     )
 
 
-def _standings(request: HttpRequest, phase: Phase) -> dict[str, object]:
+def _standings(
+    request: HttpRequest, phase: Phase, *, is_scoring: bool = False, is_framed: bool = False
+) -> dict[str, object]:
+    """The table is the costly part of the page, so signed-in viewers who see the same one share it."""
     context: dict[str, object] = {"competition": phase.competition, "phase": phase}
-    if board := board_in_view(request.user, phase, request.GET):
-        page = Paginator(board.teams, ROWS_ON_A_PAGE).get_page(request.GET.get("page"))
-        context |= {
-            "board": board,
-            "page": page,
+    board = board_in_view(request.user, phase, request.GET)
+    if board is None:
+        return context
+    page = Paginator(board.teams, ROWS_ON_A_PAGE).get_page(request.GET.get("page"))
+    team = policy.team_of(request.user, phase.competition)
+    context |= {"board": board, "page": page, "own_team": team}
+    marked = team if team and any(row.team_id == team.pk for row in page) else None
+
+    def write() -> str:
+        own = {
             "table": lay_out_for_screen(board, phase.benchmark, list(page)),
             "sort": request.GET.get("sort") or board.ranking_metric,
+            "own_team": marked,
+            "is_scoring": is_scoring,
+            "is_framed": is_framed,
         }
-    return context
+        return render_to_string("leaderboard/standings.html", context | own, request)
+
+    key = (request.get_full_path(), board.part, policy.slice_rule(request.user, phase), marked)
+    version = (phase.competition.revision, phase.state, is_scoring and not page)
+    return context | {"standings": _tables.get(key, version, write)}
 
 
 def _wait_of_last_upload(phase: Phase) -> Wait | None:

@@ -9,7 +9,7 @@ _HEADING_LETTERS = 44
 #: How far a letter of a slanted heading reaches, both up and to the right.
 _LETTER_REACH = 5
 #: The darkest shade still leaves the figure legible, on light and on dark paper.
-_PALEST, _DARKEST = 0.03, 0.5
+_PALEST, _DARKEST = 0.03, 0.45
 
 
 def heat_map(phase: Phase, table: Board) -> Chart | None:

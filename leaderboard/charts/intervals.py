@@ -12,7 +12,7 @@ _LEFT, _RIGHT = 42, 93
 def interval_chart(phase: Phase, board: Board) -> Chart | None:
     scored = [
         (row, value)
-        for row in (*board.references, *board.ranked[:TEAMS_DRAWN])
+        for row in (*board.foremost_references, *board.ranked[:TEAMS_DRAWN])
         if (value := row.values.get(board.ranking_metric)) is not None
     ]
     if not scored:
@@ -22,8 +22,8 @@ def interval_chart(phase: Phase, board: Board) -> Chart | None:
     bottom = (len(scored) + 0.5) * LINE_HEIGHT
     chart = Chart(
         title=f"{phase.ranking_label} with 95% intervals",
-        caption=f"The leading teams, at most {TEAMS_DRAWN}. A dashed line marks a human row, and a dotted "
-        "one a baseline. A figure reported from elsewhere has no interval.",
+        caption=f"The leading teams, at most {TEAMS_DRAWN}. The dashed line is the best human row, and "
+        "the dotted one the best baseline. A figure reported from elsewhere has no interval.",
         table=[["System", phase.ranking_label, "95% interval"]]
         + [[row.name, write(value), written_interval(row, phase.benchmark)] for row, value in scored],
         height=bottom + LINE_HEIGHT,

@@ -7,7 +7,16 @@ from django.utils import timezone
 
 from leaderboard.memory import Memory
 from sciboard.competitions.models import Competition
-from tests.support.builders import api_url, client_of, make_organizer, make_phase, make_team, send, work
+from tests.support.builders import (
+    api_url,
+    client_of,
+    make_organizer,
+    make_phase,
+    make_team,
+    member_of,
+    send,
+    work,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -84,6 +93,13 @@ def test_an_upload_shows_as_waiting_at_once_and_a_draft_is_gone_at_once(client):
     assert "1 submission is being scored" in client.get(phase.get_absolute_url()).text
     Competition.objects.update(visibility="draft")
     assert client.get(phase.get_absolute_url()).status_code == 404
+
+
+def test_only_its_members_see_a_team_marked(client):
+    phase = scored(make_phase(), "Alpha")
+    member = client_of(member_of(phase.competition.teams.get()))
+    pages = [viewer.get(phase.get_absolute_url()).text for viewer in (member, client, member)]
+    assert ['<tr class="own">' in page for page in pages] == [True, False, True]
 
 
 def test_memory_forgets_old_versions_and_the_least_used():

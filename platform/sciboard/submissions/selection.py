@@ -1,9 +1,9 @@
 """Which of a team's runs counts."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 from django.db.models.fields.json import KeyTransform
@@ -16,10 +16,8 @@ from sciboard.teams.models import Team
 RANKING_DECIMALS = 6
 
 
-@dataclass(frozen=True, slots=True)
-class Run:
+class Run(NamedTuple):
     submission_id: int
-    received_at: datetime
     is_primary: bool
     value: float
 
@@ -58,23 +56,22 @@ def select_runs(phase: Phase, *, gold_id: int | None = None, team: Team | None =
     if team:
         scores = scores.filter(evaluation__submission__team=team)
     runs = defaultdict(list)
-    for team_id, submission_id, received_at, is_primary, value in scores.values_list(
+    in_order = scores.order_by("evaluation__submission__received_at", "evaluation__submission")
+    for team_id, submission_id, is_primary, value in in_order.values_list(
         "evaluation__submission__team",
         "evaluation__submission",
-        "evaluation__submission__received_at",
         "evaluation__submission__is_primary",
         KeyTransform(phase.ranking_metric, "metrics"),
     ):
         if value is not None:
-            runs[team_id].append(Run(submission_id, received_at, is_primary, value))
+            runs[team_id].append(Run(submission_id, is_primary, value))
     counted = frozenset(choose(own, phase.selection).submission_id for own in runs.values())
     if phase.selection != Phase.Selection.PRIMARY:
         return Selection(counted, frozenset())
     return Selection(counted, frozenset(run.submission_id for own in runs.values() for run in own) - counted)
 
 
-def choose(runs: Iterable[Run], selection: str) -> Run:
-    in_order = sorted(runs, key=lambda run: (run.received_at, run.submission_id))
+def choose(in_order: Sequence[Run], selection: str) -> Run:
     if selection == Phase.Selection.BEST:
         return max(in_order, key=lambda run: round(run.value, RANKING_DECIMALS))
     picked = [run for run in in_order if run.is_primary and selection == Phase.Selection.PRIMARY]
