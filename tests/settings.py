@@ -11,7 +11,8 @@ os.environ["SCIBOARD_DATA_DIR"] = _folder
 # Never a developer's own services. TEST_DATABASE_URL runs the suite on PostgreSQL.
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 for _name in list(os.environ):
-    if _name in {"REDIS_URL", "EMAIL_URL", "SCIBOARD_URL"} or _name.endswith("_CLIENT_ID"):
+    is_for_a_site = _name.startswith("SCIBOARD_") and _name not in {"SCIBOARD_DATA_DIR", "SCIBOARD_MODEL_DIR"}
+    if is_for_a_site or _name in {"REDIS_URL", "EMAIL_URL"}:
         del os.environ[_name]
 
 from sciboard.settings import *  # noqa: E402, F403

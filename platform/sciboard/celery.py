@@ -1,11 +1,13 @@
 """The Celery app. Its messages carry no work: they only wake a worker, which asks the database."""
 
+import logging.config
 import os
 import sqlite3
 import warnings
 from contextlib import closing
 
 from celery import Celery
+from celery.signals import setup_logging
 from django.conf import settings
 from kombu.transport import sqlalchemy as embedded
 
@@ -23,9 +25,7 @@ app.conf.update(
     broker_connection_retry_on_startup=True,
     task_ignore_result=True,
     worker_enable_remote_control=False,
-    worker_hijack_root_logger=False,
     worker_proc_alive_timeout=60,
-    worker_redirect_stdouts=False,
 )
 
 if settings.REDIS_URL:
@@ -41,6 +41,13 @@ else:
     embedded.Transport.polling_interval = 0.1
     # With a bound on prefetching it idles for up to two seconds after each task.
     app.conf.update(broker_url=f"sqla+sqlite:///{settings.BROKER_FILE}", worker_prefetch_multiplier=0)
+
+
+def _log_as_the_site_does(**_: object) -> None:
+    logging.config.dictConfig(settings.LOGGING)
+
+
+setup_logging.connect(_log_as_the_site_does)
 
 
 def declare_queues(*names: str) -> None:

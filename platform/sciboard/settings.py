@@ -4,30 +4,38 @@ import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import dj_database_url
 import django_stubs_ext
 from csp.constants import NONE, SELF
 
-from sciboard.environment import mail_server, sign_in_providers
+from sciboard import environment
 from sciboard.paths import data_dir
 from sciboard.secret_key import stored_secret_key
-from scoring import Limits
 
 django_stubs_ext.monkeypatch()
 
 DATA_DIR = data_dir()
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+try:
+    DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+    SECRET_KEY = os.environ.get("SCIBOARD_SECRET_KEY") or stored_secret_key(DATA_DIR)
+except OSError as _error:
+    raise environment.BadSetting(
+        f"SCIBOARD_DATA_DIR must be a folder that can be written: {_error}"
+    ) from None
 
 # A wheel holds templates and styles inside the package; a checkout keeps them at its root.
 _PACKAGE = Path(__file__).resolve().parent
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent.parent
 
 DEBUG = False
-SECRET_KEY = os.environ.get("SCIBOARD_SECRET_KEY") or stored_secret_key(DATA_DIR)
-SITE_URL = os.environ.get("SCIBOARD_URL", "").rstrip("/")
+SITE_URL = environment.origin("SCIBOARD_URL")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(SITE_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = SITE_URL.startswith("https://")
+SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
+# These two ask for HSTS on subdomains and in browsers' own lists, which would bind hosts that are not ours.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+TRUSTED_PROXIES = environment.networks("SCIBOARD_TRUSTED_PROXIES", "127.0.0.1, ::1")
 ROOT_URLCONF = "sciboard.urls"
 
 INSTALLED_APPS = [
@@ -55,6 +63,9 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "sciboard.operations.proxy.behind_proxy",
+    "sciboard.operations.middleware.log_requests",
+    "sciboard.operations.middleware.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -70,32 +81,20 @@ MIDDLEWARE = [
 
 # Storage
 
-if os.environ.get("DATABASE_URL"):
-    DATABASES = {"default": dj_database_url.config(conn_max_age=60, conn_health_checks=True)}
-else:
-    DATABASES = {
-        "default": {
-            "ENGINE": "django.db.backends.sqlite3",
-            "NAME": str(DATA_DIR / "sciboard.sqlite3"),
-            "CONN_MAX_AGE": 60,
-        }
-    }
-if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
-    DATABASES["default"]["OPTIONS"] = {
-        "init_command": "PRAGMA journal_mode=WAL",
-        # Take the write lock up front: a reader that turns writer fails at once instead of waiting.
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 30,
-    }
+DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Rate limits count here, so that they hold across processes.
 CACHES = {"default": {"BACKEND": "django.core.cache.backends.db.DatabaseCache", "LOCATION": "sciboard_cache"}}
 
 # No address maps to this folder: views hand out its files after asking the policy.
-MEDIA_ROOT = DATA_DIR / "files"
+MEDIA_ROOT = Path(os.environ.get("SCIBOARD_FILES_DIR") or DATA_DIR / "files").expanduser().resolve()
+STORAGES = {
+    "default": environment.file_storage(),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 
-LIMITS = Limits.from_environment()
+LIMITS = environment.limits()
 FILE_UPLOAD_HANDLERS = [
     "sciboard.web.uploads.ArrivalClock",
     "django.core.files.uploadhandler.MemoryFileUploadHandler",
@@ -104,11 +103,11 @@ FILE_UPLOAD_HANDLERS = [
 
 # Scoring
 
-REDIS_URL = os.environ.get("REDIS_URL", "")
+REDIS_URL = environment.redis_url()
 BROKER_FILE = DATA_DIR / "broker.sqlite3"
-BERTSCORE_ENGINE = os.environ.get("SCIBOARD_BERTSCORE_ENGINE") or "tuned"
-LEASE_SECONDS = int(os.environ.get("SCIBOARD_LEASE_SECONDS") or 15)
-STALL_SECONDS = int(os.environ.get("SCIBOARD_STALL_SECONDS") or 120)
+BERTSCORE_ENGINE = environment.choice("SCIBOARD_BERTSCORE_ENGINE", "tuned", "reference")
+LEASE_SECONDS = environment.whole_number("SCIBOARD_LEASE_SECONDS", 15)
+STALL_SECONDS = environment.whole_number("SCIBOARD_STALL_SECONDS", 120)
 
 # Accounts
 
@@ -131,7 +130,7 @@ ACCOUNT_MAX_EMAIL_ADDRESSES = 5
 ACCOUNT_PREVENT_ENUMERATION = False
 CONTACT_EMAIL = os.environ.get("SCIBOARD_CONTACT_EMAIL", "")
 
-SOCIALACCOUNT_PROVIDERS = sign_in_providers(os.environ)
+SOCIALACCOUNT_PROVIDERS = environment.sign_in_providers(os.environ)
 if SOCIALACCOUNT_PROVIDERS:
     INSTALLED_APPS.append("allauth.socialaccount")
     INSTALLED_APPS += [f"allauth.socialaccount.providers.{name}" for name in SOCIALACCOUNT_PROVIDERS]
@@ -140,7 +139,7 @@ if SOCIALACCOUNT_PROVIDERS:
 
 SENDS_MAIL = bool(os.environ.get("EMAIL_URL"))
 if SENDS_MAIL:
-    _scheme, EMAIL_HOST, EMAIL_PORT, EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = mail_server(
+    _scheme, EMAIL_HOST, EMAIL_PORT, EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = environment.mail_server(
         os.environ["EMAIL_URL"]
     )
     EMAIL_USE_TLS = _scheme == "smtp+tls"
@@ -182,6 +181,8 @@ CONTENT_SECURITY_POLICY = {
         "default-src": [SELF],
         "img-src": [SELF, "data:"],
         "base-uri": [NONE],
+        # Browsers apply this to redirects too, and signing in through another service takes several.
+        "form-action": None if SOCIALACCOUNT_PROVIDERS else [SELF],
         "frame-ancestors": [NONE],
         "object-src": [NONE],
     }
@@ -189,11 +190,24 @@ CONTENT_SECURITY_POLICY = {
 TIME_ZONE = "UTC"
 USE_I18N = False
 
+# Operating
+
+WEB_PROCESSES = environment.whole_number("SCIBOARD_WEB_PROCESSES", 2)
+METRICS_TOKEN = os.environ.get("SCIBOARD_METRICS_TOKEN", "")
+LOG_FORMAT = environment.choice("SCIBOARD_LOG_FORMAT", "text", "json")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "formatters": {
+        "text": {"()": "sciboard.operations.logs.TextFormatter"},
+        "json": {"()": "sciboard.operations.logs.JsonFormatter"},
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": LOG_FORMAT}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"sciboard": {"level": "INFO"}, "django.request": {"level": "ERROR"}},
+    "loggers": {
+        "sciboard": {"level": "INFO"},
+        "sciboard.submissions.worker": {"level": "DEBUG"},
+        "django.request": {"level": "ERROR"},
+        "gunicorn.error": {"handlers": [], "propagate": True},
+    },
 }

@@ -5,11 +5,13 @@ from django.urls import include, path
 
 from sciboard.accounts.admin import staff_sign_in
 from sciboard.api import api
+from sciboard.operations.metrics import metrics
 from sciboard.web import errors
 from sciboard.web.health import healthz
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
+    path("metrics", metrics, name="metrics"),
     path("api/v1/", api.urls),
     path("admin/login/", staff_sign_in),
     path("admin/", admin.site.urls),

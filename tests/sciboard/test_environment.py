@@ -1,6 +1,7 @@
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
+from sciboard import environment
 from sciboard.environment import mail_server, sign_in_providers
 
 
@@ -31,3 +32,44 @@ def test_a_wrong_address_is_refused_without_its_password(url):
 def test_a_half_configured_provider_names_what_it_lacks():
     with pytest.raises(ImproperlyConfigured, match="SCIBOARD_ORCID_SECRET"):
         sign_in_providers({"SCIBOARD_ORCID_CLIENT_ID": "id"})
+
+
+@pytest.mark.parametrize(
+    ("read", "name", "value"),
+    [
+        (lambda: environment.origin("SCIBOARD_URL"), "SCIBOARD_URL", "board.example.org"),
+        (lambda: environment.origin("SCIBOARD_URL"), "SCIBOARD_URL", "https://example.org/board"),
+        (lambda: environment.whole_number("SECONDS", 1), "SECONDS", "0"),
+        (lambda: environment.whole_number("SECONDS", 1), "SECONDS", "1.5"),
+        (lambda: environment.choice("FORMAT", "text", "json"), "FORMAT", "xml"),
+        (lambda: environment.networks("PROXIES", ""), "PROXIES", "10.0.0.1, proxy"),
+        (environment.limits, "SCIBOARD_MAX_ROWS", "many"),
+        (environment.limits, "SCIBOARD_MAX_CACHE_BYTES", "2G"),
+        (environment.redis_url, "REDIS_URL", "localhost:6379"),
+        (environment.redis_url, "REDIS_URL", "redis://:hush#1@localhost"),
+        (environment.file_storage, "SCIBOARD_S3_BUCKET", "without-keys"),
+        (lambda: environment.database(None), "DATABASE_URL", "mysql://a:hush@localhost/b"),
+        (lambda: environment.database(None), "DATABASE_URL", "postgres://a:12/hush@localhost/b"),
+        (lambda: environment.database(None), "DATABASE_URL", "postgres://a:hush@localhost"),
+    ],
+)
+def test_a_bad_value_names_its_variable_and_no_password(monkeypatch, read, name, value):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(ImproperlyConfigured, match=name) as error:
+        read()
+    assert "hush" not in str(error.value)
+
+
+def test_a_database_password_may_hold_any_character_once_encoded(monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", "postgres://a:p%40%2F%23%25@localhost/b?sslmode=require")
+    config = environment.database(None)
+    assert (config["PASSWORD"], config["OPTIONS"]["sslmode"]) == ("p@/#%", "require")
+
+
+@pytest.mark.parametrize(
+    "command", ["serve", "worker", "manage check", "team add task A --email a@example.org"]
+)
+def test_a_command_shows_a_bad_value_as_one_line(make_site, command):
+    result = make_site(SCIBOARD_LEASE_SECONDS="soon").run(*command.split(), check=False)
+    assert result.returncode == 1
+    assert result.stderr == "Error: SCIBOARD_LEASE_SECONDS must be a whole number, 1 or more, not 'soon'.\n"

@@ -9,6 +9,7 @@ _COMMANDS = {
     "compare": ("compare", "Say which of several prediction files really differ."),
     "competition": ("competitions", "Create, export, import and archive competitions."),
     "demo": ("serving", "Run the site with sample competitions."),
+    "doctor": ("doctor", "Say what is wrong with a site, and how to mend it."),
     "leaderboard": ("remote", "Show a leaderboard of a site."),
     "manage": ("serving", "Run one of Django's management commands."),
     "reference": ("competitions", "Add human and baseline rows."),

@@ -1,5 +1,6 @@
 """The commands that keep running. Django's parts are imported once `local_site` has set it up."""
 
+import logging
 import socket
 from collections.abc import Callable
 
@@ -12,6 +13,8 @@ from sciboard.cli.site import local_site
 from sciboard.server import programs
 from sciboard.server.database import start_django
 from sciboard.server.supervisor import Program, supervise
+
+logger = logging.getLogger(__name__)
 
 _host = click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 _port = click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
@@ -58,17 +61,24 @@ def manage(arguments: tuple[str, ...]) -> None:
 
 def _serve(host: str, port: int, *, scores: bool, prepare: Callable[[], list[str]] = list) -> None:
     with _listen(host, port) as listener, local_site():
-        from sciboard.accounts.first_staff import first_staff_path
-
-        notes = prepare()
-        address = settings.SITE_URL or f"http://127.0.0.1:{listener.getsockname()[1]}"
-        if path := first_staff_path():
-            notes.append(f"Create the staff account (this link works once): {address}{path}")
-        click.echo(
-            "\n  ".join([f"\nSciBoard is at {address}/", *notes, f"Its data is in {settings.DATA_DIR}"])
-        )
-        click.echo("Ctrl-C stops it.\n")
+        _announce(settings.SITE_URL or f"http://127.0.0.1:{listener.getsockname()[1]}", prepare())
         _run([programs.web_server(listener), *(_scoring_programs() if scores else [])])
+
+
+def _announce(address: str, notes: list[str]) -> None:
+    from sciboard.accounts.first_staff import first_staff_path
+
+    path = first_staff_path()
+    if settings.LOG_FORMAT == "json":
+        # This output is collected and kept, so it must not hold the link.
+        logger.info("SciBoard is at %s/", address)
+        if path:
+            logger.warning("The site has no staff account. `sciboard doctor` gives a link that creates one.")
+        return
+    if path:
+        notes = [*notes, f"Create the staff account (this link works once): {address}{path}"]
+    click.echo("\n  ".join([f"\nSciBoard is at {address}/", *notes, f"Its data is in {settings.DATA_DIR}"]))
+    click.echo("Ctrl-C stops it.\n")
 
 
 def _listen(host: str, port: int) -> socket.socket:

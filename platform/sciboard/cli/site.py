@@ -7,6 +7,7 @@ import click
 from django.db import OperationalError
 
 from sciboard.errors import Declined
+from sciboard.operations.logs import one_line
 from sciboard.server.database import migrate, start_django
 from scoring import Refusal
 
@@ -21,4 +22,6 @@ def local_site() -> Iterator[None]:
     except (Declined, Refusal, OSError) as reason:
         raise click.ClickException(str(reason)) from None
     except OperationalError as error:
-        raise click.ClickException(f"The database cannot be used: {error}") from None
+        raise click.ClickException(
+            f"The database cannot be used: {one_line(error)} (`sciboard doctor` says more)"
+        ) from None

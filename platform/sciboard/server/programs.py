@@ -1,9 +1,10 @@
 """The programs that make up a site."""
 
-import os
 import signal
 import socket
 import sys
+
+from django.conf import settings
 
 from sciboard.celery import LANE_VARIABLE
 from sciboard.server.supervisor import Program
@@ -24,7 +25,7 @@ def web_server(listener: socket.socket) -> Program:
             *_PYTHON,
             "gunicorn",
             f"--bind=fd://{listener.fileno()}",
-            f"--workers={os.environ.get('SCIBOARD_WEB_PROCESSES') or 2}",
+            f"--workers={settings.WEB_PROCESSES}",
             "--threads=12",
             "--preload",
             "--graceful-timeout=5",

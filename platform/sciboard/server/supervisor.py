@@ -72,6 +72,8 @@ class _Child:
             self.program.command,
             env={**os.environ, **self.program.environment},
             stdin=subprocess.DEVNULL,
+            # Logs go to standard error. Here Celery would write what a second Ctrl-C does, which is not so.
+            stdout=subprocess.DEVNULL,
             pass_fds=self.program.inherited_files,
             process_group=0,
             preexec_fn=self._end_with_parent,

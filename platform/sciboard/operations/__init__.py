@@ -1,0 +1,1 @@
+"""Running a site in earnest: proxies, storage, logs, metrics and diagnosis."""

@@ -1,0 +1,71 @@
+"""Which checks run, in which order. One that breaks does not stop those that can do without it."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from sciboard.environment import BadSetting
+from sciboard.operations.doctor.findings import Finding, Verdict, fault
+from sciboard.operations.logs import one_line
+from sciboard.server.database import start_django
+
+
+class _Check(NamedTuple):
+    name: str
+    run: Callable[[], Finding]
+    needs: tuple[str, ...] = ()
+
+
+def examine(*, worker_only: bool) -> Iterator[tuple[str, Finding]]:
+    try:
+        start_django()
+    except BadSetting as error:
+        yield "settings", fault(error.message, "Correct it and run this again: the other checks need it.")
+        return
+    broken = set()
+    for check in _worker_checks() if worker_only else _all_checks():
+        if lacking := [name for name in check.needs if name in broken]:
+            finding = Finding(Verdict.SKIPPED, f"Mend the {lacking[0]} first.")
+        else:
+            finding = _outcome(check)
+        if finding.verdict == Verdict.FAULT:
+            broken.add(check.name)
+        yield check.name, finding
+
+
+def _outcome(check: _Check) -> Finding:
+    try:
+        return check.run()
+    except Exception as error:
+        return fault(
+            f"The check itself failed: {one_line(error)}", "Run this again, and read the site's log."
+        )
+
+
+def _all_checks() -> list[_Check]:
+    from sciboard.operations.doctor import contents, services, workers
+
+    tables = ("database", "migrations")
+    return [
+        _Check("settings", services.check_settings),
+        _Check("disk", services.check_disk),
+        _Check("database", services.check_database),
+        _Check("migrations", services.check_migrations, ("database",)),
+        _Check("broker", services.check_broker),
+        _Check("storage", services.check_storage),
+        _Check("mail", services.check_mail),
+        _Check("files", contents.check_files, (*tables, "storage")),
+        _Check("staff", contents.check_staff, tables),
+        _Check("workers", workers.check_workers, tables),
+        _Check("model", workers.check_model, tables),
+        _Check("evaluations", workers.check_evaluations, tables),
+    ]
+
+
+def _worker_checks() -> list[_Check]:
+    from sciboard.operations.doctor import services, workers
+
+    return [
+        _Check("database", services.check_database),
+        _Check("broker", services.check_broker),
+        _Check("workers", workers.check_workers_here, ("database",)),
+    ]
