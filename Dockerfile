@@ -8,6 +8,7 @@ RUN pip install --no-cache-dir --constraint /tmp/requirements.lock /tmp/source &
 
 RUN useradd --create-home --uid 1000 sciboard && install -d -o sciboard /data /models
 USER sciboard
-ENV SCIBOARD_DATA_DIR=/data HF_HOME=/models
+ENV SCIBOARD_DATA_DIR=/data HF_HOME=/models PYTHONUNBUFFERED=1
+WORKDIR /home/sciboard
 EXPOSE 8000
 CMD ["sciboard", "serve", "--host", "0.0.0.0"]

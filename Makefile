@@ -3,13 +3,18 @@ PORT ?= 8000
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: demo test lint install lock
+.PHONY: demo test test-postgresql lint install lock
 
 demo: $(READY)
 	$(BIN)/sciboard demo --port $(PORT)
 
 test: $(READY)
 	$(BIN)/pytest $(ARGS)
+
+# The tests that use the database, again, on a throwaway server. pg_virtualenv comes with Debian's PostgreSQL.
+test-postgresql: $(READY)
+	TEST_DATABASE_URL=postgres:///postgres pg_virtualenv -t -i '--encoding=UTF8 --locale=C.UTF-8' \
+		$(BIN)/pytest -m 'database and not model and not live' $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

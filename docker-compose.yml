@@ -1,10 +1,27 @@
-x-sciboard: &sciboard
-  build: .
+# Copy .env.example to .env first. See docs/deployment.md.
+
+x-service: &service
   restart: unless-stopped
+  # This driver rotates its files.
+  logging: { driver: local }
+
+x-sciboard: &sciboard
+  <<: *service
+  build: .
+  init: true
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  stop_grace_period: 15s
+  env_file: .env
   environment:
-    DATABASE_URL: postgres://sciboard:${POSTGRES_PASSWORD:?choose one in .env}@postgres/sciboard
+    DATABASE_URL: postgres://sciboard@postgres:5432/sciboard
+    # Apart from the address, so that it may hold any character.
+    PGPASSWORD: ${POSTGRES_PASSWORD:?choose one in .env}
     REDIS_URL: redis://redis:6379/0
-    SCIBOARD_URL: ${SCIBOARD_URL:-http://localhost:8000}
+    SCIBOARD_DATA_DIR: /data
+    SCIBOARD_LOG_FORMAT: ${SCIBOARD_LOG_FORMAT:-json}
+    # The port is open to this machine alone, whose proxy arrives from the gateway of Docker's network.
+    SCIBOARD_TRUSTED_PROXIES: ${SCIBOARD_TRUSTED_PROXIES:-127.0.0.1, 172.16.0.0/12, 192.168.0.0/16}
   volumes:
     - data:/data
     - models:/models
@@ -17,22 +34,42 @@ services:
     <<: *sciboard
     command: [sciboard, serve, --host, 0.0.0.0, --no-worker]
     ports: ["127.0.0.1:8000:8000"]
+    healthcheck:
+      test:
+        - CMD
+        - python
+        - -c
+        - import httpx; httpx.get('http://127.0.0.1:8000/healthz', trust_env=False).raise_for_status()
+      interval: 15s
+      timeout: 10s
+      start_period: 2m
   worker:
     <<: *sciboard
     command: [sciboard, worker]
+    healthcheck:
+      test: [CMD, sciboard, doctor, --worker]
+      interval: 30s
+      timeout: 20s
+      start_period: 2m
   postgres:
+    <<: *service
     image: postgres:17
-    restart: unless-stopped
+    # The web server takes up to 24 connections, and each worker 8.
+    command: [postgres, -c, max_connections=300]
     environment:
       POSTGRES_USER: sciboard
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?choose one in .env}
     volumes: ["database:/var/lib/postgresql/data"]
     healthcheck:
-      test: [CMD, pg_isready, --username=sciboard]
+      # Over TCP: while the image sets a database up, a passing server answers on the socket.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=sciboard]
       interval: 5s
+      start_period: 1m
   redis:
+    <<: *service
     image: redis:8
-    restart: unless-stopped
+    # Its messages only wake workers, so there is nothing to keep.
+    command: [redis-server, --save, ""]
     healthcheck:
       test: [CMD, redis-cli, ping]
       interval: 5s

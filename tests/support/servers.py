@@ -1,5 +1,6 @@
-"""PostgreSQL and Redis on private loopback ports."""
+"""PostgreSQL, Redis and an S3 server on private loopback ports."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -8,12 +9,29 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
+import boto3
 import psycopg
 import pytest
 import redis
+from botocore.config import Config
+from botocore.exceptions import BotoCoreError, ClientError
+from psycopg import sql
 
 from tests.needs import lacking
 from tests.support.site import eventually, free_port
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames):
+            item.add_marker("database")
+
+
+def conda_program(name):
+    """Debian lacks it, so CI has it only where it has micromamba."""
+    without = lacking if shutil.which("micromamba") else pytest.skip
+    return shutil.which(name) or without(f"{name} is not on the PATH; .ci/run installs it from conda-forge")
 
 
 class Postgres:
@@ -42,6 +60,14 @@ class Postgres:
             connection.execute(f"CREATE DATABASE {name}")
         return f"{server}/{name}"
 
+    def require_password(self, password):
+        """From now on. The database `sciboard` is made too, as PostgreSQL's image does."""
+        with psycopg.connect(self.new_database(), autocommit=True) as connection:
+            connection.execute("CREATE DATABASE sciboard")
+            connection.execute(sql.SQL("ALTER ROLE sciboard PASSWORD {}").format(password))
+        Path(self.folder, "data", "pg_hba.conf").write_text("host all all 127.0.0.1/32 scram-sha-256\n")
+        self._run("pg_ctl", "reload")
+
     def _run(self, program, *arguments):
         command = [self.programs / program, f"--pgdata={self.folder}/data", *arguments]
         subprocess.run(command, user=self.user, cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
@@ -68,6 +94,64 @@ class Redis:
             return self.client.ping()
 
 
+class S3:
+    """SeaweedFS, with one bucket."""
+
+    BUCKET, ACCESS_KEY, SECRET_KEY = "sciboard", "sample-access", "sample-secret-key"
+
+    def __init__(self, folder):
+        self.program, self.folder, self.port = conda_program("weed"), Path(folder), free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.variables = {
+            "SCIBOARD_S3_BUCKET": self.BUCKET,
+            "SCIBOARD_S3_ENDPOINT": self.url,
+            "SCIBOARD_S3_REGION": "us-east-1",
+            "SCIBOARD_S3_ACCESS_KEY": self.ACCESS_KEY,
+            "SCIBOARD_S3_SECRET_KEY": self.SECRET_KEY,
+            "AWS_EC2_METADATA_DISABLED": "true",
+            "no_proxy": "127.0.0.1",
+        }
+        self.client = boto3.Session(self.ACCESS_KEY, self.SECRET_KEY, region_name="us-east-1").client(
+            "s3", endpoint_url=self.url, config=Config(proxies={}, retries={"total_max_attempts": 1})
+        )
+
+    def start(self):
+        keys = {"accessKey": self.ACCESS_KEY, "secretKey": self.SECRET_KEY}
+        identity = {"name": "sample", "credentials": [keys], "actions": ["Admin"]}
+        (self.folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+        ports = [f"{part}.port{kind}" for part in ("master", "volume", "filer") for kind in ("", ".grpc")]
+        options = {
+            **{name: free_port() for name in [*ports, "s3.port.grpc"]},
+            "ip": "127.0.0.1",
+            "ip.bind": "127.0.0.1",
+            "dir": self.folder,
+            "master.telemetry": "false",
+            "master.peers": "none",
+            "master.volumeSizeLimitMB": 16,
+            "volume.max": 32,
+            "s3.port": self.port,
+            "s3.port.iceberg": 0,
+            "s3.config": "s3.json",
+        }
+        command = [self.program, "server", "-s3", *(f"-{name}={value}" for name, value in options.items())]
+        with (self.folder / "log").open("w") as log:
+            self.process = subprocess.Popen(command, cwd=self.folder, stdout=log, stderr=log)
+        try:
+            eventually(self._makes_the_bucket)
+        except BaseException:
+            self.stop()
+            raise
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+    def _makes_the_bucket(self):
+        assert self.process.poll() is None, (self.folder / "log").read_text()
+        with suppress(BotoCoreError, ClientError):
+            return self.client.create_bucket(Bucket=self.BUCKET)
+
+
 @contextmanager
 def running(kind):
     # Not under pytest's own folder, which the database's user may not enter.
@@ -89,4 +173,11 @@ def postgres():
 @pytest.fixture
 def redis_server():
     with running(Redis) as server:
+        yield server
+
+
+@pytest.fixture
+def s3(monkeypatch):
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    with running(S3) as server:
         yield server
