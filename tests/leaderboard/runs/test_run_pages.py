@@ -1,4 +1,5 @@
 import json
+from datetime import timedelta
 
 import pytest
 from django.test import Client
@@ -85,11 +86,11 @@ def test_a_frozen_run_stays_after_it_leaves_the_board():
     phase = make_phase()
     run = scored(phase, "Alpha", 7)
     Submission.objects.update(description="Rude words")
-    Phase.objects.update(closes_at=timezone.now())
+    Phase.objects.update(closes_at=timezone.now() - timedelta(hours=1))
     freeze(phase=fresh(phase), actor=None)
     assert "Rude words" in words_of(run_page(run))
     Submission.objects.update(hidden_reason="Rude")
-    refresh_boards(phase.competition)
+    refresh_boards(phase.competition_id)
     text = words_of(run_page(run))
     assert "figures in Result 1" in text
     assert "70.0 Accuracy" in text
