@@ -6,6 +6,7 @@ import click
 
 # Each command's module and summary. Only the chosen one is imported, and none for --help, to start quickly.
 _COMMANDS = {
+    "backup": ("backups", "Copy the database and the stored files into one file."),
     "compare": ("compare", "Say which of several prediction files really differ."),
     "competition": ("competitions", "Create, export, import and archive competitions."),
     "demo": ("serving", "Run the site with sample competitions."),
@@ -13,6 +14,7 @@ _COMMANDS = {
     "leaderboard": ("remote", "Show a leaderboard of a site."),
     "manage": ("serving", "Run one of Django's management commands."),
     "reference": ("competitions", "Add human and baseline rows."),
+    "restore": ("backups", "Fill an empty site from a backup."),
     "score": ("score", "Score a prediction file against a gold file."),
     "serve": ("serving", "Run the site: web server, workers and sweeper."),
     "submit": ("remote", "Upload a prediction file to a site."),
