@@ -86,3 +86,17 @@ def test_a_restore_that_fails_leaves_an_empty_site(make_site, tmp_path):
     result = site.run("restore", altered(tmp_path / "bad", {"tables/teams_team": b""}), check=False)
     assert "Error: FOREIGN KEY constraint failed" in result.stderr
     assert everything(site)[:2] == ({}, {})
+
+
+@pytest.mark.live
+def test_files_go_to_s3_and_back(make_site, s3, tmp_path):
+    def stored(backup):
+        with zipfile.ZipFile(backup) as archive:
+            return {name: archive.read(name) for name in archive.namelist() if name.startswith("files/")}
+
+    site = make_site(**s3.variables)
+    site.run("restore", RELEASE / "backup.zip")
+    site.run("backup", tmp_path / "back")
+    in_bucket = {f"files/{one['Key']}" for one in s3.client.list_objects_v2(Bucket=s3.BUCKET)["Contents"]}
+    assert in_bucket == stored(RELEASE / "backup.zip").keys()
+    assert stored(tmp_path / "back") == stored(RELEASE / "backup.zip")
