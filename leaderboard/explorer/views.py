@@ -53,7 +53,9 @@ def item_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse:
     page = Paginator(_answering_runs(viewer, phase), _RUNS_ON_AN_ITEM_PAGE).get_page(request.GET.get("page"))
     [entry] = _entries(viewer, phase, [position], page)
     categories = catalogue_shown_to(viewer, phase.split).categories_at(position)
-    return _render(request, phase, "item", {"entry": entry, "page": page, "categories": categories})
+    can_report = policy.can_report_gold(viewer, phase.split)
+    context = {"entry": entry, "page": page, "categories": categories, "can_report": can_report}
+    return _render(request, phase, "item", context)
 
 
 def statistics_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse:

@@ -1,6 +1,5 @@
 """A frozen result's public page, and the organizer's page that makes one."""
 
-from contextlib import suppress
 
 from django import forms
 from django.contrib import messages
@@ -14,12 +13,12 @@ from leaderboard.models import Result
 from leaderboard.table import lay_out_for_screen
 from sciboard import policy
 from sciboard.competitions.lookup import find_organized
-from sciboard.errors import Declined
-from sciboard.organizing.moderation import retry_evaluation
+from sciboard.organizing.moderation import retry_evaluation, retry_within_quota
 from sciboard.submissions.closing import failed_runs
 from sciboard.submissions.models import Evaluation
 from sciboard.web.addresses import absolute_url
 from sciboard.web.forms import errors_shown_on
+from sciboard.web.notices import outcome_shown
 from sciboard.web.requests import SignedInRequest
 
 
@@ -86,9 +85,10 @@ def freezing_page(request: SignedInRequest, slug: str, phase_slug: str) -> HttpR
 
 def retry_chosen(request: SignedInRequest, failed: list[Evaluation]) -> None:
     """Answer a button of `failed_runs.html`."""
-    for evaluation in failed:
-        if request.POST["retry"] in ("all", str(evaluation.pk)):
-            # A co-organizer may just have retried it.
-            with suppress(Declined):
+    chosen = request.POST["retry"]
+    with outcome_shown(request, "Queued to be scored again."):
+        if chosen == "all" and retry_within_quota(evaluations=failed, actor=request.user) < len(failed):
+            messages.warning(request, "A run whose team has used its refund is retried only on its own.")
+        for evaluation in failed:
+            if chosen == str(evaluation.pk):
                 retry_evaluation(evaluation=evaluation, actor=request.user)
-    messages.success(request, "Queued to be scored again.")

@@ -43,6 +43,10 @@ def can_view_gold(viewer: Viewer, split: Split) -> bool:
     return split.gold_is_public or is_organizer(viewer, split.track.competition)
 
 
+def can_report_gold(viewer: Viewer, split: Split) -> bool:
+    return split.gold_is_public and team_of(viewer, split.track.competition) is not None
+
+
 def can_view_confusion(viewer: Viewer, split: Split) -> bool:
     """Its rows count the gold's labels, and a changed answer moves between cells that name its label."""
     return can_view_gold(viewer, split)

@@ -67,15 +67,22 @@ def readers(data):
 
 def reader_seeds():
     records = [
-        {"item_id": str(n), "answer_pred": "A", "id": str(n), "answer": "B", "label": "Refuted", "choices": "['a' 'b']"}
+        {
+            "item_id": str(n),
+            "answer_pred": "A",
+            "id": str(n),
+            "answer": "B",
+            "label": "Refuted",
+            "choices": "['a' 'b']",
+        }
         for n in (1, 2)
     ]
     for _, content in every_form(records):
         yield from (pack(content) for pack in PACKERS.values())
-    yield b'{"index": 0, "model_output": {"choices": [{"message": {"content": [{"type": "text", "text": "A"}]}}]}}'
+    yield b'{"index": 0, "model_output": {"choices": [{"message": {"content": [{"text": "A"}]}}]}}'
     yield b'{"index": 0, "sample_score": {"group_id": 0, "score": {"prediction": "A"}}}'
     yield b'{"submission": {"question_id": 1, "extraction": "A"}, "filtered_resps": ["A"]}'
-    yield b'{"1": {"answer": "2.5", "question_type": "free_form", "answer_type": "float", "precision": 1, "metadata": {}}}'
+    yield b'{"1": {"answer": "2.5", "question_type": "free_form", "answer_type": "float", "precision": 1}}'
 
 
 def extractors(data):

@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.http import HttpRequest
 
 from sciboard.errors import Declined
+from scoring import Refusal
 
 
 @contextmanager
@@ -12,7 +13,7 @@ def outcome_shown(request: HttpRequest, success: str) -> Iterator[None]:
     """Say on the next page that the block worked, or which rule it broke."""
     try:
         yield
-    except Declined as reason:
+    except (Declined, Refusal) as reason:
         messages.error(request, str(reason))
     else:
         messages.success(request, success)

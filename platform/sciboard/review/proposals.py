@@ -1,0 +1,66 @@
+"""The ways into the review queue."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sciboard import policy
+from sciboard.accounts.models import User
+from sciboard.competitions.gold import current_gold
+from sciboard.competitions.models import Split
+from sciboard.errors import Declined, NotAllowed
+from sciboard.review.models import Proposal
+
+
+def propose(
+    *,
+    split: Split,
+    item_id: str,
+    by: User | None,
+    origin: str,
+    source_key: str,
+    comment: str = "",
+    answers: Sequence[str] | None = None,
+    added_answer: str | None = None,
+    fields: Mapping[str, Any] | None = None,
+) -> None:
+    """Saying the same again changes nothing. Saying something else opens the proposal afresh."""
+    said = {
+        "comment": comment,
+        "answers": list(answers) if answers else None,
+        "added_answer": added_answer or "",
+        "fields": dict(fields or {}),
+    }
+    earlier = split.proposals.filter(source_key=source_key).values(*said).first()
+    if earlier != said:
+        split.proposals.update_or_create(
+            source_key=source_key,
+            defaults={"item_id": item_id, "by": by, "origin": origin, "status": Proposal.Status.OPEN, **said},
+        )
+
+
+def retract(*, split: Split, source_key: str) -> None:
+    """What an organizer has decided on stays."""
+    split.proposals.filter(source_key=source_key, status=Proposal.Status.OPEN).delete()
+
+
+def report(*, split: Split, item_id: str, by: User, comment: str, answer: str) -> None:
+    """A team member's report. A second one on the same item replaces the first."""
+    if not policy.can_report_gold(by, split):
+        raise NotAllowed("Members of teams can report an answer, once the gold is public.")
+    if item_id not in current_gold(split).ids:
+        raise Declined(f"The split has no item {item_id!r}.")
+    propose(
+        split=split,
+        item_id=item_id,
+        by=by,
+        origin=f"Report from the team {policy.team_of(by, split.track.competition)}",
+        source_key=key_for(f"report-{by.pk}", item_id),
+        comment=comment,
+        answers=[answer] if answer else None,
+    )
+
+
+def key_for(source: str, item_id: str) -> str:
+    """Of one length, however long the id is."""
+    return f"{source}:{hashlib.sha256(item_id.encode()).hexdigest()}"
