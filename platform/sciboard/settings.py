@@ -209,5 +209,7 @@ LOGGING = {
         "sciboard.submissions.worker": {"level": "DEBUG"},
         "django.request": {"level": "ERROR"},
         "gunicorn.error": {"handlers": [], "propagate": True},
+        # Celery's pool, which keeps its records from the root logger.
+        "multiprocessing": {"handlers": ["stderr"], "level": "ERROR", "propagate": False},
     },
 }

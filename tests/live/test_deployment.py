@@ -120,6 +120,7 @@ def test_the_compose_file_runs_a_site_behind_a_proxy(services, containers):
     web.processes("gunicorn")[-1].kill()
     eventually(lambda: "SIGKILL" in workers[0].log and "SIGKILL" in web.log)
     log = "".join(site.log for site in (web, *workers))
+    assert [line for line in log.splitlines() if not line.startswith("{")] == []
     entries = [json.loads(line) for line in log.splitlines()]
     assert [(one["client"], one["method"]) for one in entries if one.get("status") == 202] == [
         ("203.0.113.7", "POST")
