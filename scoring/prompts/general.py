@@ -1,0 +1,78 @@
+"""The prompt that any benchmark gets from its `view`, and that the others refine."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from scoring.benchmark import Benchmark
+from scoring.data import Item
+from scoring.prompts.replies import chosen_options, stated_answer
+
+Fields = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """The item's images go with `text`, in the order of the benchmark's image fields."""
+
+    text: str
+    system: str = ""
+
+
+class Prompter:
+    #: Change it whenever the same item would get another prompt.
+    version = "general-1"
+    takes_examples = False
+    question_label = "Question"
+
+    def __init__(self, benchmark: Benchmark) -> None:
+        self.benchmark = benchmark
+
+    @property
+    def prediction_field(self) -> str:
+        return self.benchmark.prediction_field
+
+    def prompt(self, fields: Fields, examples: Sequence[Item], draw: Random) -> Prompt:
+        """`examples` are answered items of another split, to choose from."""
+        return Prompt(self.text(fields))
+
+    def text(self, fields: Fields) -> str:
+        return f"{self.question(fields)}\n\n{self.answer_form(fields)}"
+
+    def question(self, fields: Fields) -> str:
+        view = self.benchmark.view(fields)
+        parts = {"Caption": view.caption, "Context": view.context, self.question_label: view.question}
+        lines = [f"{label}: {text}" for label, text in parts.items() if text]
+        if view.options:
+            lines += ["Options:", *(f"{key}: {text}" for key, text in view.options)]
+        return "\n".join(lines)
+
+    def answer_form(self, fields: Fields) -> str:
+        if options := self.options(fields):
+            return f"Reply with the right option alone ({', '.join(options)}), and no explanation."
+        return "Reply with the answer alone, as briefly as you can."
+
+    def shape(self, reply: str, fields: Fields) -> str:
+        """The prediction in a reply. One that fits no option is kept, for the grader to call it wrong."""
+        if self.benchmark.reads == "responses":
+            return reply
+        answer = stated_answer(reply)
+        return ",".join(chosen_options(answer, self.options(fields))) or answer
+
+    def options(self, fields: Fields) -> dict[str, str]:
+        """The text of each option, by the answer that picks it."""
+        return dict(self.benchmark.view(fields).options)
+
+    def kinds(self, fields: Fields) -> list[Hashable]:
+        """The groups of like questions that an item belongs to, the narrowest first."""
+        options = tuple(self.options(fields))
+        return [options, bool(options)]
+
+    def gold_reply(self, item: Item) -> str:
+        """The item's gold, as a model would be asked to give it."""
+        return item.answers[0].strip()
+
+    def guess(self, answer: str, fields: Fields) -> str:
+        """The prediction that gives this option or short answer."""
+        return answer
