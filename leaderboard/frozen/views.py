@@ -1,6 +1,5 @@
 """A frozen result's public page, and the organizer's page that makes one."""
 
-
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required

@@ -57,6 +57,9 @@ AUDIENCES = {
     "import_bundle": ORGANIZER | {"other organizer"},
     "organize*": ORGANIZER,
     "export_bundle": ORGANIZER,
+    # These take their token in a header of their own, and serve only public gold.
+    "environments:*": NOBODY,
+    "environments:health": ANYONE,
     # The API
     "api:api-root": NOBODY,
     "api:openapi-json": ANYONE,

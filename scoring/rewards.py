@@ -1,0 +1,36 @@
+"""One answer to one item, as an agent gives it: through a tool, for a reward of 1 or 0."""
+
+from dataclasses import dataclass
+
+from scoring.benchmark import Benchmark, GradingContext
+from scoring.benchmarks.sciclaimeval import ClaimVerification
+from scoring.data import Gold, Item, Predictions
+from scoring.metrics.answer_match import same_answer
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    argument: str
+    #: Arguments that may be given, and that are not graded.
+    optional: tuple[str, ...] = ()
+
+
+def tool_of(benchmark: Benchmark) -> Tool:
+    """Named as in the benchmarks' published environments."""
+    if isinstance(benchmark, ClaimVerification):
+        description = "Say whether the claim is supported or refuted. This ends the episode."
+        return Tool("classify", description, "label", optional=("explanation",))
+    return Tool("submit_answer", "Give your final answer. This ends the episode.", "answer")
+
+
+def reward(benchmark: Benchmark, item: Item, answer: str) -> float:
+    if benchmark.uses_model:
+        return float(any(same_answer(answer, accepted) for accepted in item.answers))
+    # A grader of whole responses would not find a bare letter.
+    text = f"ANSWER: {answer}" if benchmark.reads == "responses" else answer
+    is_response = benchmark.reads != "answers" and ("ANSWER:" in text or "\\boxed" in text)
+    predictions = Predictions({item.id: (text,)}, are_responses=is_response)
+    scores = benchmark.grade(Gold((item,)), predictions, GradingContext())
+    return float(scores.columns[benchmark.correctness][0] == 1)
