@@ -1,34 +1,38 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
-READY := .venv/.installed
+INSTALL := $(BIN)/pip install --constraint requirements.lock --editable
 
 .PHONY: demo test test-postgresql lint install lock
 
-demo: $(READY)
+demo: install
 	$(BIN)/sciboard demo --port $(PORT)
 
-test: $(READY)
+test: .venv/.tools
 	$(BIN)/pytest $(ARGS)
 
 # The tests that use the database, again, on a throwaway server. pg_virtualenv comes with Debian's PostgreSQL.
-test-postgresql: $(READY)
+test-postgresql: .venv/.tools
 	TEST_DATABASE_URL=postgres:///postgres pg_virtualenv -t -i '--encoding=UTF8 --locale=C.UTF-8' \
 		$(BIN)/pytest -m 'database and not model and not live' $(ARGS)
 
-lint: $(READY)
+lint: .venv/.tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-install: $(READY)
+install: .venv/.site
 
-$(READY): requirements.lock pyproject.toml
+.venv/.site: requirements.lock pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "SciBoard needs Python 3.11 or newer. Name one: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --requirement requirements.lock
-	$(BIN)/pip install --quiet --no-deps --editable .
+	$(INSTALL) .
+	touch $@
+
+# What only tests and checks need, at a few hundred MB.
+.venv/.tools: .venv/.site
+	$(INSTALL) '.[dev]'
 	touch $@
 
 # Resolves the ranges of pyproject.toml afresh.

@@ -11,6 +11,7 @@ AUDIENCES = {
     # The site
     "home": ANYONE,
     "healthz": ANYONE,
+    "metrics": NOBODY,
     "account_*": ANYONE,
     "delete_account": SIGNED_IN,
     "tokens": SIGNED_IN,
