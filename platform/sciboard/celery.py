@@ -4,12 +4,15 @@ import logging.config
 import os
 import sqlite3
 import warnings
-from contextlib import closing
+from contextlib import closing, suppress
 
 from celery import Celery
 from celery.signals import setup_logging
 from django.conf import settings
 from kombu.transport import sqlalchemy as embedded
+from kombu.transport.sqlalchemy.models import metadata as embedded_tables
+from sqlalchemy import NullPool
+from sqlalchemy.exc import DatabaseError
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "sciboard.settings")
 
@@ -39,8 +42,15 @@ if settings.REDIS_URL:
 else:
     # This transport ignores the transport option of the same name.
     embedded.Transport.polling_interval = 0.1
-    # With a bound on prefetching it idles for up to two seconds after each task.
-    app.conf.update(broker_url=f"sqla+sqlite:///{settings.BROKER_FILE}", worker_prefetch_multiplier=0)
+    # A damaged file is then waited out like a lost connection, and does not end the worker.
+    embedded.Transport.connection_errors = (DatabaseError,)  # type: ignore[assignment]
+    app.conf.update(
+        broker_url=f"sqla+sqlite:///{settings.BROKER_FILE}",
+        # A connection that was kept open would not notice that the file has been replaced.
+        broker_transport_options={"poolclass": NullPool},
+        # With a bound on prefetching it idles for up to two seconds after each task.
+        worker_prefetch_multiplier=0,
+    )
 
 
 def _log_as_the_site_does(**_: object) -> None:
@@ -51,17 +61,22 @@ setup_logging.connect(_log_as_the_site_does)
 
 
 def declare_queues(*names: str) -> None:
-    """Create the embedded broker's tables, which processes starting together would race to make."""
+    """Tidy the embedded broker's file, and make it anew if it is missing or damaged."""
     if settings.REDIS_URL:
         return
-    with app.connection_for_write() as connection:
+    _prune_embedded_broker()
+    # The site works without its broker, so a locked or unwritable one stops nothing.
+    with suppress(DatabaseError), app.connection_for_write() as connection:
+        embedded_tables.create_all(connection.default_channel.session.bind)
         for name in names:
             app.amqp.queues[name].bind(connection.default_channel).declare()
 
 
-def prune_embedded_broker() -> None:
-    """The embedded transport keeps every message that it has delivered."""
-    if settings.REDIS_URL:
-        return
-    with closing(sqlite3.connect(settings.BROKER_FILE)) as broker, broker:
-        broker.execute("DELETE FROM kombu_message WHERE NOT visible")
+def _prune_embedded_broker() -> None:
+    """It keeps every message that it has delivered. Nothing in it is worth saving if it is damaged."""
+    try:
+        with closing(sqlite3.connect(settings.BROKER_FILE, timeout=1)) as broker, broker:
+            broker.execute("DELETE FROM kombu_message WHERE NOT visible")
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            settings.BROKER_FILE.unlink(missing_ok=True)

@@ -20,6 +20,8 @@ from sciboard.submissions.models import Evaluation, Worker
 logger = logging.getLogger(__name__)
 
 _BEAT_SECONDS = 1.0
+#: Between recording that a grader hangs and ending its process.
+_LAST_WORDS_SECONDS = 3
 _STANDARD_ERROR = 2
 
 
@@ -39,7 +41,11 @@ class Heartbeat:
 
     def beat(self) -> None:
         if evaluation := self._evaluation:
-            leases.renew(evaluation, step=self._step, percent=self._percent)
+            if time.monotonic() - self._watched_at > _patience(evaluation):
+                cause = f"The grader hung: it showed no progress for {_patience(evaluation):.0f} seconds."
+                leases.record_failure(evaluation, cause=cause)
+            else:
+                leases.renew(evaluation, step=self._step, percent=self._percent)
         delay, percent = self._delay
         Worker(self.name, self.lane, seen_at=timezone.now(), delay=delay, percent=percent).save()
 
@@ -55,7 +61,9 @@ class Heartbeat:
     @contextmanager
     def holding(self, evaluation: Evaluation) -> Iterator[None]:
         """Keep the lease for as long as the block makes progress."""
+        self._watched_at = time.monotonic()
         self._evaluation, self._step, self._percent = evaluation, "Starting", 0
+        self.report_delay("")
         self._watch()
         try:
             yield
@@ -65,11 +73,11 @@ class Heartbeat:
 
     def _watch(self) -> None:
         # This timer needs no interpreter lock, so it also ends a grader that is stuck in C code.
-        # It logs where that was, the pool starts a new process, and the lease runs out.
-        items = self._evaluation.gold.item_count if self._evaluation else 0
-        faulthandler.dump_traceback_later(
-            settings.STALL_SECONDS + items / 1000, exit=True, file=_STANDARD_ERROR
-        )
+        # It logs where that was, and the pool starts a new process.
+        if self._evaluation:
+            faulthandler.dump_traceback_later(
+                _patience(self._evaluation) + _LAST_WORDS_SECONDS, exit=True, file=_STANDARD_ERROR
+            )
         self._watched_at = time.monotonic()
 
     def _beat_forever(self) -> None:
@@ -80,6 +88,10 @@ class Heartbeat:
                 logger.warning("The heartbeat cannot reach the database: %s", error)
                 connection.close()
             time.sleep(_BEAT_SECONDS)
+
+
+def _patience(evaluation: Evaluation) -> float:
+    return float(settings.STALL_SECONDS + evaluation.gold.item_count / 1000)
 
 
 def percent_of(done: int, total: int) -> int:

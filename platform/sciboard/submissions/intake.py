@@ -2,13 +2,14 @@
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from typing import Any, BinaryIO
 
 from django.conf import settings
+from django.db import Error as DatabaseError
 from django.db import transaction
 from django.utils import timezone
 
@@ -123,7 +124,9 @@ def _announced(phase: Phase) -> Iterator[None]:
     try:
         yield
     finally:
-        arrival.delete()
+        # It expires by itself, and must not turn an accepted upload into an error.
+        with suppress(DatabaseError):
+            arrival.delete()
 
 
 def _repeated(phase: Phase, team: Team, upload: Upload) -> Submission | None:

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
@@ -15,6 +16,8 @@ from sciboard.submissions.scheduling import TURN_GAP, locked, reconcile, wake_on
 from scoring import ItemScores
 
 MAX_ATTEMPTS = 3
+#: A worker that vanished may have been killed from outside, so its file gets more.
+MAX_ATTEMPTS_IF_VANISHED = 5
 _Status = Evaluation.Status
 _RELEASED = {"lease": None, "lease_until": None, "step": "", "percent": 0}
 
@@ -62,13 +65,14 @@ def finish(evaluation: Evaluation, item_scores: ItemScores, scores: Sequence[Sco
     return bool(still_held)
 
 
-def hand_back(evaluation: Evaluation) -> None:
-    """Return it to its place in line, at no cost in attempts: the file was not at fault."""
-    _held(evaluation).update(status=_Status.QUEUED, attempts=F("attempts") - 1, **_RELEASED)
+def hand_back(evaluation: Evaluation, *, turn: datetime | None = None) -> None:
+    """Return it to its place in line, or to `turn`, at no cost in attempts: the file was not at fault."""
+    turn = turn or evaluation.turn
+    _held(evaluation).update(status=_Status.QUEUED, attempts=F("attempts") - 1, turn=turn, **_RELEASED)
 
 
 def record_failure(evaluation: Evaluation, *, cause: str) -> None:
-    _retry_or_fail(_held(evaluation), evaluation, cause)
+    _retry_or_fail(_held(evaluation), evaluation, cause, MAX_ATTEMPTS)
 
 
 @transaction.atomic
@@ -83,26 +87,35 @@ def retry(evaluation: Evaluation) -> bool:
     return bool(had_failed)
 
 
-def reclaim_expired() -> int:
-    """Take back the leases that were not renewed. Returns how many."""
-    expired = Evaluation.objects.filter(status=_Status.RUNNING, lease_until__lt=timezone.now())
+def reclaim_expired(by: datetime | None = None) -> int:
+    """Take back the leases that have run out, or had by that time, and were not renewed. Returns how many."""
+    expired = Evaluation.objects.filter(status=_Status.RUNNING, lease_until__lt=by or timezone.now())
     evaluations = list(expired)
     for evaluation in evaluations:
-        cause = "The worker stopped while scoring it: it was killed, ran out of memory, or the grader hung."
-        _retry_or_fail(expired & _held(evaluation), evaluation, cause)
+        cause = "The worker stopped while scoring it: it crashed, hung, was killed or ran out of memory."
+        _retry_or_fail(expired & _held(evaluation), evaluation, cause, MAX_ATTEMPTS_IF_VANISHED)
     return len(evaluations)
 
 
+def limit_silent_transactions(connection: BaseDatabaseWrapper, **_: object) -> None:
+    """A process that is paused or cut off inside a transaction keeps its locks no longer than a lease."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"SET idle_in_transaction_session_timeout = '{settings.LEASE_SECONDS}s'")
+
+
 @transaction.atomic
-def _retry_or_fail(row: QuerySet[Evaluation], evaluation: Evaluation, cause: str) -> None:
-    if evaluation.attempts < MAX_ATTEMPTS:
+def _retry_or_fail(row: QuerySet[Evaluation], evaluation: Evaluation, cause: str, limit: int) -> None:
+    if evaluation.attempts < limit:
         # Behind those who are waiting now, in case it is this file that does the harm.
         row.update(status=_Status.QUEUED, turn=timezone.now() + TURN_GAP, cause=cause, **_RELEASED)
         return
     outcome = (
         "It is off the leaderboard until they retry it" if evaluation.is_rescoring else "It costs no quota"
     )
-    error = f"Scoring failed {MAX_ATTEMPTS} times on our side, and the organizers can see why. {outcome}."
+    error = (
+        f"Scoring failed {evaluation.attempts} times on our side, and the organizers can see why. {outcome}."
+    )
     if row.update(status=_Status.FAILED, finished_at=timezone.now(), error=error, cause=cause, **_RELEASED):
         first_scoring = Submission.objects.filter(evaluations=evaluation, evaluations__is_rescoring=False)
         first_scoring.update(charge=Submission.Charge.FREE)

@@ -1,9 +1,9 @@
 """Which evaluations have to exist, and their places in line."""
 
 import logging
+import threading
 from collections.abc import Iterable
 from datetime import datetime, timedelta
-from functools import partial
 
 from django.db import transaction
 from django.db.models import Exists, F, Max, OuterRef, Q
@@ -13,13 +13,16 @@ from sciboard.celery import app
 from sciboard.competitions.changes import refresh_boards
 from sciboard.competitions.models import GoldVersion, Split
 from sciboard.submissions.models import Evaluation, Lane, Submission
-from scoring import benchmark_names
+from scoring import Refusal
 
 logger = logging.getLogger(__name__)
 
 WAKE_TASK = "sciboard.wake"
 #: Each waiting upload of a team stands this far behind its last, so that a flood lets others pass.
 TURN_GAP = timedelta(minutes=1)
+_WAKE_WAIT_SECONDS = 0.25
+# A broker that hangs ties up no more threads than this.
+_senders = threading.BoundedSemaphore(4)
 
 
 def lane_of(split: Split) -> Lane:
@@ -75,26 +78,37 @@ def unprepared_gold(lane: str) -> list[GoldVersion]:
         return []
     in_use = GoldVersion.objects.filter(Q(split__gold=F("pk")) | Q(split__pending_gold=F("pk")))
     waiting = in_use.exclude(prepared_for=F("split__signature")).select_related("split__track")
-    return [
-        version
-        for version in waiting
-        if version.split.track.benchmark_name in benchmark_names()
-        and version.split.benchmark.uses_model
-        and version.prepared_for != version.split.benchmark.signature
-    ]
+    return [version for version in waiting if _needs_preparing(version)]
 
 
 def wake(lane: str) -> None:
-    """Best effort: the evaluation is safe in the database, and the sweeper wakes its lane again."""
+    """Best effort, and hardly waited for: workers also find the evaluation in the database by themselves."""
+    if _senders.acquire(blocking=False):
+        sender = threading.Thread(target=_send_wake, args=[lane], daemon=True)
+        sender.start()
+        sender.join(_WAKE_WAIT_SECONDS)
+
+
+def wake_on_commit(lane: str) -> None:
+    transaction.on_commit(lambda: wake(lane), robust=True)
+
+
+def _send_wake(lane: str) -> None:
     try:
         with app.connection_for_write(transport_options={"max_retries": 0}) as connection:
             app.send_task(WAKE_TASK, queue=lane, connection=connection, retry=False)
     except Exception as error:
         logger.warning("The broker took no message for the %s lane: %s", lane, error)
+    finally:
+        _senders.release()
 
 
-def wake_on_commit(lane: str) -> None:
-    transaction.on_commit(partial(wake, lane))
+def _needs_preparing(version: GoldVersion) -> bool:
+    try:
+        benchmark = version.split.benchmark
+    except Refusal:
+        return False
+    return benchmark.uses_model and version.prepared_for != benchmark.signature
 
 
 def _adopt_signature(split: Split, signature: str) -> None:

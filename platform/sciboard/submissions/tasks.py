@@ -1,30 +1,45 @@
 """Celery's entry into a scoring process."""
 
 import os
+import signal
 from functools import cache
 
-from celery.signals import worker_process_init
+from celery.signals import worker_process_init, worker_process_shutdown, worker_shutting_down
+from django.db.backends.signals import connection_created
 
 from sciboard.celery import LANE_VARIABLE, app
+from sciboard.submissions.leases import limit_silent_transactions
 from sciboard.submissions.scheduling import WAKE_TASK
 from sciboard.submissions.worker import LaneWorker
+
+_LONGEST_SHUTDOWN_SECONDS = 6
 
 
 @cache
 def _worker() -> LaneWorker:
-    """Made after the fork, so that each process has its own heartbeat and its own model."""
-    worker = LaneWorker(os.environ[LANE_VARIABLE])
-    worker.heartbeat.start()
-    return worker
+    """Made after the fork, so that each process has its own threads and its own model."""
+    return LaneWorker(os.environ[LANE_VARIABLE])
 
 
-def _start_heartbeat(**_: object) -> None:
-    _worker()
+def _start(**_: object) -> None:
+    connection_created.connect(limit_silent_transactions)
+    _worker().start()
 
 
-def _work() -> None:
-    _worker().work()
+def _wake() -> None:
+    _worker().wake()
 
 
-worker_process_init.connect(_start_heartbeat)
-app.task(name=WAKE_TASK)(_work)
+def _stop(**_: object) -> None:
+    _worker().stop()
+
+
+def _limit_shutdown(**_: object) -> None:
+    """The pool would wait forever for a lock that a killed child has left behind."""
+    signal.alarm(_LONGEST_SHUTDOWN_SECONDS)
+
+
+worker_process_init.connect(_start)
+worker_process_shutdown.connect(_stop)
+worker_shutting_down.connect(_limit_shutdown)
+app.task(name=WAKE_TASK)(_wake)

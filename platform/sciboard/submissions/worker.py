@@ -1,14 +1,18 @@
-"""What a scoring process does when it is woken: empty its lane, then get ready for the next upload."""
+"""What a scoring process does: empty its lane, then get ready for the next upload."""
 
 import logging
+import threading
 import time
 import traceback
 
 from django.conf import settings
 from django.db import Error as DatabaseError
+from django.db import close_old_connections
+from django.utils import timezone
 
 from sciboard.competitions.gold import load_gold
 from sciboard.competitions.models import GoldVersion
+from sciboard.outages import outage_of
 from sciboard.paths import cache_dir
 from sciboard.submissions import leases
 from sciboard.submissions.evaluating import evaluate
@@ -22,6 +26,8 @@ from scoring.metrics.bertscore import load_model
 logger = logging.getLogger(__name__)
 
 _MODEL_RETRY_SECONDS = 30
+#: How long work waits if no message announces it.
+_LOOK_SECONDS = 1.0
 
 
 class _UploadWaiting(Exception):
@@ -35,34 +41,75 @@ class LaneWorker:
         self._has_model = lane != Lane.MODEL
         self._next_model_try = 0.0
         self._logged_tenth = -1
+        self._woken = threading.Event()
+        self._is_stopping = False
+        self._claimed: Evaluation | None = None
+
+    def start(self) -> None:
+        """Scoring has a thread of its own, so that it goes on whatever happens to the broker or the pool."""
+        self.heartbeat.start()
+        threading.Thread(target=self._work_forever, name="scoring", daemon=True).start()
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    def stop(self) -> None:
+        self._is_stopping = True
+        if evaluation := self._claimed:
+            leases.hand_back(evaluation)
 
     def work(self) -> None:
+        if interrupted := self._claimed:
+            # Behind those who are waiting now, in case the outage touches only this one's files.
+            leases.hand_back(interrupted, turn=timezone.now())
+            self._claimed = None
         while leases.queue_of(self.lane).exists() or unprepared_gold(self.lane):
-            if not self._get_model():
+            if not self._get_model() or self._is_stopping:
                 return
             if evaluation := leases.claim(self.lane):
-                self._run(evaluation)
+                self._claimed = evaluation
+                self._attempt(evaluation)
+                self._claimed = None
             elif versions := unprepared_gold(self.lane):
                 self._prepare(versions[0])
 
-    def _run(self, evaluation: Evaluation) -> None:
-        split = evaluation.submission.phase.split
+    def _work_forever(self) -> None:
+        while True:
+            self._woken.clear()
+            try:
+                close_old_connections()
+                self.work()
+                if self._has_model:
+                    self.heartbeat.report_delay("")
+            except BaseException as error:
+                if outage := outage_of(error):
+                    logger.warning("%s, so scoring waits: %s", outage.value, error)
+                    self.heartbeat.report_delay(outage.value)
+                else:
+                    logger.exception("The %s lane met an error", self.lane)
+            self._woken.wait(_LOOK_SECONDS)
+
+    def _attempt(self, evaluation: Evaluation) -> None:
         try:
-            if evaluation.signature != split.benchmark.signature:
-                # Queued by another version of the grader. Its replacement takes the work.
-                reconcile(split)
-                evaluation.delete()
-                return
-            with self.heartbeat.holding(evaluation):
-                result = evaluate(evaluation, _context(self.heartbeat.report_progress))
-                stored = leases.finish(evaluation, *result)
-            logger.debug("%s %s", evaluation, "is scored" if stored else "went to another worker")
-        except (SystemExit, KeyboardInterrupt):
-            leases.hand_back(evaluation)
-            raise
-        except Exception as error:
+            self._score(evaluation)
+        except BaseException as error:
+            # Signals reach only the main thread, so even a SystemExit is the grader's doing.
+            if outage_of(error):
+                raise
             logger.exception("%s failed in attempt %d", evaluation, evaluation.attempts)
             leases.record_failure(evaluation, cause="".join(traceback.format_exception_only(error)).strip())
+
+    def _score(self, evaluation: Evaluation) -> None:
+        split = evaluation.submission.phase.split
+        if evaluation.signature != split.benchmark.signature:
+            # Queued by another version of the grader. Its replacement takes the work.
+            reconcile(split)
+            evaluation.delete()
+            return
+        with self.heartbeat.holding(evaluation):
+            result = evaluate(evaluation, _context(self.heartbeat.report_progress))
+            stored = leases.finish(evaluation, *result)
+        logger.debug("%s %s", evaluation, "is scored" if stored else "went to another worker")
 
     def _prepare(self, version: GoldVersion) -> None:
         """Only saves time later, so it is marked as done first: a crash here must not repeat."""

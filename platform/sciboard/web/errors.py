@@ -1,11 +1,14 @@
 """Error answers: JSON for the API, a page for everybody else."""
 
+import sys
+from contextlib import suppress
 from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
+from sciboard.outages import Outage, outage_of
 from sciboard.web.requests import is_api
 
 
@@ -32,7 +35,26 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return _without_database(request, 500, "Something failed on our side. Please try again in a moment.")
+    outage = outage_of(sys.exception())
+    if outage is None:
+        return _without_database(request, 500, "Something failed on our side. Please try again in a moment.")
+    if outage is Outage.DISK_FULL:
+        _delete_partial_upload(request)
+        advice = (
+            "Nothing was stored or charged. Please tell the organizers, and try again when there is room."
+        )
+        return _without_database(request, 507, f"{outage.value}. {advice}")
+    advice = "Please try again in a moment. Sending your latest upload again costs no quota."
+    response = _without_database(request, 503, f"{outage.value}. {advice}")
+    response["Retry-After"] = "5"
+    return response
+
+
+def _delete_partial_upload(request: HttpRequest) -> None:
+    """Django would leave the temporary file to the garbage collector."""
+    for handler in request.upload_handlers:
+        with suppress(OSError):
+            handler.upload_interrupted()
 
 
 def _without_database(request: HttpRequest, status: int, detail: str) -> HttpResponse:

@@ -9,6 +9,7 @@ from sciboard.submissions.evaluating import evaluate
 from sciboard.submissions.models import Evaluation, Score, Worker
 from sciboard.submissions.scheduling import reconcile
 from sciboard.submissions.status import status_of, wait_of
+from sciboard.submissions.worker import LaneWorker
 from scoring import GradingContext, ItemScores
 from tests.support.builders import (
     board_rows,
@@ -55,9 +56,9 @@ def test_a_renewed_lease_is_left_alone(phase):
     assert leases.reclaim_expired() == 0
 
 
-def test_a_file_that_kills_its_worker_fails_after_three_attempts_at_no_cost(phase):
+def test_a_file_that_kills_its_worker_fails_after_five_attempts_at_no_cost(phase):
     submission = send(phase, make_team(phase, "Alpha"), 7)
-    for expected in ("queued", "queued", "failed"):
+    for expected in ("queued", "queued", "queued", "queued", "failed"):
         leases.claim("quick")
         expire_leases()
         assert status_of(fresh(submission)) == expected
@@ -73,7 +74,11 @@ def not_a_number(*_):
     return ItemScores({"correct": np.full(10, np.nan)})
 
 
-@pytest.mark.parametrize("grade", [crash, not_a_number])
+def leave(*_):
+    raise SystemExit
+
+
+@pytest.mark.parametrize("grade", [crash, not_a_number, leave])
 def test_a_broken_grading_never_ranks_and_tells_the_team_nothing_of_the_gold(phase, monkeypatch, grade):
     team = make_team(phase, "Alpha")
     submission = send(phase, team, 7)
@@ -87,13 +92,15 @@ def test_a_broken_grading_never_ranks_and_tells_the_team_nothing_of_the_gold(pha
 
 
 def test_stopping_a_worker_hands_its_evaluation_back(phase, monkeypatch):
+    worker = LaneWorker("quick")
+
     def stop(*_):
-        raise SystemExit
+        worker.stop()
+        return ItemScores({"correct": np.ones(10)})
 
     send(phase, make_team(phase, "Alpha"), 7)
     monkeypatch.setattr(type(phase.benchmark), "grade", stop)
-    with pytest.raises(SystemExit):
-        work()
+    worker.work()
     assert list(Evaluation.objects.values_list("status", "attempts")) == [("queued", 0)]
 
 

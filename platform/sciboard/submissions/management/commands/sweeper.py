@@ -4,7 +4,7 @@ from sciboard.submissions.sweeper import sweep_forever
 
 
 class Command(BaseCommand):
-    help = "Wake lost evaluations until stopped. `sciboard serve` and `sciboard worker` run this."
+    help = "Requeue lost evaluations until stopped. `sciboard serve` and `sciboard worker` run this."
     requires_system_checks = []
 
     def handle(self, *args: object, **options: object) -> None:
