@@ -1,9 +1,11 @@
 """Who may see what. Pages, the API, exports, mail and downloads all ask here, and nowhere else."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.models import Competition, Part, Phase, Split
+from sciboard.competitions.parts import category_sizes
 from sciboard.submissions.models import Submission
 from sciboard.teams.models import Team
 
@@ -97,16 +99,25 @@ def shown_part(phase: Phase) -> Part:
 class SliceRule:
     """Which categories' scores may be shown. Viewers with equal rules may share a cached board."""
 
-    breakdowns: frozenset[str]
-    smallest: int
+    #: Each breakdown that is shown, with the fewest items that a shown category has.
+    smallest: tuple[tuple[str, int], ...]
 
     def allows(self, breakdown: str, items: int) -> bool:
-        return breakdown in self.breakdowns and items >= self.smallest
+        return any(name == breakdown and items >= fewest for name, fewest in self.smallest)
 
 
 def slice_rule(viewer: Viewer, phase: Phase) -> SliceRule:
     breakdowns = phase.benchmark.breakdowns
-    if phase.split.gold_is_public or is_organizer(viewer, phase.competition):
-        return SliceRule(frozenset(breakdown.name for breakdown in breakdowns), smallest=1)
-    harmless = frozenset(breakdown.name for breakdown in breakdowns if not breakdown.reveals_gold)
-    return SliceRule(harmless.intersection(phase.shown_breakdowns), SMALLEST_SHOWN_SLICE)
+    if phase.is_archived or phase.split.gold_is_public or is_organizer(viewer, phase.competition):
+        return SliceRule(tuple((breakdown.name, 1) for breakdown in breakdowns))
+    shown = [one for one in breakdowns if one.name in phase.shown_breakdowns and not one.reveals_gold]
+    part = shown_part(phase)
+    return SliceRule(tuple((one.name, _smallest_safe(*category_sizes(phase, part, one))) for one in shown))
+
+
+def _smallest_safe(total: int, sizes: Sequence[int]) -> int:
+    """A few withheld items' score would follow from the total and the rest, so one more category goes too."""
+    large = [size for size in sizes if size >= SMALLEST_SHOWN_SLICE]
+    if large and 0 < total - sum(large) < SMALLEST_SHOWN_SLICE:
+        return min(large) + 1
+    return SMALLEST_SHOWN_SLICE

@@ -206,7 +206,9 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "sciboard": {"level": "INFO"},
-        "sciboard.submissions.worker": {"level": "DEBUG"},
+        # A line for each would push the logins and the warnings off a terminal.
+        "sciboard.request": {"level": "INFO" if LOG_FORMAT == "json" else "WARNING"},
+        "sciboard.submissions.worker": {"level": "DEBUG" if LOG_FORMAT == "json" else "INFO"},
         "django.request": {"level": "ERROR"},
         "gunicorn.error": {"handlers": [], "propagate": True},
         # Celery's pool, which keeps its records from the root logger.

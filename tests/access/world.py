@@ -118,7 +118,11 @@ def _competition(phase_fields):
             "image": f"{GOLD_WORD}.png",
             "answer": f"{GOLD_WORD}-{n}",
         }
-        | {"topic": "rare" if n < 5 else "usual", "note": GOLD_WORD, "undeclared": f"kind {n % 2}"}
+        | {
+            "topic": "rare" if n < 5 else "usual" if n < 100 else "other",
+            "note": GOLD_WORD,
+            "undeclared": f"kind {n % 2}",
+        }
         for n in range(ITEMS)
     ]
     gold = read_split(get_benchmark("custom", _OPTIONS), io.BytesIO(json.dumps(records).encode()))

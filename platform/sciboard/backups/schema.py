@@ -22,8 +22,8 @@ def known_migrations() -> set[Migration]:
 
 def models_after(migrations: Collection[Migration]) -> list[Model]:
     """One for each table, those of many-to-many fields included."""
-    apps = MigrationLoader(None).project_state(sorted(migrations)).apps  # type: ignore[arg-type]
-    every = apps.get_models(include_auto_created=True)
+    apps = MigrationLoader(None).project_state(sorted(migrations)).apps
+    every: list[Model] = apps.get_models(include_auto_created=True)
     return [model for model in every if model._meta.managed and not model._meta.proxy]
 
 

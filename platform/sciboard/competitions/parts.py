@@ -2,9 +2,13 @@
 
 import hashlib
 
-from sciboard.competitions.gold import current_gold, load_gold
+from sciboard.competitions.gold import current_gold, current_version, load_gold
 from sciboard.competitions.models import Part, Phase, Split
-from scoring import Gold, Item
+from scoring import Breakdown, Gold, Item
+from scoring.summary import categorize
+
+# Every view of a board asks for these, and they never change.
+_sizes: dict[object, tuple[int, tuple[int, ...]]] = {}
 
 
 def items_as_given_out(split: Split) -> list[Item]:
@@ -25,6 +29,16 @@ def positions_in(part: Part, phase: Phase, gold: Gold) -> list[int]:
         for position, unit in enumerate(phase.benchmark.units(gold))
         if (_lot(phase.split, "part", unit) <= cutoff) == (part == Part.PUBLIC)
     ]
+
+
+def category_sizes(phase: Phase, part: Part, breakdown: Breakdown) -> tuple[int, tuple[int, ...]]:
+    """How many items the part has, and how many each of its categories."""
+    key = (current_version(phase.split).items_file, phase.public_percent, part, breakdown.name)
+    if key not in _sizes:
+        gold = current_gold(phase.split)
+        positions = positions_in(part, phase, gold)
+        _sizes[key] = len(positions), tuple(map(len, categorize(breakdown, gold, positions).values()))
+    return _sizes[key]
 
 
 def _last_public_lot(phase: Phase) -> bytes:

@@ -36,6 +36,7 @@ def test_no_secret_is_written_from_a_message_or_an_exception(formatter, text):
 
 @pytest.mark.django_db
 def test_a_request_is_one_line_without_its_query(client, caplog):
+    caplog.set_level("INFO", "sciboard.request")
     client.get("/healthz")
     client.get("/competitions/a%0Ab/team/invitations/7/revoke/?code=hush")
     [record] = caplog.records
