@@ -55,7 +55,8 @@ class View(Paging):
 
 
 @router.get(
-    "/competitions/{slug}/phases/{phase}/leaderboard", response={200: BoardOut, **errors(401, 404, 422)}
+    "/competitions/{slug}/phases/{phase}/leaderboard",
+    response={200: BoardOut, 304: None, **errors(401, 404, 422, 429)},
 )
 def get_leaderboard(request: HttpRequest, slug: str, phase: str, view: Query[View]) -> HttpResponse:
     """Best first. While the phase hides its board, `hidden` is true and there are no rows.

@@ -16,9 +16,11 @@ for _name in list(os.environ):
         del os.environ[_name]
 
 from sciboard.settings import *  # noqa: E402, F403
-from sciboard.settings import DATABASES  # noqa: E402
+from sciboard.settings import DATABASES, RATE_LIMITS  # noqa: E402
 
 if not os.environ.pop("DATABASE_URL"):
     # A file, and not memory, so that threads contend for it as processes do.
     DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Counts would carry over from test to test.
+RATE_LIMITS = dict.fromkeys(RATE_LIMITS, 0)

@@ -29,8 +29,9 @@ class SiteUnavailable(Exception):
 
 
 class RemoteSite:
-    def __init__(self, url: httpx.URL, token: str) -> None:
-        self.url = url
+    def __init__(self, url: httpx.URL, token: str, report: Callable[[str], None]) -> None:
+        """`report` is told why something takes a while."""
+        self.url, self._report = url, report
         self._http = httpx.Client(
             base_url=f"{str(url).rstrip('/').removesuffix('/api/v1')}/api/v1/",
             headers={"Authorization": f"Bearer {token}"} if token else {},
@@ -55,7 +56,7 @@ class RemoteSite:
     def submit(self, slug: str, phase: str, path: Path, details: Mapping[str, str]) -> Json:
         return self._upload(f"competitions/{slug}/phases/{phase}/submissions", path, details)
 
-    def wait(self, submission: Json, report: Callable[[str], None]) -> Json:
+    def wait(self, submission: Json) -> Json:
         """The submission once it is finished. A site that is down is asked again for ten minutes."""
         pause, answered_at = _FIRST_PAUSE_SECONDS, time.monotonic()
         while submission["status"] in {"queued", "running"}:
@@ -66,11 +67,11 @@ class RemoteSite:
             except SiteUnavailable:
                 if time.monotonic() - answered_at > _OUTAGE_SECONDS:
                     raise
-                report("The site does not answer. Your submission is safe; still waiting.")
+                self._report("The site does not answer. Your submission is safe; still waiting.")
                 continue
             answered_at = time.monotonic()
             if submission["progress"]:
-                report(_in_words(submission["progress"]))
+                self._report(_in_words(submission["progress"]))
         return submission
 
     def _upload(self, route: str, path: Path, fields: Mapping[str, str]) -> Json:
@@ -88,10 +89,7 @@ class RemoteSite:
         return whole
 
     def _request(self, method: str, route: str, **options: Any) -> Json:
-        try:
-            response = self._http.request(method, route, **options)
-        except httpx.RequestError as error:
-            raise SiteUnavailable(f"No answer from {self.url}: {str(error) or 'it took too long'}.") from None
+        response = self._patient_request(method, route, **options)
         body = _json_object(response)
         if response.is_success and body:
             return body
@@ -104,6 +102,25 @@ class RemoteSite:
         moved = f"It points to {response.headers['Location']}." if response.has_redirect_location else ""
         reason = moved or body.get("detail") or "Is it a SciBoard site, and is it running?"
         raise SiteUnavailable(f"{self.url} answered with status {response.status_code}. {reason}")
+
+    def _patient_request(self, method: str, route: str, **options: Any) -> httpx.Response:
+        """Waits out a rate limit, which differs from a used quota in having `Retry-After`."""
+        waited = 0
+        while True:
+            try:
+                response = self._http.request(method, route, **options)
+            except httpx.RequestError as error:
+                reason = str(error) or "it took too long"
+                raise SiteUnavailable(f"No answer from {self.url}: {reason}.") from None
+            asked = response.headers.get("Retry-After", "")
+            if response.status_code != httpx.codes.TOO_MANY_REQUESTS or not asked.isdecimal():
+                return response
+            seconds = max(int(asked), 1)
+            waited += seconds
+            if waited > _OUTAGE_SECONDS:
+                raise SiteUnavailable(f"{self.url} keeps limiting the rate of requests. Try again later.")
+            self._report(f"The site limits the rate of requests. Trying again in {seconds} s.")
+            time.sleep(seconds)
 
 
 def _json_object(response: httpx.Response) -> Json:

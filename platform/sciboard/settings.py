@@ -66,11 +66,13 @@ MIDDLEWARE = [
     "sciboard.operations.proxy.behind_proxy",
     "sciboard.operations.middleware.log_requests",
     "sciboard.operations.middleware.answer_probes",
+    "sciboard.web.odd_input.OddInputMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "sciboard.web.rates.RateLimitMiddleware",
     "sciboard.web.uploads.BodySizeMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -84,8 +86,14 @@ MIDDLEWARE = [
 DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-# Rate limits count here, so that they hold across processes.
-CACHES = {"default": {"BACKEND": "django.core.cache.backends.db.DatabaseCache", "LOCATION": "sciboard_cache"}}
+# Allauth counts here. Past the most entries, 300 by default, Django drops counts that are still in use.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "sciboard_cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
 
 # No address maps to this folder: views hand out its files after asking the policy.
 MEDIA_ROOT = Path(os.environ.get("SCIBOARD_FILES_DIR") or DATA_DIR / "files").expanduser().resolve()
@@ -95,6 +103,7 @@ STORAGES = {
 }
 
 LIMITS = environment.limits()
+DATA_UPLOAD_MAX_NUMBER_FILES = 5
 FILE_UPLOAD_HANDLERS = [
     "sciboard.web.uploads.ArrivalClock",
     "django.core.files.uploadhandler.MemoryFileUploadHandler",
@@ -134,6 +143,31 @@ SOCIALACCOUNT_PROVIDERS = environment.sign_in_providers(os.environ)
 if SOCIALACCOUNT_PROVIDERS:
     INSTALLED_APPS.append("allauth.socialaccount")
     INSTALLED_APPS += [f"allauth.socialaccount.providers.{name}" for name in SOCIALACCOUNT_PROVIDERS]
+
+# Rate limits
+
+_PER_MINUTE = {
+    "sign_ins": 200,
+    "sign_ups": 100,
+    "resets": 30,
+    "uploads": 240,
+    "api": 6000,
+    "anonymous_api": 60_000,
+}
+RATE_LIMITS = {
+    name: environment.whole_number(f"SCIBOARD_RATE_{name.upper()}", default, least=0)
+    for name, default in _PER_MINUTE.items()
+}
+WRONG_PASSWORD_SECONDS = 300
+_WRONG_PASSWORDS = environment.whole_number("SCIBOARD_RATE_WRONG_PASSWORDS", 10, least=0)
+# Only its limits on one account. Those on an address refuse requests that merely arrive together.
+ACCOUNT_RATE_LIMITS = {
+    "login": None,
+    "signup": None,
+    "reset_password_from_key": None,
+    "reset_password": "5/m/key",
+    "login_failed": f"{_WRONG_PASSWORDS}/{WRONG_PASSWORD_SECONDS}s/key" if _WRONG_PASSWORDS else None,
+}
 
 # Mail
 

@@ -6,7 +6,7 @@ from django.urls import include, path
 from sciboard.accounts.admin import staff_sign_in
 from sciboard.api import api
 from sciboard.operations.metrics import metrics
-from sciboard.web import errors
+from sciboard.web import errors, rates
 from sciboard.web.health import healthz
 
 urlpatterns = [
@@ -30,4 +30,5 @@ urlpatterns = [
 handler400 = errors.bad_request
 handler403 = errors.forbidden
 handler404 = errors.not_found
+handler429 = rates.too_many
 handler500 = errors.server_error

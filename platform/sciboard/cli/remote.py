@@ -95,7 +95,7 @@ def submit(
         raise click.UsageError("Set SCIBOARD_TOKEN, or give --token. You can make a token on the site.")
     if wait and check:
         raise click.UsageError("--check scores nothing, so there is nothing to --wait for.")
-    site = RemoteSite(url, token)
+    site = RemoteSite(url, token, remote_output.news_printer())
     with _readable_errors(as_json):
         slug, phase = _target(site, slug, phase_slug, lambda phase: phase["state"] == "open")
         if check:
@@ -104,7 +104,7 @@ def submit(
             result = site.submit(slug, phase["slug"], file, details)
         if wait:
             click.echo(printable(f"Received as {result['url']}"), err=True)
-            result = site.wait(result, remote_output.news_printer())
+            result = site.wait(result)
     for warning in result["warnings"]:
         warn(warning)
     if as_json:
@@ -124,7 +124,7 @@ def leaderboard(
     url: httpx.URL, token: str, slug: str | None, phase_slug: str | None, as_json: bool, all_columns: bool
 ) -> None:
     """Show a leaderboard of a site."""
-    site = RemoteSite(url, token)
+    site = RemoteSite(url, token, remote_output.news_printer())
     with _readable_errors(as_json):
         slug, phase = _target(site, slug, phase_slug, lambda phase: phase["state"] != "upcoming")
         board = site.leaderboard(slug, phase["slug"])

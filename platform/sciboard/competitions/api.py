@@ -19,7 +19,13 @@ from sciboard.web.api_pages import PageOut, Paging
 router = Router(auth=anyone, tags=["Competitions"])
 
 _PHASE = "/competitions/{slug}/phases/{phase}"
-_FILE_OR_ERROR: dict[int, Any] = {200: None, **errors(401, 404)}
+
+
+def _file_route(media_type: str) -> dict[str, Any]:
+    return {
+        "response": {200: None, **errors(401, 404, 429)},
+        "openapi_extra": {"responses": {200: {"content": {media_type: {}}}}},
+    }
 
 
 class DownloadsOut(Schema):
@@ -57,7 +63,7 @@ class CompetitionsOut(PageOut):
     rows: list[CompetitionOut]
 
 
-@router.get("/competitions", response={200: CompetitionsOut, **errors(401, 422)})
+@router.get("/competitions", response={200: CompetitionsOut, **errors(401, 422, 429)})
 def list_competitions(request: HttpRequest, paging: Query[Paging]) -> dict[str, object]:
     """The listed competitions, and those that the caller takes part in or organizes."""
     wanted = Q(visibility=Competition.Visibility.LISTED)
@@ -70,24 +76,24 @@ def list_competitions(request: HttpRequest, paging: Query[Paging]) -> dict[str, 
     return paging.of(visible, partial(_describe, request))
 
 
-@router.get("/competitions/{slug}", response={200: CompetitionOut, **errors(401, 404)})
+@router.get("/competitions/{slug}", response={200: CompetitionOut, **errors(401, 404, 429)})
 def get_competition(request: HttpRequest, slug: str) -> dict[str, object]:
     return _describe(request, find_competition(request.user, slug))
 
 
-@router.get(f"{_PHASE}/template.csv", response=_FILE_OR_ERROR)
+@router.get(f"{_PHASE}/template.csv", **_file_route("text/csv"))
 def get_template(request: HttpRequest, slug: str, phase: str) -> HttpResponseBase:
     """Every id of the split, each with an empty answer."""
     return downloads.template_file(request, slug, phase)
 
 
-@router.get(f"{_PHASE}/inputs.json", response=_FILE_OR_ERROR)
+@router.get(f"{_PHASE}/inputs.json", **_file_route("application/json"))
 def get_inputs(request: HttpRequest, slug: str, phase: str) -> HttpResponseBase:
     """The split's items, without their answers while the gold is hidden."""
     return downloads.inputs_file(request, slug, phase)
 
 
-@router.get(f"{_PHASE}/images.zip", response=_FILE_OR_ERROR)
+@router.get(f"{_PHASE}/images.zip", **_file_route("application/zip"))
 def get_images(request: HttpRequest, slug: str, phase: str) -> HttpResponseBase:
     """The images, under the names that the inputs give them."""
     return downloads.images_file(request, slug, phase)

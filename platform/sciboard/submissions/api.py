@@ -33,7 +33,9 @@ _PHASE = "/competitions/{slug}/phases/{phase}"
 _SUBMISSION = "/submissions/{int:submission_id}"
 
 
-@router.post(f"{_PHASE}/submissions", response={202: SubmissionOut, **errors(401, 403, 404, 413, 422, 429)})
+@router.post(
+    f"{_PHASE}/submissions", response={202: SubmissionOut, **errors(400, 401, 403, 404, 413, 422, 429)}
+)
 def create_submission(
     request: SignedInRequest,
     slug: str,
@@ -53,7 +55,7 @@ def create_submission(
     return Status(202, get_submission(request, submission.pk))
 
 
-@router.get(f"{_PHASE}/submissions", response={200: SubmissionsOut, **errors(401, 403, 404, 422)})
+@router.get(f"{_PHASE}/submissions", response={200: SubmissionsOut, **errors(401, 403, 404, 422, 429)})
 def list_submissions(
     request: SignedInRequest, slug: str, phase: str, paging: Query[Paging]
 ) -> dict[str, object]:
@@ -63,7 +65,7 @@ def list_submissions(
     return paging.of(own, partial(describe_submission, request))
 
 
-@router.post(f"{_PHASE}/check", response={200: CheckOut, **errors(401, 403, 404, 413, 422)})
+@router.post(f"{_PHASE}/check", response={200: CheckOut, **errors(400, 401, 403, 404, 413, 422, 429)})
 def check_submission(
     request: SignedInRequest, slug: str, phase: str, file: File[UploadedFile]
 ) -> dict[str, object]:
@@ -81,7 +83,7 @@ def check_submission(
     }
 
 
-@router.get(f"{_PHASE}/quota", response={200: QuotaOut, **errors(401, 403, 404)})
+@router.get(f"{_PHASE}/quota", response={200: QuotaOut, **errors(401, 403, 404, 429)})
 def get_quota(request: SignedInRequest, slug: str, phase: str) -> dict[str, object]:
     """What the caller's team has left."""
     found, team = _phase_and_team(request, slug, phase)
@@ -89,20 +91,20 @@ def get_quota(request: SignedInRequest, slug: str, phase: str) -> dict[str, obje
     return {**asdict(quota), "remaining": quota.remaining, "closes_at": deadline_of(team, found)}
 
 
-@router.get(_SUBMISSION, response={200: SubmissionOut, **errors(401, 404)})
+@router.get(_SUBMISSION, response={200: SubmissionOut, **errors(401, 404, 429)})
 def get_submission(request: SignedInRequest, submission_id: int) -> dict[str, object]:
     """`metrics` is null until the submission is scored, and for as long as the phase hides scores."""
     return describe_submission(request, find_submission(request.user, submission_id))
 
 
-@router.post(f"{_SUBMISSION}/withdraw", response={200: SubmissionOut, **errors(401, 403, 404)})
+@router.post(f"{_SUBMISSION}/withdraw", response={200: SubmissionOut, **errors(401, 403, 404, 429)})
 def withdraw_submission(request: SignedInRequest, submission_id: int) -> dict[str, object]:
     """Take a run off the board for good. A scored run does not give its quota back."""
     runs.withdraw(submission=find_submission(request.user, submission_id), actor=request.user)
     return get_submission(request, submission_id)
 
 
-@router.post(f"{_SUBMISSION}/primary", response={200: SubmissionOut, **errors(401, 403, 404, 409)})
+@router.post(f"{_SUBMISSION}/primary", response={200: SubmissionOut, **errors(401, 403, 404, 409, 429)})
 def pick_primary(request: SignedInRequest, submission_id: int) -> dict[str, object]:
     """Make this the run that counts, in a phase where teams pick."""
     runs.pick_primary(submission=find_submission(request.user, submission_id), actor=request.user)

@@ -6,11 +6,17 @@ from ninja.security import HttpBearer
 
 from sciboard.accounts.models import User
 from sciboard.accounts.tokens import user_of_token
+from sciboard.web.requests import is_api
+
+_OWNER = "sciboard.token_owner"
 
 
 class TokenAuth(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
-        user = user_of_token(token.strip())
+        # Middleware asks before the route does.
+        if _OWNER not in request.META:
+            request.META[_OWNER] = user_of_token(token.strip())
+        user: User | None = request.META[_OWNER]
         request.user = user or AnonymousUser()
         return user
 
@@ -22,3 +28,9 @@ def _without_token(request: HttpRequest) -> bool:
 
 signed_in = TokenAuth()
 anyone = [signed_in, _without_token]
+
+
+def sender_of(request: HttpRequest) -> User | None:
+    """The token's owner in the API, and whoever is signed in elsewhere."""
+    sender = signed_in(request) if is_api(request) else request.user
+    return sender if isinstance(sender, User) else None
