@@ -1,9 +1,10 @@
 """How each benchmark is put to a model, and how a reply becomes a prediction."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from scoring.benchmark import Benchmark
+from scoring.data import Item
 from scoring.prompts.general import Prompt, Prompter
 from scoring.prompts.mathvista import MathVistaPrompter
 from scoring.prompts.sciclaimeval import ClaimPrompter, EvidencePrompter
@@ -20,8 +21,8 @@ _PROMPTERS: dict[str, type[Prompter]] = {
 }
 
 
-def prompter_for(benchmark: Benchmark) -> Prompter:
-    return _PROMPTERS.get(benchmark.name, Prompter)(benchmark)
+def prompter_for(benchmark: Benchmark, examples: Sequence[Item] = ()) -> Prompter:
+    return _PROMPTERS.get(benchmark.name, Prompter)(benchmark, examples)
 
 
 def task_text(benchmark: Benchmark, fields: Mapping[str, Any]) -> str:

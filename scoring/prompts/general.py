@@ -26,15 +26,16 @@ class Prompter:
     takes_examples = False
     question_label = "Question"
 
-    def __init__(self, benchmark: Benchmark) -> None:
+    def __init__(self, benchmark: Benchmark, examples: Sequence[Item] = ()) -> None:
         self.benchmark = benchmark
+        #: Answered items of another split, to choose from.
+        self.examples = examples
 
     @property
     def prediction_field(self) -> str:
         return self.benchmark.prediction_field
 
-    def prompt(self, fields: Fields, examples: Sequence[Item], draw: Random) -> Prompt:
-        """`examples` are answered items of another split, to choose from."""
+    def prompt(self, fields: Fields, draw: Random) -> Prompt:
         return Prompt(self.text(fields))
 
     def text(self, fields: Fields) -> str:
@@ -50,7 +51,8 @@ class Prompter:
 
     def answer_form(self, fields: Fields) -> str:
         if options := self.options(fields):
-            return f"Reply with the right option alone ({', '.join(options)}), and no explanation."
+            key = "letter" if all(len(one) == 1 and one.isalpha() for one in options) else "label"
+            return f"Reply with the {key} of the right option alone ({', '.join(options)})."
         return "Reply with the answer alone, as briefly as you can."
 
     def shape(self, reply: str, fields: Fields) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Hashable, Sequence
 from random import Random
 
 from scoring.data import Item
-from scoring.errors import Problem, Refusal
 from scoring.prompts.general import Prompter
 
 
@@ -20,8 +19,6 @@ def random_guesses(prompter: Prompter, items: Sequence[Item], seed: int) -> dict
     for item in items:
         if options := list(prompter.options(item.fields)):
             guesses[item.id] = prompter.guess(draw_for(item, seed).choice(options), item.fields)
-    if not any(guesses.values()):
-        raise Refusal(Problem("No item has options to draw from.", "Use the most frequent answer instead."))
     return guesses
 
 

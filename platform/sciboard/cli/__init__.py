@@ -7,6 +7,7 @@ import click
 # Each command's module and summary. Only the chosen one is imported, and none for --help, to start quickly.
 _COMMANDS = {
     "backup": ("backups", "Copy the database and the stored files into one file."),
+    "baseline": ("baseline", "Answer a split with a model, or by guessing."),
     "compare": ("compare", "Say which of several prediction files really differ."),
     "competition": ("competitions", "Create, export, import and archive competitions."),
     "demo": ("serving", "Run the site with sample competitions."),

@@ -31,6 +31,8 @@ _panel = [
     path(f"{_PHASE}/rows/scored/", rows.add_scored, name="organize_scored_row"),
     path(f"{_PHASE}/rows/reported/", rows.add_reported, name="organize_reported_row"),
     path(f"{_PHASE}/rows/published/", rows.add_published, name="organize_published_rows"),
+    path(f"{_PHASE}/rows/random/", rows.add_random, name="organize_random_row"),
+    path(f"{_PHASE}/rows/frequent/", rows.add_most_frequent, name="organize_frequent_row"),
     path("rows/<int:pk>/remove/", rows.remove_row, {"model": ReferenceRow}, "organize_remove_row"),
     path("reported/<int:pk>/remove/", rows.remove_row, {"model": ReportedTeam}, "organize_remove_reported"),
     path("teams/", teams.team_list, name="organize_teams"),

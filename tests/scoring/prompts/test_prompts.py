@@ -14,8 +14,8 @@ COLOURS = {"options": ["red", "green", "blue", "grey"]}
 LETTERED = {"answer_options": [{"A": "red"}, {"B": "green"}, {"C": "blue"}]}
 
 
-def prompter(name):
-    return prompter_for(get_benchmark(name))
+def prompter(name, examples=()):
+    return prompter_for(get_benchmark(name), examples)
 
 
 @pytest.mark.parametrize("task", ["task1", "task2"])
@@ -65,6 +65,7 @@ def test_a_custom_benchmark_is_asked_from_its_own_fields():
         ("scivqa", LETTERED, "C and A", "A,C"),
         ("scivqa", LETTERED, "CB", "B,C"),
         ("scivqa", LETTERED, "The answer is B: green.", "B"),
+        ("scivqa", LETTERED, "C: Cannot be determined", "C"),
         ("scivqa", {}, "yes, it does.", "Yes"),
         ("scivqa", {}, "No pretraining", "No pretraining"),
         ("scivqa", {}, 'Answer: "0.35".', "0.35"),
@@ -96,7 +97,7 @@ TRAINING = [
 
 
 def ask(seed=0, **fields):
-    prompt = prompter("scivqa").prompt({"question": "Why?", **fields}, TRAINING, Random(seed))
+    prompt = prompter("scivqa", TRAINING).prompt({"question": "Why?", **fields}, Random(seed))
     return prompt, re.findall(r"<(.*)\|(.*)\|\d+>", prompt.system)
 
 

@@ -6,6 +6,7 @@ from typing import Any, cast
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
+from sciboard.baselines import rows as baselines
 from sciboard.competitions.models import Competition
 from sciboard.organizing.forms.rows import ReportedRowForm, ScoredRowForm
 from sciboard.organizing.views.base import (
@@ -23,6 +24,8 @@ from sciboard.submissions.models import ReferenceRow, ReportedTeam
 from sciboard.submissions.status import status_of
 from sciboard.web.requests import SignedInRequest
 
+_QUEUED = "The row is added. It appears on the leaderboard once it is scored."
+
 
 @panel
 def row_list(request: SignedInRequest, competition: Competition, phase_slug: str) -> HttpResponse:
@@ -38,6 +41,7 @@ def row_list(request: SignedInRequest, competition: Competition, phase_slug: str
         phase=phase,
         rows=rows,
         published=references.published_rows_lacking(phase),
+        counted_split=baselines.split_to_count(phase.split),
     )
 
 
@@ -56,7 +60,7 @@ def add_scored(request: SignedInRequest, competition: Competition, phase_slug: s
         heading=f"Score a row for {phase}",
         intro="The file is scored like a team's, and again whenever the gold is corrected.",
         submit="Add the row",
-        done="The row is added. It appears on the leaderboard once it is scored.",
+        done=_QUEUED,
         back=address("organize_rows", competition, phase_slug),
     )
 
@@ -88,6 +92,20 @@ def add_reported(request: SignedInRequest, competition: Competition, phase_slug:
 def add_published(request: SignedInRequest, competition: Competition, phase_slug: str) -> str:
     phase = get_object_or_404(competition.phases, slug=phase_slug)
     return f"Published rows added: {references.add_published_rows(phase=phase, actor=request.user)}."
+
+
+@button("organize_phases")
+def add_random(request: SignedInRequest, competition: Competition, phase_slug: str) -> str:
+    phase = get_object_or_404(competition.phases, slug=phase_slug)
+    baselines.add_random_row(phase=phase, actor=request.user)
+    return _QUEUED
+
+
+@button("organize_phases")
+def add_most_frequent(request: SignedInRequest, competition: Competition, phase_slug: str) -> str:
+    phase = get_object_or_404(competition.phases, slug=phase_slug)
+    baselines.add_most_frequent_row(phase=phase, actor=request.user)
+    return _QUEUED
 
 
 @panel

@@ -1,0 +1,78 @@
+"""Putting many questions to an endpoint at once, and stopping without losing a reply."""
+
+import asyncio
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from openai import AsyncOpenAI
+
+from sciboard.baselines.endpoint import Endpoint
+from sciboard.baselines.journal import Journal
+from sciboard.baselines.replies import Outcome, Reply
+from sciboard.baselines.task import Question, ReadImage
+from sciboard.errors import Declined
+from scoring import Refusal
+
+#: After this many items in a row, the fault is taken to lie with the endpoint and not with them.
+_PATIENCE = 8
+
+
+@dataclass(kw_only=True)
+class Asking:
+    endpoint: Endpoint
+    journal: Journal
+    read_image: ReadImage
+    concurrency: int
+    never_gives_up: bool
+    on_reply: Callable[[], None]
+    warn: Callable[[str], None]
+    _stop: Exception | None = field(default=None, init=False)
+    _misses: int = field(default=0, init=False)
+
+    def ask_all(self, questions: Sequence[Question]) -> None:
+        """Whatever stops the run, the requests under way are awaited and recorded first."""
+        with self._stopping_on_signals():
+            asyncio.run(self._share_out(iter(questions)))
+        if self._stop:
+            raise self._stop
+
+    async def _share_out(self, questions: Iterator[Question]) -> None:
+        async with self.endpoint.client() as client:
+            await asyncio.gather(*(self._work(client, questions) for _ in range(self.concurrency)))
+
+    async def _work(self, client: AsyncOpenAI, questions: Iterator[Question]) -> None:
+        while not self._stop and (question := next(questions, None)):
+            try:
+                messages = await asyncio.to_thread(question.messages, self.read_image)
+                reply = await self.endpoint.ask(client, messages)
+                self.journal.record(question, reply)
+                self.on_reply()
+                self._check_patience(reply)
+            except (Declined, Refusal, OSError) as reason:
+                self._stop = self._stop or reason
+
+    def _check_patience(self, reply: Reply) -> None:
+        is_miss = reply.outcome == Outcome.FAILED or not self.journal.model_has_replied
+        self._misses = self._misses + 1 if is_miss else 0
+        if self._misses >= _PATIENCE and not self.never_gives_up:
+            what = (
+                f"{_PATIENCE} items in a row got no reply from the model (--allow-failed goes on regardless)."
+            )
+            raise Declined(f"{what}\n{reply.text}")
+
+    @contextmanager
+    def _stopping_on_signals(self) -> Iterator[None]:
+        def interrupt(*_: object) -> None:
+            if self._stop:
+                raise KeyboardInterrupt
+            self._stop = Declined("Interrupted. The same command goes on from here.")
+            self.warn("Waiting for the replies under way. Press Ctrl-C again to drop them.")
+
+        handlers = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
+        try:
+            yield
+        finally:
+            for number, handler in handlers.items():
+                signal.signal(number, handler)

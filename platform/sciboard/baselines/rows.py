@@ -1,0 +1,68 @@
+"""Baselines on a phase of this site."""
+
+import io
+
+from django.core.files.storage import default_storage
+
+from sciboard.accounts.models import User
+from sciboard.baselines.answers import DEFAULT_SEED, Answers, most_frequent_answers, random_answers
+from sciboard.baselines.task import Task
+from sciboard.competitions.gold import current_gold, current_version
+from sciboard.competitions.inputs import without_gold
+from sciboard.competitions.models import Phase, Split
+from sciboard.competitions.parts import items_as_given_out
+from sciboard.errors import Declined
+from sciboard.submissions.intake import Upload
+from sciboard.submissions.models import ReferenceRow
+from sciboard.submissions.references import add_scored_reference
+from scoring import Refusal
+
+
+def split_task(split: Split) -> Task:
+    """A baseline is told what teams are told, and no more."""
+    files = dict(split.images.values_list("name", "file"))
+
+    def read_image(name: str) -> bytes | None:
+        if name not in files:
+            return None
+        with default_storage.open(files[name]) as file:
+            return bytes(file.read())
+
+    return Task(
+        split.benchmark, [without_gold(split, item) for item in items_as_given_out(split)], read_image
+    )
+
+
+def split_to_count(split: Split) -> Split:
+    """Whose gold says what is frequent. Public gold gives nothing away, and another split's is the fairer."""
+    return max(
+        split.track.splits.filter(gold__isnull=False).select_related("gold"),
+        key=lambda one: (one.gold_is_public, one != split, current_version(one).item_count),
+        default=split,
+    )
+
+
+def most_frequent_on(split: Split) -> Answers:
+    counted = split_to_count(split)
+    name = "this split's own gold" if counted == split else f"the gold of the split {counted}"
+    return most_frequent_answers(split.benchmark, split_task(split).items, current_gold(counted).items, name)
+
+
+def add_baseline_row(*, phase: Phase, name: str, answers: Answers, actor: User | None) -> ReferenceRow:
+    upload = Upload(content=io.BytesIO(answers.as_file(".jsonl")), file_name="baseline.jsonl", by=actor)
+    try:
+        return add_scored_reference(
+            phase=phase, name=name, kind="baseline", upload=upload, source=answers.method
+        )
+    except Refusal as refusal:
+        raise Declined(str(refusal)) from None
+
+
+def add_random_row(*, phase: Phase, actor: User | None) -> ReferenceRow:
+    answers = random_answers(phase.benchmark, split_task(phase.split).items, DEFAULT_SEED)
+    return add_baseline_row(phase=phase, name="Random", answers=answers, actor=actor)
+
+
+def add_most_frequent_row(*, phase: Phase, actor: User | None) -> ReferenceRow:
+    answers = most_frequent_on(phase.split)
+    return add_baseline_row(phase=phase, name="Most frequent", answers=answers, actor=actor)

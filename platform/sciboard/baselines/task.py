@@ -1,0 +1,107 @@
+"""The items that a baseline answers, and the requests that put them to a model."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sciboard.errors import Declined
+from scoring import Benchmark, Item, Limits
+from scoring.benchmark import Progress
+from scoring.datasets import bounded_image, image_names, open_images
+from scoring.prompts import Prompt, Prompter
+from scoring.prompts.guesses import draw_for
+
+#: Hosted models scale a larger image down themselves, or refuse it.
+_LONGEST_SIDE = 2048
+
+ReadImage = Callable[[str], bytes | None]
+
+
+@dataclass(frozen=True)
+class Task:
+    benchmark: Benchmark
+    #: Without answers, and with declared input fields alone.
+    items: Sequence[Item]
+    read_image: ReadImage
+
+
+@dataclass(frozen=True)
+class Question:
+    item: Item
+    prompt: Prompt
+    #: Empty if any of the item's images is missing, since a prompt counts on their order.
+    images: Sequence[str]
+    missing_images: Sequence[str]
+    #: Of the prompt and the images' content.
+    digest: str
+
+    def messages(self, read_image: ReadImage) -> list[Any]:
+        images = [_image_part(read_image(name) or b"") for name in self.images]
+        content = [*images, {"type": "text", "text": self.prompt.text}] if images else self.prompt.text
+        system = [{"role": "system", "content": self.prompt.system}] if self.prompt.system else []
+        return [*system, {"role": "user", "content": content}]
+
+
+@contextmanager
+def local_task(
+    benchmark: Benchmark, items: Sequence[Item], images: Path | None, limits: Limits
+) -> Iterator[Task]:
+    declared = (*benchmark.input_fields, *benchmark.optional_input_fields)
+    inputs = [
+        Item(item.id, (), {name: item.fields[name] for name in declared if name in item.fields})
+        for item in items
+    ]
+    if images is None:
+        yield Task(benchmark, inputs, lambda _: None)
+        return
+    names = [name for item in inputs for name in image_names(benchmark, item)]
+    with open_images(images, limits, names=names) as source:
+        yield Task(benchmark, inputs, lambda name: image.data if (image := source.read(name)) else None)
+
+
+def examples_outside(task: Task, examples: Sequence[Item]) -> list[Item]:
+    """The answered examples that are not among the task's items, under their id or another."""
+    ids = {item.id for item in task.items}
+    views = (task.benchmark.view(item.fields) for item in task.items)
+    asked = {(view.question, view.caption) for view in views}
+    kept = []
+    for item in examples:
+        view = task.benchmark.view(item.fields)
+        if item.answers[0] and item.id not in ids and (view.question, view.caption) not in asked:
+            kept.append(item)
+    if not kept:
+        raise Declined("The examples are the very items to be answered. Give the gold of another split.")
+    return kept
+
+
+def prepare_questions(task: Task, prompter: Prompter, seed: int, progress: Progress) -> list[Question]:
+    """Every image is read here, so that a bad one is found before anything is paid for."""
+    digests: dict[str, str] = {}
+    questions = []
+    for done, item in enumerate(task.items, start=1):
+        names = image_names(task.benchmark, item)
+        for name in set(names) - digests.keys():
+            data = task.read_image(name)
+            digests[name] = _digest(data) if data else ""
+        missing = [name for name in names if not digests[name]]
+        images = [] if missing else names
+        prompt = prompter.prompt(item.fields, draw_for(item, seed))
+        content = json.dumps([prompt.system, prompt.text, *map(digests.get, images)])
+        questions.append(Question(item, prompt, images, missing, _digest(content.encode())))
+        progress("Checking the items", done, len(task.items))
+    return questions
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def _image_part(data: bytes) -> dict[str, Any]:
+    image = bounded_image(data, _LONGEST_SIDE)
+    address = f"data:{image.content_type};base64,{base64.b64encode(image.data).decode()}"
+    return {"type": "image_url", "image_url": {"url": address}}

@@ -1,0 +1,232 @@
+"""`sciboard baseline`. Django's parts are imported only for a phase, and `openai` only for a model."""
+
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sciboard.baselines.answers import DEFAULT_SEED, FORMATS, Answers, most_frequent_answers, random_answers
+from sciboard.baselines.task import Task, examples_outside, local_task
+from sciboard.cli.grading import readable_errors, set_up
+from sciboard.cli.options import INPUT_FILE, map_option, options_option, pairs
+from sciboard.cli.terminal import printable, progress_bars, warn
+from sciboard.errors import Declined
+from sciboard.text import clean_name
+from scoring import Item, read_gold, read_inputs
+from scoring.prompts import Prompter, prompter_for
+from scoring.run import naming_file
+
+_POSITIVE = click.IntRange(min=1)
+_OWN_PARAMETERS = {"model", "messages", "stream"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Order:
+    """The command's options."""
+
+    name: str | None
+    inputs: Path | None
+    images: Path | None
+    competition: str | None
+    phase: str | None
+    row: str | None
+    model: str | None
+    api_url: str | None
+    guess: str | None
+    examples: Path | None
+    output: Path
+    limit: int | None
+    seed: int
+    concurrency: int
+    timeout: float
+    retries: int
+    parameters: dict[str, str]
+    allow_missing_images: bool
+    allow_failed: bool
+    rename: dict[str, str]
+    options: dict[str, str]
+
+
+@click.command()
+@click.argument("name", metavar="[BENCHMARK]", required=False)
+@click.option("--inputs", type=INPUT_FILE, help="The items to answer. A gold file will do.")
+@click.option("--images", type=click.Path(exists=True, path_type=Path), help="A folder or a zip.")
+@click.option("--competition", help="With --phase, in place of files: the items of the site on this machine.")
+@click.option("--phase", help="A phase of that competition.")
+@click.option("--row", metavar="NAME", help="Add the result to the phase as a baseline row.")
+@click.option("--model", help="As the endpoint names it.")
+@click.option("--api-url", help="An OpenAI-compatible endpoint. There is no default.")
+@click.option("--guess", type=click.Choice(["random", "most-frequent"]), help="In place of a model.")
+@click.option("--examples", type=INPUT_FILE, help="Another split's gold. Without it, the run is zero-shot.")
+@click.option(
+    "--output", type=click.Path(dir_okay=False, path_type=Path), required=True, help=", ".join(FORMATS)
+)
+@click.option("--limit", type=_POSITIVE, help="Try the first N items only.")
+@click.option("--seed", default=DEFAULT_SEED, show_default=True, help="For examples, guesses and the model.")
+@click.option("--concurrency", type=click.IntRange(1, 256), default=4, show_default=True)
+@click.option(
+    "--timeout", type=click.FloatRange(0, min_open=True), default=300, help="Seconds; 300 by default."
+)
+@click.option("--retries", type=click.IntRange(min=0), default=5, show_default=True)
+@click.option(
+    "--param",
+    "parameters",
+    metavar="KEY=JSON",
+    multiple=True,
+    callback=pairs,
+    help="A field of each request, as max_tokens=2000. temperature=null leaves that one out. Repeatable.",
+)
+@click.option("--allow-missing-images", is_flag=True, help="Ask such items without their images.")
+@click.option("--allow-failed", is_flag=True, help="Count items that get no reply as wrong.")
+@map_option
+@options_option
+def baseline(**given: Any) -> None:
+    """Answer a split with a model, or by guessing, and write a prediction file.
+
+    The key, if the endpoint needs one, comes from OPENAI_API_KEY. The same command resumes a run.
+    """
+    order = _Order(**given)
+    _check_usage(order)
+    try:
+        with readable_errors():
+            (_on_phase if order.competition else _on_files)(order)
+    except Declined as reason:
+        raise click.ClickException(printable(str(reason))) from None
+
+
+def _check_usage(order: _Order) -> None:
+    from_files = (order.name, order.inputs)
+    from_site = (order.competition, order.phase)
+    model = (order.model, order.api_url)
+    sources = [path.resolve() for path in (order.inputs, order.examples) if path]
+    mistakes = {
+        "Give BENCHMARK and --inputs, or else --competition and --phase.": not (
+            (all(from_files) and not any(from_site)) or (all(from_site) and not any(from_files))
+        ),
+        "A phase has its own images and options.": order.phase and (order.images or order.options),
+        "Give --model and --api-url, or else --guess.": any(model) if order.guess else not all(model),
+        "--row needs --competition and --phase.": order.row is not None and not order.phase,
+        "A run with --limit is a trial, and cannot be a row.": order.row is not None and order.limit,
+        "Name the gold to count answers in with --examples.": (
+            order.guess == "most-frequent" and not (order.examples or order.phase)
+        ),
+        f"--output must end in one of {', '.join(FORMATS)}.": order.output.suffix.lower() not in FORMATS,
+        "--output would overwrite a file that is read.": order.output.resolve() in sources,
+        f"There is no folder {order.output.parent} for --output.": not order.output.parent.is_dir(),
+        "--param cannot set model, messages or stream.": _OWN_PARAMETERS & order.parameters.keys(),
+    }
+    for message, applies in mistakes.items():
+        if applies:
+            raise click.UsageError(message)
+
+
+def _on_files(order: _Order) -> None:
+    assert order.name and order.inputs
+    benchmark, limits = set_up(order.name, order.options)
+    with naming_file("The inputs"):
+        inputs = read_inputs(benchmark, order.inputs, rename=order.rename, limits=limits)
+    for warning in inputs.warnings:
+        warn(warning)
+    with local_task(benchmark, inputs.items, order.images, limits) as task:
+        _write(order, _answer(order, task))
+
+
+def _on_phase(order: _Order) -> None:
+    from sciboard.cli.competitions import named_phase
+    from sciboard.cli.site import local_site
+
+    assert order.competition and order.phase
+    with local_site():
+        from django.db import close_old_connections
+
+        from sciboard.baselines.rows import add_baseline_row, most_frequent_on, split_task
+
+        phase = named_phase(order.competition, order.phase)
+        if order.row is not None and phase.reference_rows.filter(name=clean_name(order.row)).exists():
+            raise Declined(f"{phase} already has a row named “{order.row}”. Choose another name.")
+        counts_on_site = order.guess == "most-frequent" and not order.examples
+        answers = most_frequent_on(phase.split) if counts_on_site else _answer(order, split_task(phase.split))
+        _write(order, answers)
+        if order.row:
+            # A run takes hours, in which the connection may have lapsed and the gold been corrected.
+            close_old_connections()
+            phase = named_phase(order.competition, order.phase)
+            row = add_baseline_row(phase=phase, name=order.row, answers=answers, actor=None)
+            click.echo(printable(f"{row} is queued, and joins the board once it is scored."))
+
+
+def _answer(order: _Order, task: Task) -> Answers:
+    if order.guess == "random":
+        return random_answers(task.benchmark, task.items, order.seed)
+    if order.guess and order.examples:
+        return most_frequent_answers(task.benchmark, task.items, _examples(order, task), order.examples.name)
+    return _ask_model(order, task)
+
+
+def _ask_model(order: _Order, task: Task) -> Answers:
+    from sciboard.baselines.endpoint import Endpoint
+    from sciboard.baselines.model_run import ModelRun
+
+    assert order.model and order.api_url
+    endpoint = Endpoint(
+        url=order.api_url,
+        model=order.model,
+        parameters=_request_fields(order.parameters, order.seed),
+        timeout=order.timeout,
+        retries=order.retries,
+    )
+    prompter = _prompter(order, task)
+    with progress_bars() as progress:
+        return ModelRun(
+            task=replace(task, items=task.items[: order.limit]),
+            prompter=prompter,
+            endpoint=endpoint,
+            seed=order.seed,
+            concurrency=order.concurrency,
+            allow_missing_images=order.allow_missing_images,
+            allow_failed=order.allow_failed,
+            progress=progress,
+            warn=warn,
+            report=lambda text: click.echo(printable(text), err=True),
+        ).answers(order.output)
+
+
+def _prompter(order: _Order, task: Task) -> Prompter:
+    zero_shot = prompter_for(task.benchmark)
+    if not order.examples:
+        if zero_shot.takes_examples:
+            warn("Without --examples this run is zero-shot, unlike the benchmark's own baseline.")
+        return zero_shot
+    if not zero_shot.takes_examples:
+        raise click.UsageError(f"{task.benchmark.title} is asked zero-shot. Leave out --examples.")
+    given = _examples(order, task)
+    kept = examples_outside(task, given)
+    if dropped := len(given) - len(kept):
+        warn(f"Examples left out, since they lack an answer or are among the items: {dropped:,}.")
+    return prompter_for(task.benchmark, kept)
+
+
+def _examples(order: _Order, task: Task) -> Sequence[Item]:
+    assert order.examples
+    with naming_file("The examples"):
+        return read_gold(task.benchmark, order.examples, rename=order.rename).items
+
+
+def _request_fields(given: Mapping[str, str], seed: int) -> dict[str, Any]:
+    fields: dict[str, Any] = {"temperature": 0, "seed": seed, **given}
+    for name, text in given.items():
+        with suppress(ValueError):  # A bare word is text.
+            fields[name] = json.loads(text, parse_constant=str)
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _write(order: _Order, answers: Answers) -> None:
+    written = replace(answers, by_id=dict(list(answers.by_id.items())[: order.limit]))
+    order.output.write_bytes(written.as_file(order.output.suffix))
+    click.echo(printable(f"Wrote {len(written.by_id):,} predictions to {order.output}. {answers.method}"))
+    if order.limit:
+        warn("This is a trial: the file stops at --limit. Leave that out to go on with the rest.")
