@@ -67,7 +67,9 @@ class Endpoint:
                 model=self.model, messages=messages, extra_body=dict(self.parameters)
             )
         except openai.APITimeoutError:
-            return Reply(outcome=Outcome.FAILED, text="The request timed out. Check --api-url, or raise --timeout.")
+            return Reply(
+                outcome=Outcome.FAILED, text="The request timed out. Check --api-url, or raise --timeout."
+            )
         except openai.APIConnectionError as error:
             raise Declined(f"{self.url} cannot be reached: {error.__cause__ or error}") from None
         except openai.APIStatusError as error:
