@@ -9,7 +9,7 @@ from leaderboard.viewing import board_in_view
 from sciboard import policy
 from sciboard.competitions.lookup import find_phase
 from sciboard.competitions.models import Part, Phase
-from sciboard.web.api_auth import anyone
+from sciboard.web.api_auth import TOKEN_IS_OPTIONAL, anyone
 from sciboard.web.api_errors import errors
 from sciboard.web.api_pages import PageOut, Paging
 
@@ -57,6 +57,7 @@ class View(Paging):
 @router.get(
     "/competitions/{slug}/phases/{phase}/leaderboard",
     response={200: BoardOut, 304: None, **errors(401, 404, 422, 429)},
+    openapi_extra=TOKEN_IS_OPTIONAL,
 )
 def get_leaderboard(request: HttpRequest, slug: str, phase: str, view: Query[View]) -> HttpResponse:
     """Best first. While the phase hides its board, `hidden` is true and there are no rows.

@@ -130,3 +130,13 @@ def test_every_error_has_a_detail(method, path, status):
     response = Client(enforce_csrf_checks=True).generic(method, path)
     assert response.status_code == status
     assert isinstance(response.json()["detail"], str)
+
+
+def test_the_description_says_which_routes_need_no_token(client):
+    build.make_phase()
+    for path, operations in client.get("/api/v1/openapi.json").json()["paths"].items():
+        for method, operation in operations.items():
+            answer = client.generic(method, path.format(slug="task", phase="test", submission_id=1))
+            assert {"TokenAuth": []} in operation["security"]
+            assert ({} in operation["security"]) == (answer.status_code != 401), path
+            assert {str(answer.status_code), "429"} <= operation["responses"].keys()

@@ -12,7 +12,7 @@ from sciboard.competitions import downloads
 from sciboard.competitions.lookup import find_competition
 from sciboard.competitions.models import Competition, Phase
 from sciboard.web.addresses import absolute_url
-from sciboard.web.api_auth import anyone
+from sciboard.web.api_auth import TOKEN_IS_OPTIONAL, anyone
 from sciboard.web.api_errors import errors
 from sciboard.web.api_pages import PageOut, Paging
 
@@ -24,7 +24,7 @@ _PHASE = "/competitions/{slug}/phases/{phase}"
 def _file_route(media_type: str) -> dict[str, Any]:
     return {
         "response": {200: None, **errors(401, 404, 429)},
-        "openapi_extra": {"responses": {200: {"content": {media_type: {}}}}},
+        "openapi_extra": TOKEN_IS_OPTIONAL | {"responses": {200: {"content": {media_type: {}}}}},
     }
 
 
@@ -63,7 +63,9 @@ class CompetitionsOut(PageOut):
     rows: list[CompetitionOut]
 
 
-@router.get("/competitions", response={200: CompetitionsOut, **errors(401, 422, 429)})
+@router.get(
+    "/competitions", response={200: CompetitionsOut, **errors(401, 422, 429)}, openapi_extra=TOKEN_IS_OPTIONAL
+)
 def list_competitions(request: HttpRequest, paging: Query[Paging]) -> dict[str, object]:
     """The listed competitions, and those that the caller takes part in or organizes."""
     wanted = Q(visibility=Competition.Visibility.LISTED)
@@ -76,7 +78,11 @@ def list_competitions(request: HttpRequest, paging: Query[Paging]) -> dict[str, 
     return paging.of(visible, partial(_describe, request))
 
 
-@router.get("/competitions/{slug}", response={200: CompetitionOut, **errors(401, 404, 429)})
+@router.get(
+    "/competitions/{slug}",
+    response={200: CompetitionOut, **errors(401, 404, 429)},
+    openapi_extra=TOKEN_IS_OPTIONAL,
+)
 def get_competition(request: HttpRequest, slug: str) -> dict[str, object]:
     return _describe(request, find_competition(request.user, slug))
 

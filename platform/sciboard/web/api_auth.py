@@ -28,6 +28,8 @@ def _without_token(request: HttpRequest) -> bool:
 
 signed_in = TokenAuth()
 anyone = [signed_in, _without_token]
+#: For the `openapi_extra` of a route open to `anyone`, which would be described as needing a token.
+TOKEN_IS_OPTIONAL: dict[str, object] = {"security": [{}]}
 
 
 def sender_of(request: HttpRequest) -> User | None:
