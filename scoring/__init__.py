@@ -3,7 +3,16 @@
 The names in `__all__` are the public interface. The modules below this package are internal.
 """
 
-from scoring.benchmark import Benchmark, Breakdown, Column, GradingContext, ItemView, Metric, Option
+from scoring.benchmark import (
+    AnswerInput,
+    Benchmark,
+    Breakdown,
+    Column,
+    GradingContext,
+    ItemView,
+    Metric,
+    Option,
+)
 from scoring.benchmarks import benchmark_names, benchmark_options, get_benchmark
 from scoring.data import Gold, Item, Predictions
 from scoring.errors import FileTooLarge, ModelUnavailable, Problem, Refusal
@@ -15,6 +24,7 @@ from scoring.run import Result, score_files
 from scoring.summary import Summary, summarize
 
 __all__ = [
+    "AnswerInput",
     "Benchmark",
     "Breakdown",
     "Column",

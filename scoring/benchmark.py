@@ -81,6 +81,18 @@ class ItemView:
     credit_url: str = ""
 
 
+@dataclass(frozen=True, kw_only=True)
+class AnswerInput:
+    """How a person answers an item."""
+
+    #: The answers to pick from, each with its label.
+    choices: tuple[tuple[str, str], ...] = ()
+    #: Whether several may be picked. They are joined by commas.
+    many: bool = False
+    takes_text: bool = False
+    hint: str = ""
+
+
 @dataclass(frozen=True)
 class Option:
     """A setting that an organizer gives as text, described well enough to build a form from."""
@@ -121,6 +133,12 @@ class Benchmark:
     #: Inputs that hint at the answer, given out with hidden gold only if the organizer chooses.
     optional_input_fields: tuple[str, ...] = ()
     image_fields: tuple[str, ...] = ("image",)
+    question_field: str = "question"
+    #: The breakdown, and the field if there is one, that says what kind of figure an item shows.
+    figure_type_field: str = "figure_type"
+    #: The predictions that stand for a person's "cannot be answered" and "I don't know". A blank is wrong.
+    unanswerable: str = ""
+    unknown: str = ""
 
     metrics: tuple[Metric, ...] = (Metric("accuracy", "Accuracy"),)
     primary: str = "accuracy"
@@ -167,6 +185,15 @@ class Benchmark:
     def view(self, fields: Mapping[str, Any]) -> ItemView:
         """Lay out an item, from input fields alone."""
         return ItemView(question=str(fields.get("question") or ""))
+
+    def answer_input(self, fields: Mapping[str, Any]) -> AnswerInput:
+        """From `input_fields` alone, so that it tells nothing of the answer."""
+        options = self.view(fields).options
+        return AnswerInput(choices=options, takes_text=not options)
+
+    def as_prediction(self, answer: str) -> str:
+        """A person's answer, written as the grader expects it."""
+        return answer
 
     @property
     def columns(self) -> tuple[Column, ...]:

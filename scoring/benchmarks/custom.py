@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from scoring.benchmark import Benchmark, Breakdown, GradingContext, ItemView, Metric, Option
+from scoring.benchmark import AnswerInput, Benchmark, Breakdown, GradingContext, ItemView, Metric, Option
 from scoring.benchmarks.classification import class_columns, class_scores, hit_tallies
 from scoring.benchmarks.fields import lettered, list_of, text_of
 from scoring.benchmarks.judging import Readings, items_problem, units_by
@@ -81,7 +81,7 @@ class Custom(Benchmark):
         self.title, self.description = options["title"], options["description"]
 
         self.id_field, self.answer_field = options["id"], options["answer"]
-        self.prediction_field = options["prediction"]
+        self.prediction_field, self.question_field = options["prediction"], options["question"]
         self.numbers_rows = self.id_field == "id"
         self.image_fields = split_list(options["image"])
         shown = (options["question"], options["options"], *self.image_fields, *split_list(options["inputs"]))
@@ -160,6 +160,12 @@ class Custom(Benchmark):
             context="\n".join(f"{name}: {text_of(fields[name])}" for name in others),
             options=lettered(fields.get(self._options["options"])),
         )
+
+    def answer_input(self, fields: Mapping[str, Any]) -> AnswerInput:
+        """Unless letters are graded, the gold may hold an option's letter or its text."""
+        options = self.view(fields).options
+        by_letter = bool(options) and "option_letters" in self._chosen
+        return AnswerInput(choices=options, many=by_letter, takes_text=not by_letter)
 
     def _matchers(self) -> dict[str, Matcher]:
         """The chosen tests of right and wrong, in order. Without one, exact match decides `correct`."""

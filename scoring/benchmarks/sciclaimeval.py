@@ -39,6 +39,8 @@ def read_evidence(text: str) -> str:
 class _SciClaimEval(Benchmark):
     answer_field = "label"
     prediction_field = "pred_label"
+    question_field = "claim"
+    figure_type_field = "evi_type"
     breakdowns = (
         Breakdown("domain", "Domain"),
         Breakdown("evi_type", "Evidence type"),

@@ -1,9 +1,10 @@
 """SciVQA: short answers about scientific figures, graded by ROUGE and BERTScore."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from scoring.benchmark import Benchmark, Breakdown, Column, GradingContext, ItemView, Metric
+from scoring.benchmark import AnswerInput, Benchmark, Breakdown, Column, GradingContext, ItemView, Metric
 from scoring.data import Gold, Item, Predictions
 from scoring.item_scores import Floats, ItemScores
 from scoring.metrics import bertscore, rouge
@@ -17,6 +18,7 @@ _OFFICIAL = tuple(
     for group, heading in _GROUPS.items()
     for part, label in _PARTS.items()
 )
+_YES_OR_NO = re.compile(r"(^|[,.] )(is|are|was|were|do|does|did|has|have|can|will|would)\b", re.IGNORECASE)
 
 
 def _figure_types(item: Item) -> Iterable[str]:
@@ -47,6 +49,8 @@ class SciVQA(Benchmark):
     )
     optional_input_fields = ("qa_pair_type",)
     image_fields = ("image_file",)
+    unanswerable = "It is not possible to answer this question based only on the provided data."
+    unknown = "I don't know"
 
     metrics = (
         *(Metric(column.metric, f"{column.group} {column.label}") for column in _OFFICIAL),
@@ -98,6 +102,14 @@ class SciVQA(Benchmark):
             credit=f"Paper {paper}" if paper else "",
             credit_url=address if address.startswith(("https://", "http://")) else "",
         )
+
+    def answer_input(self, fields: Mapping[str, Any]) -> AnswerInput:
+        """By the wording, since `qa_pair_type` would single out the unanswerable questions."""
+        view = self.view(fields)
+        if view.options:
+            return AnswerInput(choices=view.options, many=True)
+        is_binary = _YES_OR_NO.search(view.question.strip())
+        return AnswerInput(choices=(("Yes", "Yes"), ("No", "No")) if is_binary else (), takes_text=True)
 
     @property
     def columns(self) -> tuple[Column, ...]:

@@ -36,6 +36,9 @@ class MathVistaBoxed(MathVistaDataset):
             warnings=bare_gold_warnings(gold) + readings.unreadable("no answer was found in the response"),
         )
 
+    def as_prediction(self, answer: str) -> str:
+        return rf"\boxed{{{answer}}}"
+
 
 def extract(response: str) -> str:
     _, opened, rest = response.rpartition("final answer is $")

@@ -7,7 +7,7 @@ from functools import partial
 from string import ascii_uppercase
 from typing import Any
 
-from scoring.benchmark import Benchmark, Breakdown, Column, ItemView
+from scoring.benchmark import AnswerInput, Benchmark, Breakdown, Column, ItemView
 from scoring.benchmarks.fields import lettered, list_of, mapping_of, text_of
 from scoring.benchmarks.judging import items_problem
 from scoring.data import Gold, Item
@@ -74,6 +74,7 @@ class Question:
 class MathVistaDataset(Benchmark):
     description = "Solve mathematical problems that are posed with charts, diagrams and photographs."
     id_field = "pid"
+    figure_type_field = "context"
     input_fields = (
         *("question", "query", "image", "choices", "unit", "precision"),
         *("question_type", "answer_type", "metadata"),
@@ -113,6 +114,17 @@ class MathVistaDataset(Benchmark):
             credit=(f"{source}, in " if source else "") + "MathVista, Lu et al. (2024)",
             credit_url="https://arxiv.org/abs/2310.02255",
         )
+
+    def answer_input(self, fields: Mapping[str, Any]) -> AnswerInput:
+        question = Question.of(Item("", (), fields))
+        hints = {
+            "integer": "A whole number, without a unit.",
+            "float": f"A number without a unit. Decimal places: {question.precision}.",
+            "list": "A list, written like [1, 2, 3].",
+        }
+        if question.choices:
+            return AnswerInput(choices=lettered(fields.get("choices")))
+        return AnswerInput(takes_text=True, hint=hints.get(question.answer_type, ""))
 
 
 def bare_gold_warnings(gold: Gold) -> tuple[str, ...]:
