@@ -1,15 +1,16 @@
 """A board's rows over the categories of a breakdown."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from leaderboard.ranking import Row, rank
 from leaderboard.standings import Board, Category, board_of, board_shown_to, remembered
+from sciboard import policy
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.models import Phase
 from sciboard.submissions.models import Score
 from scoring import Column
-from scoring.summary import Metrics
+from scoring.summary import Metrics, Slice
 
 _SCORES_AT_A_TIME = 100
 
@@ -67,11 +68,18 @@ def _figures(board: Board, categories: list[Category]) -> Iterator[tuple[Row, di
     )
     stored = scores.values_list("evaluation", "breakdowns").iterator(_SCORES_AT_A_TIME)
     scored: dict[int | None, dict[Category, Metrics]] = {
-        evaluation_id: {one: breakdowns[one.breakdown][one.name]["metrics"] for one in categories}
+        evaluation_id: {one: _stored(breakdowns, one) for one in categories}
         for evaluation_id, breakdowns in stored
     }
     for row in board.rows:
         yield row, scored.get(row.evaluation_id) or {one: _reported(board, row, one) for one in categories}
+
+
+def _stored(breakdowns: Mapping[str, Mapping[str, Slice]], category: Category) -> Metrics:
+    """A row that was scored on a sample may have too few of the category's items, or none."""
+    found = breakdowns.get(category.breakdown, {}).get(category.name)
+    enough = min(category.items or 0, policy.SMALLEST_SHOWN_SLICE)
+    return found["metrics"] if found and found["items"] >= enough else {}
 
 
 def _reported(board: Board, row: Row, category: Category) -> Metrics:

@@ -99,8 +99,11 @@ def compute_board(phase: Phase, part: Part, slices: policy.SliceRule, gold_id: i
     metric = phase.ranking_metric
     rows = rank([*_reported_rows(phase), *_scored_rows(phase, part, slices, gold_id)], metric)
     board = board_of(with_rank_ranges(rows, metric, part), phase.benchmark.columns, metric)
-    # Which items fall in which category depends on the gold alone, so any score tells.
-    scored = next((row.evaluation_id for row in rows if row.evaluation_id), None)
+    # Which items fall in which category depends on the gold alone, so any score but a sample's tells.
+    samples = set(phase.reference_rows.filter(is_sample=True).values_list("submission", flat=True))
+    scored = next(
+        (row.evaluation_id for row in rows if row.evaluation_id and row.submission_id not in samples), None
+    )
     if score := Score.objects.filter(evaluation=scored, part=part).only("items", "breakdowns").first():
         return replace(board, part=part, items=score.items, categories=_allowed(phase, score, slices))
     return replace(board, part=part, categories=_reported_categories(phase, board))
@@ -180,6 +183,8 @@ def _scored_rows(phase: Phase, part: Part, slices: policy.SliceRule, gold_id: in
             evaluation_id=score.evaluation_id,
             run_name=submission.name,
             received_at=submission.received_at,
-            method=score.evaluation.method,
+            method=f"sample of {score.items:,} items"
+            if reference and reference.is_sample
+            else score.evaluation.method,
             source=reference.source if reference else "",
         )

@@ -1,5 +1,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 
+import numpy as np
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -16,7 +17,8 @@ from sciboard.accounts.models import Viewer
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.item_display import item_displays
 from sciboard.competitions.lookup import find_phase
-from sciboard.competitions.models import Phase
+from sciboard.competitions.models import Part, Phase
+from sciboard.submissions.references import scored_positions
 
 # Each run on a page costs a reading of its file.
 _RUNS_IN_THE_LIST = 4
@@ -105,6 +107,7 @@ def _filtered(
     if outcome == UNSOLVED:
         found = found[unsolved(viewer, phase)[found]]
     elif outcome and run:
+        found = found[np.isin(found, scored_positions(run.submission, Part.ALL, current_gold(phase.split)))]
         found = found[(correctness_of(run)[found] == 1) == (outcome == RIGHT)]
     return [int(position) for position in found]
 

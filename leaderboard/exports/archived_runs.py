@@ -14,9 +14,9 @@ from django.utils.text import slugify
 from sciboard.competitions.gold import load_gold
 from sciboard.competitions.inputs import gold_record
 from sciboard.competitions.models import GoldVersion, Part, Phase
-from sciboard.competitions.parts import positions_in
 from sciboard.spreadsheets import item_scores_csv
-from sciboard.submissions.models import Evaluation, Score
+from sciboard.submissions.models import Evaluation, Score, Submission
+from sciboard.submissions.references import is_sampled, scored_positions
 from sciboard.submissions.stored import load_item_scores
 from scoring.benchmarks.options import resolve_options
 
@@ -50,9 +50,10 @@ class ArchivedRun:
         files[paths["gold"]] = partial(_gold_file, phase, gold)
         files[paths["predictions"]] = partial(_stored, submission.file)
         files[paths["item_scores"]] = self._item_scores
-        if self.score.part != Part.ALL:
-            paths["only"] = f"phases/{phase.slug}/{self.score.part}-ids-v{gold.number}.txt"
-            files[paths["only"]] = partial(_ids_file, phase, gold, Part(self.score.part))
+        sample = f"{stem}-sample-" if is_sampled(submission) else ""
+        if sample or self.score.part != Part.ALL:
+            paths["only"] = f"phases/{phase.slug}/{sample}{self.score.part}-ids-v{gold.number}.txt"
+            files[paths["only"]] = partial(_ids_file, submission, gold, Part(self.score.part))
         return {
             "phase": phase.slug,
             "name": self.name,
@@ -90,9 +91,9 @@ def _gold_file(phase: Phase, version: GoldVersion) -> bytes:
     return json.dumps(records, ensure_ascii=False, indent=1).encode()
 
 
-def _ids_file(phase: Phase, version: GoldVersion, part: Part) -> bytes:
+def _ids_file(submission: Submission, version: GoldVersion, part: Part) -> bytes:
     gold = load_gold(version)
-    return "".join(f"{gold.ids[at]}\n" for at in positions_in(part, phase, gold)).encode()
+    return "".join(f"{gold.ids[at]}\n" for at in scored_positions(submission, part, gold)).encode()
 
 
 def _stored(name: str) -> bytes:

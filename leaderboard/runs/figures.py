@@ -14,7 +14,7 @@ from scoring.summary import Slice
 
 @dataclass(frozen=True)
 class Gap:
-    """One figure less another. Only two runs that were scored here have a paired test."""
+    """One figure less another. Only two runs that were scored here on all items have a paired test."""
 
     first: float | None
     second: float | None
@@ -34,7 +34,7 @@ class Category:
 
 def paired_gap(first: ShownRun, second: ShownRun, metric: str) -> Gap:
     one, other = first.score.metrics.get(metric), second.score.metrics.get(metric)
-    if one is None or other is None:
+    if one is None or other is None or first.is_sample or second.is_sample:
         return Gap(one, other)
     test = difference(first.replicates.estimate(metric, one), second.replicates.estimate(metric, other))
     return Gap(one, other, test)

@@ -15,6 +15,7 @@ from sciboard import policy
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.models import Phase
 from sciboard.submissions.models import Score, Submission
+from sciboard.submissions.references import is_sampled
 from sciboard.submissions.selection import board_scores
 from sciboard.submissions.status import score_shown_to
 from scoring.statistics import Replicates
@@ -40,6 +41,10 @@ class ShownRun:
     @cached_property
     def replicates(self) -> Replicates:
         return Replicates.from_bytes(bytes(self.score.replicates))
+
+    @cached_property
+    def is_sample(self) -> bool:
+        return is_sampled(self.submission)
 
     @property
     def grading(self) -> tuple[int | None, str]:

@@ -42,7 +42,9 @@ def compare_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpRespon
     form = PairForm(request.GET, label_suffix="")
     runs = chosen_runs(form, request.user, phase)
     context = _phase_context(request, phase) | {"form": form, **runs}
-    if len(runs) == len(form.fields) and runs["a"].grading == runs["b"].grading:
+    if any(run.is_sample for run in runs.values()):
+        context["has_sample"] = True
+    elif len(runs) == len(form.fields) and runs["a"].grading == runs["b"].grading:
         context |= _comparison(request, phase, runs["a"], runs["b"])
         if policy.can_view_gold(request.user, phase.split) and runs["a"].is_current:
             context |= _disagreements(request, phase, runs["a"], runs["b"])

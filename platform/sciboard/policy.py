@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sciboard.accounts.models import Viewer
-from sciboard.competitions.models import Competition, Part, Phase, Split
+from django.db.models import Q, QuerySet
+
+from sciboard.accounts.models import User, Viewer
+from sciboard.competitions.models import Competition, Image, Part, Phase, Split
 from sciboard.competitions.parts import category_sizes
+from sciboard.studies.models import SHOWING_GOLD, Person, Study
 from sciboard.submissions.models import Submission
 from sciboard.teams.models import Team
+from scoring.datasets import image_names
 
 #: A score over fewer items than this says too much about their hidden answers.
 SMALLEST_SHOWN_SLICE = 30
@@ -47,6 +51,38 @@ def can_view_gold(viewer: Viewer, split: Split) -> bool:
 
 def can_report_gold(viewer: Viewer, split: Split) -> bool:
     return split.gold_is_public and team_of(viewer, split.track.competition) is not None
+
+
+def study_places(user: User) -> QuerySet[Person]:
+    """Each opens its own items, even in a draft and before the split's inputs are out."""
+    return user.study_places.filter(is_removed=False)
+
+
+def is_kept_from_study(user: User, study: Study) -> bool:
+    return study.shows_hidden_gold and team_of(user, study.competition) is not None
+
+
+def is_kept_from_teams(user: User, competition: Competition) -> bool:
+    """Whether a study shows them hidden gold, or ever did."""
+    hidden = Q(joined_with_hidden_gold=True) | Q(study__phase__split__gold_is_public=False)
+    return user.study_places.filter(
+        hidden, study__competition=competition, study__kind__in=SHOWING_GOLD
+    ).exists()
+
+
+def can_view_image(viewer: Viewer, image: Image) -> bool:
+    if can_view_inputs(viewer, image.split):
+        return True
+    return viewer.is_authenticated and any(
+        image.name in image_names(image.split.benchmark, place.study.items[item_id])
+        for place in study_places(viewer).filter(study__phase__split=image.split)
+        for item_id in place.assignments.values_list("item_id", flat=True)
+    )
+
+
+def can_view_error_shares(viewer: Viewer, study: Study, errors: int) -> bool:
+    """Shares of a few items, or ones that move with each label, would tell of single hidden answers."""
+    return can_view_gold(viewer, study.split) or (study.is_closed and errors >= SMALLEST_SHOWN_SLICE)
 
 
 def can_view_confusion(viewer: Viewer, split: Split) -> bool:

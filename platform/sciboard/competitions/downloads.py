@@ -48,7 +48,7 @@ def images_file(request: HttpRequest, slug: str, phase_slug: str) -> HttpRespons
 def image(request: HttpRequest, alias: str) -> HttpResponseBase:
     """With `?thumbnail`, a small copy."""
     found = get_object_or_404(Image.objects.select_related("split__track__competition"), alias=alias)
-    if not policy.can_view_inputs(request.user, found.split):
+    if not policy.can_view_image(request.user, found):
         raise Http404
     if "thumbnail" not in request.GET or max(found.width, found.height) <= _THUMBNAIL_PIXELS:
         return FileResponse(default_storage.open(found.file), content_type=found.content_type, filename=alias)

@@ -12,16 +12,23 @@ from sciboard.competitions.creation import create_open_competition, read_split
 from sciboard.competitions.images import add_images
 from sciboard.competitions.models import Competition, Phase
 from sciboard.demo.samples import SAMPLE_BENCHMARKS, Sample, write_sample
+from sciboard.studies import people
+from sciboard.studies.dealing import deal
+from sciboard.studies.models import Kind
+from sciboard.studies.running import create_study
 from sciboard.submissions.intake import Upload, submit
 from sciboard.submissions.references import add_published_rows, add_scored_reference
 from sciboard.teams.membership import create_team
 from scoring import get_benchmark
 
 _PUBLISHED_SLUG = "scivqa-2025"
+_STUDIED_SAMPLE = "scivqa"
 _SAMPLE_DESCRIPTION = """\
 This competition is a **sample**. Its charts, questions and teams are generated, and so are the answers of its
 human and baseline rows. The scoring is real: it is the same as for the benchmark's own data.
 """
+#: Each takes figures of its own, since nobody both answers a figure and sees its gold.
+_STUDIED_FIGURES = {Kind.HUMAN: "pie chart", Kind.ERRORS: "bar chart", Kind.VALIDATION: "line chart"}
 
 
 def load_demo() -> list[str]:
@@ -89,6 +96,26 @@ def _load_sample(benchmark_name: str, sample: Sample, participant: User, organiz
     for name, path in sample.teams.items():
         _enter(phase, name, path)
     create_team(competition=phase.competition, name="Your sample team", founder=participant)
+    if benchmark_name == _STUDIED_SAMPLE:
+        _add_studies(phase, organizer)
+
+
+def _add_studies(phase: Phase, organizer: User) -> None:
+    """With no judgments. The error analysis is left for the organizer to deal, once its run is scored."""
+    baseline = phase.reference_rows.get(kind="baseline").submission
+    for kind, figure_type in _STUDIED_FIGURES.items():
+        study = create_study(
+            phase=phase,
+            kind=kind,
+            title=f"Sample: {kind.label}",
+            categories=[f"figure_type:{figure_type}"],
+            run=baseline if kind == Kind.ERRORS else None,
+            actor=None,
+        )
+        [place] = people.invite(study=study, addresses=[organizer.email], actor=None)
+        people.accept(person=place, user=organizer)
+        if not study.run:
+            deal(study=study, actor=None)
 
 
 def _enter(phase: Phase, team_name: str, predictions: Path) -> None:

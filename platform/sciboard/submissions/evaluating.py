@@ -11,7 +11,8 @@ from django.core.files.storage import default_storage
 from sciboard.competitions.gold import load_gold
 from sciboard.competitions.models import Part
 from sciboard.competitions.parts import positions_in
-from sciboard.submissions.models import Evaluation, Score, Submission
+from sciboard.submissions.models import Evaluation, ReferenceRow, Score, Submission
+from sciboard.submissions.references import scored_positions
 from sciboard.submissions.stored import load_item_scores, load_predictions
 from scoring import Gold, GradingContext, ItemScores, Predictions, Refusal, read_predictions, summarize
 from scoring.statistics import resample
@@ -25,7 +26,32 @@ def evaluate(evaluation: Evaluation, context: GradingContext) -> tuple[ItemScore
     for name, column in item_scores.columns.items():
         if len(column) != len(gold.items) or not np.isfinite(column).all():
             raise ValueError(f"The grader's {name} is not one finite number for each item.")
+    if row := ReferenceRow.objects.filter(submission=evaluation.submission).first():
+        _score_respondents(row, evaluation, gold, item_scores, context)
     return item_scores, [_score(evaluation, gold, item_scores, part, context) for part in phase.parts]
+
+
+def _score_respondents(
+    row: ReferenceRow, evaluation: Evaluation, gold: Gold, item_scores: ItemScores, context: GradingContext
+) -> None:
+    """Stored at once, which is safe to repeat. They are shown only when the evaluation is scored."""
+    phase = evaluation.submission.phase
+    for respondent in row.respondents.all():
+        together = load_predictions(evaluation.submission)
+        own = {item_id: (answer,) for item_id, answer in respondent.answers.items()}
+        # The score of an item that several people answered is their mean.
+        is_alone = own.items() <= together.answers.items()
+        scores = (
+            item_scores if is_alone else phase.benchmark.grade(gold, replace(together, answers=own), context)
+        )
+        for part in phase.parts:
+            positions = [at for at in positions_in(part, phase, gold) if gold.ids[at] in own]
+            summary = summarize(phase.benchmark, gold, scores, positions)
+            respondent.scores.update_or_create(
+                evaluation=evaluation,
+                part=part,
+                defaults={"items": summary.items, "metrics": summary.metrics},
+            )
 
 
 def _grade(evaluation: Evaluation, gold: Gold, context: GradingContext) -> ItemScores:
@@ -67,7 +93,7 @@ def _score(
     evaluation: Evaluation, gold: Gold, item_scores: ItemScores, part: Part, context: GradingContext
 ) -> Score:
     phase = evaluation.submission.phase
-    positions = positions_in(part, phase, gold)
+    positions = scored_positions(evaluation.submission, part, gold)
     summary = summarize(phase.benchmark, gold, item_scores, positions)
     replicates = resample(phase.benchmark, gold, item_scores, positions, context.progress)
     category_columns = {}

@@ -1,27 +1,49 @@
 """Adding human and baseline rows, and the published teams of an archived board."""
 
 from collections.abc import Mapping
+from copy import copy
 
 from django.db import transaction
 
 from sciboard.accounts.models import User
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.editing import remove
-from sciboard.competitions.models import Phase
+from sciboard.competitions.models import Part, Phase
+from sciboard.competitions.parts import positions_in
 from sciboard.errors import Declined
 from sciboard.submissions.intake import Upload, accept, drafted
 from sciboard.submissions.models import ReferenceRow, ReportedTeam, Submission
+from sciboard.submissions.stored import load_predictions
 from sciboard.text import clean_name, single_line
+from scoring import Gold
 from scoring.published import PublishedRow, published_rows
 
 
 def add_scored_reference(
-    *, phase: Phase, name: str, kind: str, upload: Upload, source: str = ""
+    *, phase: Phase, name: str, kind: str, upload: Upload, source: str = "", is_sample: bool = False
 ) -> ReferenceRow:
-    """The row appears once a worker has scored its file."""
+    """The row appears once a worker has scored its file. A sample is scored on the file's items alone."""
+    phase = copy(phase)
+    phase.allows_partial |= is_sample
     with drafted(phase=phase, team=None, upload=upload) as submission:
+        if is_sample:
+            # The reader's would say that the other items count as wrong.
+            submission.warnings = []
         accept(submission, charge=Submission.Charge.FREE)
-        return _add_row(phase, name, kind, source, upload.by, submission=submission)
+        return _add_row(phase, name, kind, source, upload.by, submission=submission, is_sample=is_sample)
+
+
+def is_sampled(submission: Submission) -> bool:
+    return ReferenceRow.objects.filter(submission=submission, is_sample=True).exists()
+
+
+def scored_positions(submission: Submission, part: Part, gold: Gold) -> list[int]:
+    """Where in `gold` the items behind its score on that part are."""
+    positions = positions_in(part, submission.phase, gold)
+    if not is_sampled(submission):
+        return positions
+    answers = load_predictions(submission).answers
+    return [at for at in positions if gold.ids[at] in answers]
 
 
 @transaction.atomic

@@ -2,7 +2,9 @@
 
 from django.db import transaction
 
+from sciboard import policy
 from sciboard.accounts.models import User
+from sciboard.competitions.editing import lock
 from sciboard.competitions.models import Competition
 from sciboard.errors import Declined, NotAllowed
 from sciboard.teams.models import Membership, Team
@@ -21,7 +23,19 @@ def create_team(*, competition: Competition, name: str, founder: User) -> Team:
     return team
 
 
+def why_kept_from_teams(user: User, competition: Competition) -> str | None:
+    if policy.is_kept_from_teams(user, competition):
+        return (
+            f"{user} has joined a study that shows this competition's hidden gold, and cannot be in a team."
+        )
+    return None
+
+
+@transaction.atomic
 def add_member(*, team: Team, user: User) -> None:
+    lock(team.competition)
+    if reason := why_kept_from_teams(user, team.competition):
+        raise NotAllowed(reason)
     membership, is_new = Membership.objects.get_or_create(
         competition=team.competition, user=user, defaults={"team": team}
     )

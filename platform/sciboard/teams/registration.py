@@ -10,7 +10,7 @@ from sciboard.accounts.models import User
 from sciboard.accounts.users import addresses_of, confirmed_addresses
 from sciboard.competitions.models import Competition
 from sciboard.errors import NotAllowed
-from sciboard.teams.membership import create_team
+from sciboard.teams.membership import create_team, why_kept_from_teams
 from sciboard.teams.models import Team
 from sciboard.teams.terms import accept_terms
 
@@ -28,6 +28,8 @@ def register_team(*, competition: Competition, name: str, founder: User, terms_v
 
 
 def why_not_member(user: User, competition: Competition) -> str | None:
+    if reason := why_kept_from_teams(user, competition):
+        return reason
     if competition.registration != Competition.Registration.ALLOW_LIST or policy.is_organizer(
         user, competition
     ):

@@ -1,7 +1,7 @@
 from sciboard.submissions.models.arrival import Arrival
 from sciboard.submissions.models.correction import Correction
 from sciboard.submissions.models.evaluation import Evaluation, ItemResults, Lane, Score, Worker
-from sciboard.submissions.models.rows import ReferenceRow, ReportedTeam
+from sciboard.submissions.models.rows import ReferenceRow, ReportedTeam, Respondent, RespondentScore
 from sciboard.submissions.models.submission import Submission
 
 __all__ = [
@@ -12,6 +12,8 @@ __all__ = [
     "Lane",
     "ReferenceRow",
     "ReportedTeam",
+    "Respondent",
+    "RespondentScore",
     "Score",
     "Submission",
     "Worker",

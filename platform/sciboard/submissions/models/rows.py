@@ -2,7 +2,8 @@
 
 from django.db import models
 
-from sciboard.competitions.models import Phase
+from sciboard.competitions.models import Part, Phase
+from sciboard.submissions.models.evaluation import Evaluation
 from sciboard.submissions.models.submission import Submission
 from sciboard.text import NAME_LENGTH
 
@@ -22,6 +23,8 @@ class ReferenceRow(models.Model):
     reported = models.JSONField(default=dict)
     #: Where reported figures come from, or how a scored row was made.
     source = models.CharField(max_length=500, blank=True)
+    #: Scored on the items that its file answers, and on no others.
+    is_sample = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["pk"]
@@ -29,6 +32,39 @@ class ReferenceRow(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Respondent(models.Model):
+    """One of the people whose answers make up a human row."""
+
+    row = models.ForeignKey(ReferenceRow, models.CASCADE, related_name="respondents")
+    name = models.TextField()
+    #: Their prediction, by item id.
+    answers = models.JSONField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class RespondentScore(models.Model):
+    respondent = models.ForeignKey(Respondent, models.CASCADE, related_name="scores")
+    evaluation = models.ForeignKey(Evaluation, models.CASCADE, related_name="respondent_scores")
+    part = models.CharField(max_length=7, choices=Part)
+    items = models.PositiveIntegerField()
+    metrics = models.JSONField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["respondent", "evaluation", "part"], name="unique_respondent_score"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.respondent} in evaluation {self.evaluation_id}"
 
 
 class ReportedTeam(models.Model):

@@ -27,6 +27,8 @@ _TAB_FOLDERS = {
     "organize_phases": ("phases", "rows", "reported"),
     "organize_teams": ("teams",),
     "organize_runs": ("submissions",),
+    "organize_studies": ("studies",),
+    "organize_review": ("review",),
     "organize_texts": ("pages", "announcements"),
     "organize_settings": ("organizers", "remove"),
 }

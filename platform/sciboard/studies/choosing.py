@@ -1,0 +1,92 @@
+"""Which items a study takes, and in which order they are shown."""
+
+import hashlib
+import math
+import secrets
+from collections import Counter, defaultdict
+
+from sciboard import policy
+from sciboard.competitions.gold import current_gold
+from sciboard.competitions.models import Phase
+from sciboard.errors import Declined
+from sciboard.studies.models import Assignment, Kind, Study
+from sciboard.submissions.models import Evaluation, Submission
+from sciboard.submissions.references import scored_positions
+from sciboard.submissions.status import current_evaluation
+from sciboard.submissions.stored import load_item_scores
+from scoring import Benchmark, Gold, Item
+from scoring.datasets import image_names
+from scoring.summary import categorize
+
+
+def filter_choices(phase: Phase, kind: str) -> list[tuple[str, list[tuple[str, str]]]]:
+    """Each breakdown's label, with the key and the label of each of its categories."""
+    gold = current_gold(phase.split)
+    return [
+        (one.label, [(f"{one.name}:{name}", f"{name} ({len(items):,})") for name, items in found.items()])
+        for one in phase.benchmark.breakdowns
+        if not (one.reveals_gold and kind == Kind.HUMAN)
+        and (found := categorize(one, gold, range(len(gold.items))))
+    ]
+
+
+def planned_assignments(study: Study) -> list[Assignment]:
+    """Unsaved, and dealt to nobody."""
+    benchmark, gold = study.phase.benchmark, current_gold(study.split)
+    figure_of = _figures(benchmark, gold)
+    candidates = _answered_wrongly(study.run, gold) if study.run else gold.items
+    items = [item for item in candidates if _passes_filter(study, item)]
+    if not items:
+        raise Declined("No item fits. Widen the filter, or choose a run that has wrong answers.")
+    drawn = sorted({figure_of[item.id] for item in items}, key=lambda figure: _lot(study.seed, figure))
+    figures = drawn[: study.sample_figures]
+    shared = math.ceil(len(figures) * study.overlap_percent / 100)
+    readings = dict.fromkeys(figures, 1) | dict.fromkeys(figures[:shared], study.overlap_people)
+    return [
+        Assignment(study=study, item_id=item.id, figure=figure_of[item.id], reading=reading)
+        for item in _shuffled(benchmark, items, figure_of)
+        for reading in range(readings.get(figure_of[item.id], 0))
+    ]
+
+
+def _figures(benchmark: Benchmark, gold: Gold) -> dict[str, str]:
+    """By item id: the benchmark's own unit, or else the image of an item that stands alone."""
+    units = benchmark.units(gold)
+    sizes = Counter(units)
+    return {
+        item.id: unit if sizes[unit] > 1 else " ".join(image_names(benchmark, item)) or unit
+        for item, unit in zip(gold.items, units, strict=True)
+    }
+
+
+def _answered_wrongly(run: Submission, gold: Gold) -> list[Item]:
+    """Within the part that organizers may see, since the number of mistakes is a score."""
+    phase, evaluation = run.phase, current_evaluation(run)
+    if not evaluation or (evaluation.status, evaluation.gold_id) != (
+        Evaluation.Status.SCORED,
+        phase.split.gold_id,
+    ):
+        raise Declined("The run is not scored yet. Deal the items once it is on the leaderboard.")
+    right = load_item_scores(evaluation).columns[phase.benchmark.correctness]
+    return [gold.items[at] for at in scored_positions(run, policy.shown_part(phase), gold) if right[at] < 1]
+
+
+def _passes_filter(study: Study, item: Item) -> bool:
+    """It is in one of the chosen categories of every breakdown that has any."""
+    return all(
+        any(f"{breakdown.name}:{name}" in study.categories for name in breakdown.categories(item))
+        for breakdown in study.phase.benchmark.breakdowns
+        if any(key.startswith(f"{breakdown.name}:") for key in study.categories)
+    )
+
+
+def _shuffled(benchmark: Benchmark, items: list[Item], figure_of: dict[str, str]) -> list[Item]:
+    """A file's order can tell the answers. Questions on one image stay together; a pair of claims parts."""
+    lots: dict[object, int] = defaultdict(lambda: secrets.randbits(64))
+    return sorted(
+        items, key=lambda item: (lots[figure_of[item.id], *image_names(benchmark, item)], lots[item.id])
+    )
+
+
+def _lot(seed: int, figure: str) -> bytes:
+    return hashlib.sha256(f"{seed}:{figure}".encode()).digest()

@@ -1,0 +1,102 @@
+"""Dealing a study's items to its people, and taking unfinished ones back."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from django.db import transaction
+from django.db.models import Q
+
+from sciboard.accounts.models import User
+from sciboard.competitions.changes import record_change
+from sciboard.competitions.editing import lock
+from sciboard.competitions.gold import current_version
+from sciboard.studies.choosing import planned_assignments
+from sciboard.studies.models import SHOWING_GOLD, Assignment, Kind, Person, Study
+
+
+@transaction.atomic
+def deal(*, study: Study, actor: User | None) -> int:
+    """Choose the items if that is still to do, and hand out those that nobody has. Returns how many."""
+    lock(study.competition)
+    if not study.assignments.exists():
+        study.gold = current_version(study.split)
+        study.save(update_fields=["gold"])
+        Assignment.objects.bulk_create(planned_assignments(study), batch_size=500)
+    dealt = hand_out(study, study.active_people)
+    record_change(study.competition, actor=actor, action=f"Dealt {dealt:,} items of the study {study}")
+    return dealt
+
+
+@transaction.atomic
+def reassign(*, person: Person, to: Iterable[Person], actor: User | None) -> int:
+    """Returns how many unfinished items moved. Those that none of the others may take stay."""
+    lock(person.study.competition)
+    moved = hand_out(person.study, to, holder=person)
+    action = f"Reassigned {moved:,} items of {person} in the study {person.study}"
+    record_change(person.study.competition, actor=actor, action=action)
+    return moved
+
+
+def hand_out(study: Study, people: Iterable[Person], holder: Person | None = None) -> int:
+    """Give each figure's unfinished items to whoever has least to do, one figure type after another."""
+    barred = {person: barred_figures(person) for person in people}
+    held = set(study.assignments.values_list("person", "item_id"))
+    unfinished = study.assignments.filter(judgment__isnull=True)
+    load = Counter(unfinished.values_list("person", flat=True))
+    moved = 0
+    for bundle in _bundles(study, list(unfinished.filter(person=holder))):
+        free = [
+            person
+            for person, figures in barred.items()
+            if bundle[0].figure not in figures and held.isdisjoint((person.pk, one.item_id) for one in bundle)
+        ]
+        if taker := min(free, key=lambda person: load[person.pk], default=None):
+            moved += unfinished.filter(pk__in=[one.pk for one in bundle]).update(person=taker)
+            held.update((taker.pk, one.item_id) for one in bundle)
+            load[taker.pk] += len(bundle)
+    for person in barred:
+        _note_figures_shown(person)
+    return moved
+
+
+def barred_figures(person: Person) -> set[str]:
+    """Nobody answers a figure whose gold they were shown, or is shown one that they can still answer."""
+    study = person.study
+    places = Person.objects.filter(_same_human(person), study__phase__split=study.split)
+    if study.shows_gold:
+        places = places.filter(study__kind=Kind.HUMAN, study__is_closed=False, is_removed=False)
+    else:
+        places = places.filter(study__kind__in=SHOWING_GOLD)
+    held = Assignment.objects.filter(person__in=places).values_list("figure", flat=True)
+    return set(held).union(*places.values_list("figures_shown", flat=True))
+
+
+def _note_figures_shown(person: Person) -> None:
+    if person.user_id and person.study.shows_gold:
+        person.refresh_from_db(fields=["figures_shown"])
+        person.figures_shown = sorted(
+            {*person.figures_shown, *person.assignments.values_list("figure", flat=True)}
+        )
+        person.save(update_fields=["figures_shown"])
+
+
+def _same_human(person: Person) -> Q:
+    """An open invitation is taken to reach its address. Accepting it checks again."""
+    address = person.user.email if person.user else person.email
+    return Q(user__email=address) | Q(user=None, email=address) if address else Q(pk=person.pk)
+
+
+def _bundles(study: Study, assignments: list[Assignment]) -> list[list[Assignment]]:
+    """Sorted by figure type, so that taking turns gives everybody a share of each."""
+    benchmark = study.phase.benchmark
+    types = [one for one in benchmark.breakdowns if one.name == benchmark.figure_type_field]
+    bundles = defaultdict(list)
+    for one in assignments:
+        bundles[one.figure, one.reading].append(one)
+    return sorted(
+        bundles.values(),
+        key=lambda bundle: (
+            [one.categories(study.items[bundle[0].item_id]) for one in types],
+            bundle[0].figure,
+        ),
+    )

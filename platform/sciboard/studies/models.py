@@ -1,0 +1,137 @@
+from functools import cached_property
+
+from django.db import models
+from django.urls import reverse
+
+from sciboard.accounts.models import User
+from sciboard.competitions.gold import current_gold, load_gold
+from sciboard.competitions.gold_edits import by_id
+from sciboard.competitions.models import Competition, GoldVersion, Phase, Split
+from sciboard.submissions.models import ReferenceRow, Submission
+from sciboard.teams.models import new_invitation_key
+from sciboard.text import NAME_LENGTH
+from scoring import Item
+
+
+class Kind(models.TextChoices):
+    HUMAN = "human", "Human performance"
+    ERRORS = "errors", "Error analysis"
+    VALIDATION = "validation", "Gold validation"
+
+
+SHOWING_GOLD = (Kind.ERRORS, Kind.VALIDATION)
+
+
+class Study(models.Model):
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="studies")
+    phase = models.ForeignKey(Phase, models.RESTRICT, related_name="studies")
+    kind = models.CharField(max_length=10, choices=Kind)
+    title = models.CharField(max_length=NAME_LENGTH)
+    guidelines = models.TextField(blank=True)
+    is_closed = models.BooleanField(default=False)
+
+    #: The items that it takes, as `breakdown:category`.
+    categories = models.JSONField(default=list)
+    sample_figures = models.PositiveIntegerField(null=True)
+    seed = models.PositiveIntegerField(default=1)
+    overlap_percent = models.PositiveSmallIntegerField(default=0)
+    overlap_people = models.PositiveSmallIntegerField(default=2)
+    #: The version that its people are shown. Empty until the items are chosen.
+    gold = models.ForeignKey(GoldVersion, models.RESTRICT, null=True, related_name="+")
+
+    #: The run of an error analysis, and each error type's name and description.
+    run = models.ForeignKey(Submission, models.RESTRICT, null=True, related_name="studies")
+    error_types = models.JSONField(default=list)
+    #: What the answers of a human-performance study last became.
+    row = models.OneToOneField(ReferenceRow, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("organize_study", args=[self.competition.slug, self.pk])
+
+    @property
+    def split(self) -> Split:
+        return self.phase.split
+
+    @property
+    def shows_gold(self) -> bool:
+        return self.kind in SHOWING_GOLD
+
+    @property
+    def shows_hidden_gold(self) -> bool:
+        return self.shows_gold and not self.split.gold_is_public
+
+    @cached_property
+    def items(self) -> dict[str, Item]:
+        """All of the split's, by id."""
+        return by_id(load_gold(self.gold) if self.gold else current_gold(self.split))
+
+    @property
+    def active_people(self) -> models.QuerySet["Person"]:
+        return self.people.filter(is_removed=False).exclude(has_joined=True, user=None)
+
+    @property
+    def judged(self) -> models.QuerySet["Assignment"]:
+        return self.assignments.filter(judgment__isnull=False)
+
+
+class Person(models.Model):
+    """A place in a study. Items can be dealt to it before somebody accepts its invitation."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="people")
+    number = models.PositiveIntegerField()
+    #: Whom the invitation is meant for, until it is accepted. They may sign up with another address.
+    email = models.EmailField(blank=True)
+    key = models.CharField(max_length=32, unique=True, default=new_invitation_key)
+    has_joined = models.BooleanField(default=False)
+    #: Empty again if the account is deleted.
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="study_places")
+    is_removed = models.BooleanField(default=False)
+    #: Every figure whose gold was ever open to them, including those since dealt to others.
+    figures_shown = models.JSONField(default=list)
+    joined_with_hidden_gold = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["study", "user"], name="one_place_each")]
+
+    def __str__(self) -> str:
+        return self.user.email if self.user else self.email or self.alias
+
+    @property
+    def alias(self) -> str:
+        return f"Person {self.number}"
+
+
+class Assignment(models.Model):
+    """One item for one person to judge. Their keys are in the order in which they are shown."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="assignments")
+    #: Empty while nobody can take it.
+    person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="assignments")
+    item_id = models.TextField()
+    figure = models.TextField()
+    #: Counts the people who judge the figure, from 0.
+    reading = models.PositiveSmallIntegerField()
+    judgment = models.JSONField(null=True)
+    judged_at = models.DateTimeField(null=True)
+    #: Counts the saves, so that a stale tab cannot overwrite a newer judgment.
+    version = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.item_id} in {self.study}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("study_item", args=[self.study_id, self.pk])
+
+    @property
+    def item(self) -> Item:
+        return self.study.items[self.item_id]

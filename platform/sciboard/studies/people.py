@@ -1,0 +1,84 @@
+"""Inviting people to a study, and removing them."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import Max, QuerySet
+
+from sciboard import policy
+from sciboard.accounts.models import User
+from sciboard.accounts.users import clean_address, confirmed_addresses
+from sciboard.competitions.changes import record_change
+from sciboard.competitions.editing import lock
+from sciboard.errors import Declined, NotAllowed
+from sciboard.studies.dealing import barred_figures, hand_out
+from sciboard.studies.models import Person, Study
+
+MOST_PEOPLE = 200
+
+
+@transaction.atomic
+def invite(*, study: Study, addresses: Sequence[str], links: int = 0, actor: User | None) -> list[Person]:
+    """A place for each address, and `links` more for whoever is given their links."""
+    lock(study.competition)
+    present = {str(person) for person in study.people.all()}
+    emails = [*dict.fromkeys(map(clean_address, addresses)), *[""] * links]
+    if not emails:
+        raise Declined("Give an address, or ask for a link.")
+    if len(present) + len(emails) > MOST_PEOPLE:
+        raise Declined(f"A study takes {MOST_PEOPLE} people.")
+    if repeated := present.intersection(emails):
+        raise Declined(f"{min(repeated)} has been invited to this study already.")
+    for user in User.objects.filter(email__in=emails):
+        _check_in_no_team(user, study)
+    last = study.people.aggregate(last=Max("number"))["last"] or 0
+    people = [
+        study.people.create(number=number, email=email) for number, email in enumerate(emails, last + 1)
+    ]
+    action = f"Invited {', '.join(map(str, people))} to the study {study}"
+    record_change(study.competition, actor=actor, action=action)
+    return people
+
+
+def open_invitations() -> QuerySet[Person]:
+    return Person.objects.filter(has_joined=False, study__is_closed=False)
+
+
+def invitations_for(user: User) -> QuerySet[Person]:
+    """Only to confirmed addresses, as anybody can sign up with somebody else's."""
+    return open_invitations().filter(email__in=confirmed_addresses(user))
+
+
+@transaction.atomic
+def accept(*, person: Person, user: User) -> None:
+    study = person.study
+    lock(study.competition)
+    _check_in_no_team(user, study)
+    if study.people.filter(user=user).exists():
+        raise Declined("You have had a place in this study already. This link is for somebody else.")
+    place = open_invitations().filter(pk=person.pk)
+    if not place.update(
+        has_joined=True, user=user, email="", joined_with_hidden_gold=study.shows_hidden_gold
+    ):
+        raise Declined("This invitation is no longer open. Ask the organizers for a new one.")
+    person.refresh_from_db()
+    # Only now is it known who took the place.
+    person.assignments.filter(figure__in=barred_figures(person)).update(person=None)
+    hand_out(study, study.active_people)
+
+
+@transaction.atomic
+def remove_person(*, person: Person, actor: User | None) -> None:
+    """Their judgments stay, and their unfinished items go to the others."""
+    study = person.study
+    lock(study.competition)
+    record_change(study.competition, actor=actor, action=f"Removed {person} from the study {study}")
+    person.assignments.filter(judgment__isnull=True).update(person=None)
+    study.people.filter(pk=person.pk).update(is_removed=True)
+    study.people.filter(pk=person.pk, has_joined=False).delete()
+    hand_out(study, study.active_people)
+
+
+def _check_in_no_team(user: User, study: Study) -> None:
+    if policy.is_kept_from_study(user, study):
+        raise NotAllowed(f"{user} is in a team of this competition, and this study shows hidden gold.")
