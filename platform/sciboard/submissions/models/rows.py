@@ -64,7 +64,7 @@ class RespondentScore(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.respondent} in evaluation {self.evaluation_id}"
+        return f"{self.respondent}: {self.evaluation}"
 
 
 class ReportedTeam(models.Model):
