@@ -21,7 +21,7 @@ def test_mathvista_guesses_score_as_the_papers_do(name):
     frequent = most_frequent_guesses(prompter, gold.items, gold.items)
     # Lu et al. report 17.9 and 26.3. Chance has a standard error of 1.1 points here.
     assert accuracy(benchmark, gold, chance) == pytest.approx(0.179, abs=0.03)
-    assert accuracy(benchmark, gold, frequent) == pytest.approx(0.263, abs=0.02)
+    assert accuracy(benchmark, gold, frequent) == pytest.approx(0.263)
 
 
 def test_the_seed_decides_a_random_guess_and_the_order_does_not():
