@@ -15,7 +15,7 @@ from django.http.multipartparser import MultiPartParserError
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
-from gunicorn.http.errors import ParseException
+from gunicorn.http.errors import ParseException  # type: ignore[import-untyped]
 
 from sciboard.web.api_auth import sender_of
 from sciboard.web.errors import error_response
