@@ -11,13 +11,15 @@ function targetOf(code) {
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.shiftKey || event.repeat || event.isComposing) return;
+  if (event.ctrlKey || event.altKey || event.metaKey || event.shiftKey || event.repeat || event.isComposing) return;
   if (document.querySelector("dialog[open]")) return;
   const isTyping = event.target.matches("textarea, [type=text]");
   if (event.key === "Enter" && !event.target.matches("a, button, summary, textarea")) {
     event.preventDefault();
     form.requestSubmit();
-  } else if (!isTyping || event.altKey) {
+  } else if (isTyping) {
+    if (event.key === "Escape") event.target.blur();
+  } else {
     const target = targetOf(event.code);
     if (target) event.preventDefault();
     target?.click();

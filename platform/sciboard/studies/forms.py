@@ -83,7 +83,9 @@ class RunField(forms.ModelChoiceField):  # type: ignore[type-arg]
 
 
 class StudyForm(TextsForm, PeopleForm):
-    run = RunField(None, help_text="People label the answers that it got wrong.")
+    run = RunField(
+        None, empty_label="Choose a scored run", help_text="People label the answers that it got wrong."
+    )
     categories = forms.MultipleChoiceField(
         label="Only these items",
         required=False,

@@ -36,13 +36,14 @@ def publish_row(*, study: Study, name: str, actor: User | None) -> ReferenceRow:
         remove_row(row=study.row, actor=actor)
     content = io.BytesIO(_prediction_file(study.phase.benchmark, answers))
     people = "1 person" if len(answers) == 1 else f"{len(answers)} people"
+    is_sample = len(answered) < len(current_gold(study.split).ids)
     study.row = row = add_scored_reference(
         phase=study.phase,
         name=name,
         kind=ReferenceRow.Kind.HUMAN,
         upload=Upload(content=content, file_name="human-answers.jsonl", by=actor),
-        source=f"Answered by {people} in a study on this site.",
-        is_sample=len(answered) < len(current_gold(study.split).ids),
+        source=f"{'A sample of the' if is_sample else 'All'} items, answered by {people} in a study.",
+        is_sample=is_sample,
     )
     for person in study.people.filter(number__in=answers):
         row.respondents.create(name=person.alias, answers=answers[person.number])

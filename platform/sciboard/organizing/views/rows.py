@@ -49,7 +49,7 @@ def row_list(request: SignedInRequest, competition: Competition, phase_slug: str
 def add_scored(request: SignedInRequest, competition: Competition, phase_slug: str) -> HttpResponse:
     phase = get_object_or_404(competition.phases, slug=phase_slug)
 
-    def add(file: Any, **fields: str) -> None:
+    def add(file: Any, **fields: Any) -> None:
         references.add_scored_reference(phase=phase, upload=upload_of(request, file), **fields)
 
     return form_page(

@@ -117,8 +117,8 @@ def _saved(form: JudgmentForm, assignment: Assignment, person: Person) -> bool:
         )
         return True
     # Having been told, the person may overwrite what another tab saved.
-    form.data = form.data.copy()  # type: ignore[attr-defined]
-    form.data["version"] = assignment.version  # type: ignore[index]
+    form.data = form.data.copy()
+    form.data["version"] = assignment.version
     return False
 
 
