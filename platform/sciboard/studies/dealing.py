@@ -41,7 +41,7 @@ def hand_out(study: Study, people: Iterable[Person], holder: Person | None = Non
     """Give each figure's unfinished items to whoever has least to do, one figure type after another."""
     barred = {person: barred_figures(person) for person in people}
     held = set(study.assignments.values_list("person", "item_id"))
-    unfinished = study.assignments.filter(judgment__isnull=True)
+    unfinished = study.assignments.filter(judged_at=None)
     load = Counter(unfinished.values_list("person", flat=True))
     moved = 0
     for bundle in _bundles(study, list(unfinished.filter(person=holder))):

@@ -63,7 +63,7 @@ def scores_by_person(row: ReferenceRow) -> list[RespondentScore]:
 
 def _answers_to_finished_figures(study: Study) -> Answers:
     """Half a figure would skew the mix of question types, and half a pair would count as wrong."""
-    unfinished = set(study.assignments.filter(judgment__isnull=True).values_list("figure", "reading"))
+    unfinished = set(study.assignments.filter(judged_at=None).values_list("figure", "reading"))
     current = set(current_gold(study.split).ids)
     answers: Answers = defaultdict(dict)
     for number, item_id, figure, reading, judgment in study.judged.values_list(

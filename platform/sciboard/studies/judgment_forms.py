@@ -34,7 +34,7 @@ class JudgmentForm(forms.Form):
         super().__init__(data, initial={"version": assignment.version})
         self.study, self.item = assignment.study, assignment.item
         self.benchmark = self.study.phase.benchmark
-        self.prepare(assignment.judgment or {})
+        self.prepare(assignment.judgment)
 
     def prepare(self, saved: Mapping[str, Any]) -> None:
         """Add the fields, filled in with the judgment that was saved before."""

@@ -77,7 +77,7 @@ class Study(models.Model):
 
     @property
     def judged(self) -> models.QuerySet["Assignment"]:
-        return self.assignments.filter(judgment__isnull=False)
+        return self.assignments.exclude(judged_at=None)
 
 
 class Person(models.Model):
@@ -118,7 +118,7 @@ class Assignment(models.Model):
     figure = models.TextField()
     #: Counts the people who judge the figure, from 0.
     reading = models.PositiveSmallIntegerField()
-    judgment = models.JSONField(null=True)
+    judgment = models.JSONField(default=dict)
     judged_at = models.DateTimeField(null=True)
     #: Counts the saves, so that a stale tab cannot overwrite a newer judgment.
     version = models.PositiveIntegerField(default=0)

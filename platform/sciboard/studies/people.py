@@ -73,7 +73,7 @@ def remove_person(*, person: Person, actor: User | None) -> None:
     study = person.study
     lock(study.competition)
     record_change(study.competition, actor=actor, action=f"Removed {person} from the study {study}")
-    person.assignments.filter(judgment__isnull=True).update(person=None)
+    person.assignments.filter(judged_at=None).update(person=None)
     study.people.filter(pk=person.pk).update(is_removed=True)
     study.people.filter(pk=person.pk, has_joined=False).delete()
     hand_out(study, study.active_people)

@@ -94,4 +94,4 @@ def test_gold_waits_until_its_figures_can_no_longer_be_answered(phase):
     set_closed(study=human, is_closed=False, actor=None)
     assignment = answerer.assignments.first()
     assert "cannot answer it" in save(assignment, picked="A").text
-    assert fresh(assignment).judgment is None
+    assert fresh(assignment).judged_at is None

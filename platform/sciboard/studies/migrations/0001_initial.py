@@ -147,7 +147,7 @@ class Migration(migrations.Migration):
                 ("item_id", models.TextField()),
                 ("figure", models.TextField()),
                 ("reading", models.PositiveSmallIntegerField()),
-                ("judgment", models.JSONField(null=True)),
+                ("judgment", models.JSONField(default=dict)),
                 ("judged_at", models.DateTimeField(null=True)),
                 ("version", models.PositiveIntegerField(default=0)),
                 (

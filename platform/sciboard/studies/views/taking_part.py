@@ -92,7 +92,7 @@ def item_page(request: SignedInRequest, study_pk: int, pk: int) -> HttpResponse:
         "following": own.filter(pk__gt=pk).first(),
     }
     if not study.shows_gold:
-        saved = (assignment.judgment or {}).get("abstention", "")
+        saved = assignment.judgment.get("abstention", "")
         context |= {"abstentions": ABSTENTIONS, "abstention": ABSTENTIONS.get(saved)}
     if study.run:
         context["gold"] = assignment.item.answers
