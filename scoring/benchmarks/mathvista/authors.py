@@ -7,11 +7,14 @@ from typing import Any
 from rapidfuzz.distance import Levenshtein
 
 from scoring.benchmark import GradingContext
-from scoring.benchmarks.judging import Readings
+from scoring.benchmarks.judging import Readings, name_ids
 from scoring.benchmarks.mathvista.dataset import MathVistaDataset, Question, bare_gold_warnings
 from scoring.benchmarks.mathvista.extractor import EXTRACTOR_VERSION, extract
 from scoring.data import Gold, Item, Predictions
 from scoring.item_scores import ItemScores
+
+#: How much of a response that names no choice is compared with the choices.
+_OPENING_LENGTH = 200
 
 
 class MathVista(MathVistaDataset):
@@ -26,7 +29,20 @@ class MathVista(MathVistaDataset):
             correct = Readings.of(gold, predictions, lambda text, _: text).share(_is_right)
             method = f"{predictions.answer_field}, as submitted"
             return ItemScores({"correct": correct}, warnings=warnings, method=method)
-        readings = Readings.of(gold, predictions, lambda text, item: extract(text, Question.of(item)))
+        guessed: list[str] = []
+
+        def read(response: str, item: Item) -> str:
+            question = Question.of(item)
+            if (answer := extract(response, question)) or not question.choices:
+                return answer
+            # The authors' model passes such a response on, and their rule takes the nearest choice.
+            guessed.append(item.id)
+            return response.strip()[:_OPENING_LENGTH]
+
+        readings = Readings.of(gold, predictions, read)
+        if guessed:
+            what = "Responses that name no choice, given the nearest as the authors do"
+            warnings += (f"{what}: {len(guessed):,} ({name_ids(guessed)}).",)
         # Where the type of an answer is inferred from gold, what could not be read would give it away.
         if all(item.fields.get("answer_type") for item in gold.items):
             warnings += readings.unreadable("no answer was found in the response")

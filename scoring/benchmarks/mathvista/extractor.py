@@ -35,7 +35,7 @@ _CLOSING_SENTENCES = 4
 _OPTION_FORMS = ("({}) {}", "{}) {}", "{}. {}")
 _STATEMENT = re.compile(
     r"""
-    \banswer(?:\ to\ [^\n.:]{1,80}?)?[*"'\ ]{0,4}
+    \banswer(?:\ to\ [^\n.:]{1,80}?|\ option|\ choice)?[*"'\ ]{0,4}
       (?:\b(?:is|would\ be|should\ be|will\ be)\b(?!\ not\b)|[:：=>]|\n)
     | \b(?:correct|right|best|closest|final)\ (?:option|choice|value|result)(?:\ letter)?
       [*\ ]{0,3}(?:\b(?:is|would\ be)\b(?!\ not)|:)
@@ -52,13 +52,16 @@ _NO_ANSWER = re.compile(
     r"|can(?:not|'t) (?:be )?(?:help|answer|determine|provide|tell))",
     re.IGNORECASE,
 )
+#: The end of a turn as tokenizers spell it, and the prompt's hint where a model repeats it.
+_DEBRIS = re.compile(r"</?s>|<\|(?:im_end|eot_id|end|endoftext)\|>|<end_of_\w+>|Hint: Please answer.*")
+_NEXT_QUESTION = re.compile(r"\n\n++(?:Question|Human): ")
 
 Reader = Callable[[str, Question], str]
 
 
 def extract(response: str, question: Question) -> str:
     """An extraction for the authors' normalisation; empty if the response gives no answer."""
-    text = _without_option_list(_visible_part(response), question)
+    text = _without_option_list(_first_turn(_visible_part(response)), question)
     for passages, read in _steps(text, question):
         for passage in passages:
             if answer := read(passage, question):
@@ -88,8 +91,16 @@ def _bare_text(passage: str, question: Question) -> str:
 
 def _visible_part(response: str) -> str:
     """What follows a reasoning model's thoughts, or the thoughts if nothing does."""
-    text = response.rpartition("</think>")[2].strip() or response.strip()
+    text = response.rpartition("</think>")[2].strip() or response
+    text = _DEBRIS.sub("", text).strip()
     return text if len(text) <= 2 * _END_LENGTH else f"{text[:_END_LENGTH]}\n{text[-_END_LENGTH:]}"
+
+
+def _first_turn(text: str) -> str:
+    """Some models answer, and then go on to make up further questions and answer those."""
+    turn = _NEXT_QUESTION.split(text, maxsplit=1)[0].strip()
+    last_line = turn.rpartition("\n")[2]
+    return turn if _STATEMENT.search(last_line) or _CONCLUSION.match(last_line) else text
 
 
 def _without_option_list(text: str, question: Question) -> str:

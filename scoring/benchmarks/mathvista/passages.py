@@ -61,8 +61,10 @@ def value_stated(passage: str, question: Question) -> str:
 def opening_choice(passage: str, question: Question) -> str:
     """The choice of a response that opens with a letter, or with yes or no, and then explains it."""
     plain = _plain(passage).lstrip()
-    if verdict := re.match(r"(yes|no)[,.!\n]", plain, re.IGNORECASE):
-        return _choice_quoted(verdict[1], question)
+    # "A:" may stand for "Answer:", as in "A: No, it is not".
+    verdict = re.match(r"(?:A: )?(yes|no)(?:[,.!\n]|$)", plain, re.IGNORECASE)
+    if verdict and (choice := _choice_quoted(verdict[1], question)):
+        return choice
     letters = re.findall(r"^([A-Z])(?:[.:)]|$)", plain, re.MULTILINE)
     return _valid(letters, question) if len(letters) == 1 and plain.startswith(letters[0]) else ""
 

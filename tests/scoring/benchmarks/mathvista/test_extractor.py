@@ -17,6 +17,11 @@ YES_NO = ("Yes", "No")
 CHOICE_CASES = [
     (COLOURS, "B", "B"),
     (COLOURS, "c", "C"),
+    (COLOURS, "B</s>", "B"),
+    (COLOURS, "Red is low, so the correct answer option is D.<|im_end|>", "D"),
+    (COLOURS, "The answer is (C).\n\nHint: Please answer.\nQuestion: And now?\nThe answer is (A).", "C"),
+    (COLOURS, "Let me see.\n\nQuestion: Which is high?\nThe answer is (A).", "A"),
+    (YES_NO, "A: No, there are fewer.", "B"),
     (COLOURS, "B. green\n\nThe red bar is shorter.", "B"),
     (COLOURS, "Blue", "C"),
     (COLOURS, "(A) is too short and (B) too long.\n\n**Answer: C**", "C"),
@@ -77,6 +82,8 @@ NUMBER_CASES = [
     ("In 2019 the value was 40.", "40"),
     ("答案为 15 厘米", "15"),
     ("I cannot tell from the picture.", ""),
+    ("Therefore, it is 250.\n\nQuestion: What is 5 + 6?\n\nThe answer is 11.", "250"),
+    ("It is 7.\nHint: Please answer and provide the final value, e.g., 1, 2, 3, at the end.", "7"),
 ]
 FRAGMENTS = [
     *(
@@ -141,6 +148,15 @@ def test_verdicts_agree_with_the_authors(model):
     scores, _ = grade("mathvista", gold.items, responses, are_responses=True)
     theirs = [records[pid]["true_false"] for pid in gold.ids]
     assert (scores.columns["correct"] == theirs).mean() >= 0.95
+
+
+def test_a_response_without_a_choice_gets_the_nearest_but_a_blank_one_is_wrong():
+    items = [item(pid, "No", choices=[*YES_NO]) for pid in "12"]
+    scores, _ = grade("mathvista", items, {"1": "N/A", "2": " "}, are_responses=True)
+    assert scores.columns["correct"].tolist() == [1, 0]
+    assert scores.warnings == (
+        "Responses that name no choice, given the nearest as the authors do: 1 (id 1).",
+    )
 
 
 def test_a_stated_letter_is_taken_from_every_vlmevalkit_response():
