@@ -40,7 +40,7 @@ def as_json(rows: int) -> Pieces:
     return [b"[", b",".join(as_jsonl(rows)), b"]"]
 
 
-def as_xlsx(rows: int) -> Pieces:
+def as_xlsx(rows: int, padding: str = "") -> Pieces:
     import openpyxl
 
     def row(*texts: object) -> bytes:
@@ -53,7 +53,7 @@ def as_xlsx(rows: int) -> Pieces:
         parts: dict[str, Pieces] = {name: [archive.read(name)] for name in archive.namelist()}
     start = b'<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">'
     top = [start, b'<dimension ref="A1"/><sheetData>', row("id", "prediction")]
-    body = b"".join(row(at, answer(at)) for at in range(rows))
+    body = b"".join(row(at, answer(at) + padding) for at in range(rows))
     return zipped(parts | {"xl/worksheets/sheet1.xml": [*top, body, b"</sheetData></worksheet>"]})
 
 
@@ -95,6 +95,10 @@ PAST_A_LIMIT: dict[str, Callable[[], Pieces]] = {
     "257 MB file": lambda: filler(257),
     "gzip bomb": lambda: repeat(gzip.compress(b"x" * 16 * MB), 256),
     "zip bomb in a zip": lambda: zipped({"a.zip": zipped({"a.csv": filler(1025)})}),
+    "900 MB of rows, gzip": lambda: repeat(gzip.compress(b"".join(as_jsonl(100_000))), 220),
+    "900 MB of rows, zip": lambda: zipped({"a.csv": chain(as_csv(1), filler(900, b"1,A\n"))}),
+    "130 MB of answers, xlsx": partial(as_xlsx, 4200, "so " * 10_000),
+    "230 MB of answers, zip": lambda: zipped({"a.json": reasoning_chains()}),
     "parquet bomb": lambda: as_parquet(4200, "x" * MB),
     **{f"1,000,001 rows, {name}": partial(write, Limits().rows + 1) for name, write in FORMATS.items()},
     "250 MB line, csv": lambda: chain(as_csv(1), filler(250)),

@@ -4,6 +4,7 @@ import gzip
 import os
 import shutil
 import zipfile
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import PurePosixPath
 from tempfile import SpooledTemporaryFile
@@ -24,20 +25,24 @@ _BOMB_RATIO = 100
 _BOMB_SAMPLE = 32 * MB
 _DATA_SUFFIXES = {".csv", ".gz", ".json", ".jsonl", ".ndjson", ".parquet", ".tsv", ".xlsx", ".zip"}
 
+#: Looks at a packed file before all of it is unpacked, and may refuse it.
+Preview = Callable[[IO[bytes]], None]
 
-def unpack(stream: IO[bytes], search: Search, stack: ExitStack) -> IO[bytes]:
+
+def unpack(stream: IO[bytes], search: Search, stack: ExitStack, preview: Preview) -> IO[bytes]:
     """The innermost file. An xlsx workbook, which is a zip too, stays whole."""
     budget = search.limits.unpacked_bytes
     for _ in range(_MOST_LAYERS + 1):
         head = peek(stream, 4)
         if head.startswith(_GZIP_MAGIC):
             with refusing_damage("gzip file"):
-                stream = _spool(_open_gzip(stream, budget, search), stack)
+                stream = _spool(_open_gzip(stream, budget, search, preview), stack)
         elif head in ZIP_MAGIC:
             with refusing_damage("zip file"):
                 member = _open_member(stream, budget, search)
                 if member is None:
                     return stream
+                preview(member)
                 stream = _spool(member, stack)
         else:
             return stream
@@ -53,7 +58,7 @@ def _spool(member: IO[bytes], stack: ExitStack) -> IO[bytes]:
     return copy
 
 
-def _open_gzip(stream: IO[bytes], budget: int, search: Search) -> IO[bytes]:
+def _open_gzip(stream: IO[bytes], budget: int, search: Search, preview: Preview) -> IO[bytes]:
     packed = stream.seek(0, os.SEEK_END)
     most = packed * _DEFLATE_BEST_RATIO
     stream.seek(-4, os.SEEK_END)
@@ -62,6 +67,7 @@ def _open_gzip(stream: IO[bytes], budget: int, search: Search) -> IO[bytes]:
         raise past_limit(search.limits, "unpacked_bytes", advice=advice)
     stream.seek(0)
     member = cast("IO[bytes]", gzip.GzipFile(fileobj=stream, mode="rb"))
+    preview(member)
     # The stated size can be false, so measure before anything is written to disk.
     if most > budget:
         for _ in chunks(member):

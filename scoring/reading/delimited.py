@@ -39,7 +39,7 @@ def delimited_rows(text: TextIO, search: Search) -> Iterator[Row]:
     # The module's own limit is process-wide, and would refuse a long response. Ours is on the row.
     csv.field_size_limit(2**31 - 1)
     header = _find_header(text, search)
-    _check_row_count(utf8_chunks(text), header.line, search.limits)
+    check_row_count(utf8_chunks(text), header.line, search.limits)
     text.seek(0)
     for _ in range(header.line - 1):
         text.readline()
@@ -61,11 +61,11 @@ def _find_header(text: TextIO, search: Search) -> _Header:
     header = max(candidates, key=lambda candidate: candidate.likeness(search))
     if header.likeness(search):
         return header
-    _check_row_count(utf8_chunks(text), 0, search.limits)
+    check_row_count(utf8_chunks(text), 0, search.limits)
     raise no_header(search)
 
 
-def _check_row_count(chunks: Iterable[bytes], header_line: int, limits: Limits) -> None:
+def check_row_count(chunks: Iterable[bytes], header_line: int, limits: Limits) -> None:
     """Count line ends outside quotes, so that too many or too long rows are refused before any is parsed."""
     quotes = lines = filled = since_line_end = 0
     previous = b"\n"

@@ -4,23 +4,30 @@ import os
 import re
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
 from scoring.errors import Problem, Refusal
-from scoring.limits import KB
+from scoring.limits import KB, MB, Limits
 from scoring.reading.archives import ZIP_MAGIC, unpack
-from scoring.reading.delimited import delimited_rows
+from scoring.reading.delimited import check_row_count, delimited_rows
 from scoring.reading.encodings import decoded
 from scoring.reading.findings import past_limit
+from scoring.reading.json_outline import count_documents
 from scoring.reading.json_rows import json_rows
-from scoring.reading.rows import Row, Search, peek
+from scoring.reading.rows import Row, Search, chunks, peek
+from scoring.reading.tables import HEADER_DEPTH
 
 #: A path, or a seekable binary file, which is read from its start and left open.
 Source = str | os.PathLike[str] | IO[bytes]
 
 # Comments may come first. A title above a table's header may open with a bracket too: "[draft]".
-_JSON_START = re.compile(r"[\s\ufeff]*+((#|//|```).*+\s*+)*+(\{|\[(?!(?!null)[A-Za-z]))")
+_JSON_START = re.compile(r"[\s\ufeff]*+((#|//|```).*+\s*+)*+(\{|\[(?!(?!null)\w))")
+#: Neither a binary format nor UTF-16.
+_NARROW_TEXT = re.compile(rb"(?!PK|PAR1|\x1f)[^\0]*")
+_PREVIEW_MEGABYTES = 128
 _OTHER_FORMATS = {
     "an old or password-protected Excel workbook": rb"\xd0\xcf\x11\xe0",
     "an unsupported archive": rb"7z\xbc\xaf|Rar!|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|.{257}ustar[ \0]",
@@ -50,12 +57,25 @@ def _limited_rows(source: Source, search: Search) -> Generator[Row]:
         stream.seek(0, os.SEEK_END)
         if stream.tell() > search.limits.upload_bytes:
             raise past_limit(search.limits, "upload_bytes")
-        for count, row in enumerate(_rows(unpack(stream, search, stack), search, stack), 1):
+        stream = unpack(stream, search, stack, partial(_preview, limits=search.limits))
+        for count, row in enumerate(_rows(stream, search, stack), 1):
             if count > search.limits.rows:
                 raise past_limit(search.limits, "rows")
             yield row
     if not count:
         raise Refusal(Problem("The file has no rows.", search.advice))
+
+
+def _preview(member: IO[bytes], limits: Limits) -> None:
+    """Refuse packed text whose start is past a limit already, as unpacking all of it takes seconds."""
+    head = peek(member, 64 * KB)
+    if not _NARROW_TEXT.fullmatch(head):
+        return
+    start = islice(chunks(member), min(_PREVIEW_MEGABYTES, limits.unpacked_bytes // MB))
+    if _JSON_START.match(head.decode(errors="replace")):
+        count_documents(start, limits)
+    else:
+        check_row_count(start, HEADER_DEPTH, limits)
 
 
 def _open(path: str | os.PathLike[str]) -> IO[bytes]:

@@ -72,7 +72,8 @@ def _survey(cursor: Cursor, search: Search) -> tuple[str | None, bool]:
         return None, False
     is_record = False
     for name in islice(cursor.members(), _MEMBERS_SAMPLED):
-        if fold(name) in search.id_fields and cursor.peek() in ("[", "{"):
+        # EvalScope's records open with `index`, and have parts that look like rows.
+        if fold(name) in search.id_fields and (cursor.peek() in ("[", "{") or name == "index"):
             return None, True
         is_record |= search.knows(name) and name not in search.ids
         if _holds_rows(name, cursor, search, presumed=fold(name) in _USUAL_WRAPPERS):

@@ -1,6 +1,7 @@
 """Which fields of a prediction file hold the id and the answer."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -31,7 +32,7 @@ _OFTEN_GOLD = ("answer", "label")
 
 _LIKE_A_PREDICTION = re.compile(
     r"(^|_)(pred(s|ict.*)?|responses?|outputs?|guess|completion|generat(ed|ion)|extract(ed|ion)|res)(_|$)"
-    r"|(model|final|my|llm|system)_?(answer|label)"
+    r"|(model|final|my|llm|system)_?(answer|label|choice|response|output|pred)"
 )
 #: Fields that say something about a prediction, and cannot be one.
 _BOOKKEEPING = re.compile(
@@ -41,6 +42,10 @@ _BOOKKEEPING = re.compile(
 )
 #: A file with this many of the benchmark's input fields is a copy of the data set, unknown fields and all.
 _INPUTS_IN_A_COPY = 3
+#: Whatever its name, a field that equals `answer` or `label` in this share of rows could be a prediction.
+_ECHO_SHARE = 0.1
+#: Where a field's name does not tell, most of its texts must have this many words to be responses.
+_WORDS_IN_A_RESPONSE = 4
 
 
 class Entry(NamedTuple):
@@ -57,6 +62,10 @@ class Layout:
     id_field: str
     answer_field: str
     are_responses: bool
+
+    @property
+    def is_evalscope(self) -> bool:
+        return self.answer_field in (_EVALSCOPE_OUTPUT, _EVALSCOPE_REVIEW)
 
 
 def id_fields(benchmark: Benchmark) -> tuple[str, ...]:
@@ -85,6 +94,11 @@ class FieldChooser:
         self._benchmark = benchmark
         self._search = search
         self._kept: set[str] = {KEY}
+        self._gold_names = tuple(dict.fromkeys((fold(benchmark.answer_field), *_OFTEN_GOLD)))
+        #: Its keys are those of all entries so far.
+        self._present: dict[str, Any] = {}
+        self._echoes: Counter[str] = Counter()
+        self._has_chosen = False
         #: The file's own spelling of each folded name.
         self.spelling: dict[str, str] = {}
 
@@ -99,7 +113,14 @@ class FieldChooser:
                 values.update(_nested_values(folded, value))
             elif folded in self._kept:
                 values[folded] = value
+        self._present.update(values)
+        if not self._has_chosen:
+            self._count_echoes(row, values)
         return Entry(row.place, values, "model_output" in values or "sample_score" in values)
+
+    def _count_echoes(self, row: Row, values: Mapping[str, Any]) -> None:
+        if answer := next((values[name] for name in self._gold_names if name in values), None):
+            self._echoes.update(fold(name) for name, value in row.fields.items() if value == answer)
 
     def _meet(self, name: str, folded: str) -> None:
         if self._search.knows(name) or _LIKE_A_PREDICTION.search(folded):
@@ -108,30 +129,41 @@ class FieldChooser:
             self.spelling[folded] = name
 
     def choose(self, entries: list[Entry]) -> Layout:
-        present = {name: None for entry in entries for name in entry.values}
+        self._has_chosen = True
+        present = self._present
         id_field = next((name for name in self._search.id_fields if name in present), None)
         if "index" in present and id_field != self._search.id_fields[0] and entries[0].from_evalscope:
             id_field = "index"
         problems = [] if id_field else [self._lacks("the id", self._benchmark.id_field)]
-        answer_field = self._answer_field(list(present))
+        answer_field = self._answer_field(len(entries))
         if isinstance(answer_field, Problem):
             raise Refusal(*problems, answer_field)
         if id_field is None:
             raise Refusal(*problems)
-        return Layout(id_field, answer_field, self._are_responses(answer_field))
+        return Layout(id_field, answer_field, self._are_responses(answer_field, entries))
 
-    def _answer_field(self, present: list[str]) -> str | Problem:
-        certain = [name for name in _certain_fields(self._benchmark) if name in present]
+    def confirm(self, layout: Layout) -> None:
+        """After the last row: a better field must not have turned up since the choice."""
+        if (best := self._certain_field()) and best not in (BARE, layout.answer_field):
+            what = f"The field {quote(self.spelling.get(best, best))} appears only late in the file."
+            self._search.findings.problem(Problem(what, "Give it in every row, or in none."))
+
+    def _certain_field(self) -> str | None:
+        field = next((name for name in _certain_fields(self._benchmark) if name in self._present), None)
         # A stray null in a list of records is a bare value too, but has no key.
-        if certain and (certain[0] != BARE or KEY in present):
-            return certain[0]
+        return None if field == BARE and KEY not in self._present else field
+
+    def _answer_field(self, rows: int) -> str | Problem:
+        if certain := self._certain_field():
+            return certain
+        present = self._present
         alike = [
             name for name in present if _LIKE_A_PREDICTION.search(name) and not _BOOKKEEPING.search(name)
         ]
-        gold_like = [name for name in (fold(self._benchmark.answer_field), *_OFTEN_GOLD) if name in present]
+        gold_like = [name for name in self._gold_names if name in present]
         if self._benchmark.reads == "responses" and any(name in _EXTRACTED for name in alike):
             alike, gold_like = [name for name in alike if name not in _EXTRACTED], []
-        candidates = alike or (gold_like and [gold_like[0], *self._unexplained_fields()])
+        candidates = alike or (gold_like and [*gold_like, *self._unexplained_fields(rows)])
         own = self._benchmark.prediction_field
         if not candidates:
             return self._lacks("the prediction", own)
@@ -143,22 +175,30 @@ class FieldChooser:
             self._search.findings.warn(f"There is no field {quote(own)}, so {names} was read.{caution}")
         return candidates[0]
 
-    def _unexplained_fields(self) -> list[str]:
+    def _unexplained_fields(self, rows: int) -> list[str]:
         benchmark = self._benchmark
         groups = (breakdown.name for breakdown in benchmark.breakdowns)
         inputs = set(map(fold, (*benchmark.input_fields, *benchmark.optional_input_fields, *groups)))
-        if len(inputs & self.spelling.keys() - {fold(benchmark.id_field)}) >= _INPUTS_IN_A_COPY:
-            return []
-        unknown = (name for name in self.spelling if name not in inputs and name not in self._kept)
-        return [name for name in unknown if not _BOOKKEEPING.search(name)]
+        is_copy = len(inputs & self.spelling.keys() - {fold(benchmark.id_field)}) >= _INPUTS_IN_A_COPY
+        unknown = (name for name in self.spelling if name not in inputs and not self._search.knows(name))
+        return [
+            name
+            for name in unknown
+            if (name and _ECHO_SHARE * rows <= self._echoes[name] < rows)
+            or not (is_copy or _BOOKKEEPING.search(name))
+        ]
 
-    def _are_responses(self, field: str) -> bool:
+    def _are_responses(self, field: str, entries: list[Entry]) -> bool:
         if self._benchmark.reads != "either":
             return self._benchmark.reads == "responses"
         if field in (*_TOOL_RESPONSES, *_USUAL_RESPONSES):
             return True
-        is_short = field in (*_EXTRACTED, BARE, fold(self._benchmark.prediction_field))
-        return not (is_short or re.search("answer|label|extract", field))
+        if field in (*_EXTRACTED, fold(self._benchmark.prediction_field)) or "extract" in field:
+            return False
+        if field != BARE and not re.search("answer|label", field):
+            return True
+        words = (as_text(entry.values.get(field)).split(maxsplit=_WORDS_IN_A_RESPONSE) for entry in entries)
+        return 2 * sum(len(text) >= _WORDS_IN_A_RESPONSE for text in words) > len(entries)
 
     def _lacks(self, role: str, name: str) -> Problem:
         found = first_few([name for name in self.spelling.values() if name != BARE], 20) or "no fields"

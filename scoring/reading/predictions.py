@@ -52,6 +52,7 @@ def read_predictions(
         sheet = _AnswerSheet(benchmark, layout, search)
         for entry in chain(sample, entries):
             sheet.add(entry)
+        chooser.confirm(layout)
         answers = sheet.answers(ids)
         if missing := [one for one in ids if one not in answers]:
             if not (allow_partial and answers):
@@ -107,7 +108,7 @@ class _AnswerSheet:
             if earlier[0] == answer:
                 self._findings.count("Repeated ids with the same answer, counted once", item)
                 return
-            if not entry.from_evalscope:
+            if not self._layout.is_evalscope:
                 what = f"The id {item} is repeated from {earlier[1]}, with a different answer."
                 self._findings.problem(Problem(what, "Keep one of the two.", entry.place))
                 return

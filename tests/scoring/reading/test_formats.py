@@ -17,6 +17,7 @@ CSV = "id,prediction\n1,A\n2,B\n"
     [
         "Predictions, run 3\n\n ID ; Answer Pred \n\n1;A\n;\n2;B",
         "[draft] results\nsep=,\n" + CSV,
+        "[2025-06-01] run\n" + CSV,
         ",id,prediction\n0,1,A\n1,2,B\n",
         "Unnamed: 0,id,prediction,,\n0,1,A,,\n1,2,B,,\n",
         '"id", "prediction"\n"1", "A"\n"2", "B"\n',

@@ -58,6 +58,12 @@ def test_a_gzip_bomb_is_refused_before_it_is_unpacked():
     assert "limit of 1 GB" in refusal(members[:200_000] + b"damage" + members)
 
 
+@pytest.mark.parametrize("row", [b"1,A\n", b'{"id": 1}\n'])
+def test_too_many_packed_rows_are_refused_before_all_are_unpacked(row):
+    packed = gzip.compress(row * 600_000)
+    assert "limit of 10 rows" in refusal(packed + b"damage" + packed, limits=Limits(rows=10))
+
+
 def test_archives_within_archives():
     content = b"id,pred\n1,A\n"
     for _ in range(4):

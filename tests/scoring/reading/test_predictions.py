@@ -15,6 +15,7 @@ RESPONSES = Exact(id_field="pid", prediction_field="response", reads="responses"
         ("label,output,Pred", "Pred"),
         ("answer,model_answer", "model_answer"),
         ("question,answer,confidence", "answer"),
+        ("answer,modelResponse", "modelResponse"),
         ("label", "label"),
     ],
 )
@@ -24,9 +25,25 @@ def test_which_field_is_the_prediction(names, chosen):
     assert predictions.answers == {"1": (chosen,)}
 
 
-@pytest.mark.parametrize("names", ["answer,gpt", "pred_a,pred_b"])
+@pytest.mark.parametrize("names", ["answer,gpt", "pred_a,pred_b", "answer,label"])
 def test_a_doubtful_field_is_not_guessed(names):
     assert "could be the prediction" in refusal(f"id,{names}\n1,A,B\n", ["1"])
+
+
+@pytest.mark.parametrize("name", ["gpt", "model"])
+def test_gold_is_not_read_from_a_copy_of_the_data_with_answers_added(name):
+    content = f"id,question,options,image,answer,{name}\n1,q,o,i,A,A\n2,q,o,i,B,C\n"
+    assert "could be the prediction" in refusal(content, benchmark=get_benchmark("verisciqa"))
+
+
+def test_gold_is_not_read_where_predictions_start_late():
+    content = [{"id": 1, "answer": "A"}] * 5000 + [{"id": 2, "answer": "B", "pred": "C"}]
+    assert "'pred' appears only late" in refusal(content)
+
+
+@pytest.mark.parametrize(("text", "is_response"), [("quarter past", False), ("The answer is 5.", True)])
+def test_bare_texts_are_responses_if_they_are_sentences(text, is_response):
+    assert read({"1": text, "2": text}, benchmark=EITHER).are_responses == is_response
 
 
 def test_both_lacking_fields_are_named():
@@ -117,6 +134,15 @@ def test_evalscope_predictions():
     predictions = read(content, ["1", "2", "3"], EITHER)
     assert predictions.answers == {"1": ("a\nb",), "2": ("resumed",), "3": ("",)}
     assert predictions.are_responses
+
+
+@pytest.mark.parametrize("record", [review(0, 0, "a"), evalscope(0, "a") | {"messages": [{"id": "x"}]}])
+def test_an_evalscope_file_of_one_row(record):
+    assert answers(jsonl([record]), ["1"], benchmark=RESPONSES) == ["a"]
+
+
+def test_a_column_named_model_output_is_no_resumed_run():
+    assert "different answer" in refusal("id,model_output\n1,A\n1,B\n2,B\n")
 
 
 def test_evalscope_reviews_keep_repeats():
