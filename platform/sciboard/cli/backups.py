@@ -9,9 +9,9 @@ import click
 from django.conf import settings
 from django.db import DatabaseError
 
+from sciboard.cli.errors import readable_errors
 from sciboard.cli.options import INPUT_FILE
-from sciboard.cli.terminal import printable, progress_bars, warn
-from sciboard.errors import Declined
+from sciboard.cli.terminal import progress_bars, warn
 from sciboard.server.database import start_django
 from scoring.benchmark import Progress
 
@@ -19,12 +19,10 @@ from scoring.benchmark import Progress
 @contextmanager
 def _site_as_it_is() -> Iterator[Progress]:
     """Not migrated, so that a new release can back a site up before it changes anything."""
-    try:
+    with readable_errors(DatabaseError):
         start_django()
         with progress_bars() as progress:
             yield progress
-    except (Declined, OSError, DatabaseError) as reason:
-        raise click.ClickException(printable(str(reason))) from None
 
 
 @click.command()

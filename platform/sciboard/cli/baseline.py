@@ -11,7 +11,8 @@ import click
 
 from sciboard.baselines.answers import DEFAULT_SEED, FORMATS, Answers, most_frequent_answers, random_answers
 from sciboard.baselines.task import Task, examples_outside, local_task
-from sciboard.cli.grading import readable_errors, set_up
+from sciboard.cli.errors import readable_errors
+from sciboard.cli.grading import set_up
 from sciboard.cli.options import INPUT_FILE, map_option, options_option, pairs
 from sciboard.cli.terminal import printable, progress_bars, warn
 from sciboard.errors import Declined
@@ -91,11 +92,8 @@ def baseline(**given: Any) -> None:
     """
     order = _Order(**given)
     _check_usage(order)
-    try:
-        with readable_errors():
-            (_on_phase if order.competition else _on_files)(order)
-    except Declined as reason:
-        raise click.ClickException(printable(str(reason))) from None
+    with readable_errors():
+        (_on_phase if order.competition else _on_files)(order)
 
 
 def _check_usage(order: _Order) -> None:
@@ -136,8 +134,7 @@ def _on_files(order: _Order) -> None:
 
 
 def _on_phase(order: _Order) -> None:
-    from sciboard.cli.competitions import named_phase
-    from sciboard.cli.site import local_site
+    from sciboard.cli.site import local_site, named_phase
 
     assert order.competition and order.phase
     with local_site():

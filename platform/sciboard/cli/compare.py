@@ -8,12 +8,12 @@ import click
 
 from sciboard.cli import compare_output
 from sciboard.cli.compare_output import Run
+from sciboard.cli.errors import readable_errors
 from sciboard.cli.grading import (
     benchmark_argument,
     engine_option,
     gold_option,
     partial_option,
-    readable_errors,
     set_up,
 )
 from sciboard.cli.options import INPUT_FILE, json_option, map_option, options_option

@@ -1,26 +1,17 @@
 """Setting a competition up from a shell. Django's parts are imported once `local_site` has set it up."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 from django.conf import settings
-from django.db import transaction
 
 from sciboard.cli.options import INPUT_FILE, map_option, options_option, pairs
-from sciboard.cli.site import local_site
-from sciboard.cli.terminal import printable, progress_bars, warn
-from sciboard.errors import Declined
-from scoring import Benchmark, Refusal, benchmark_names, get_benchmark
+from sciboard.cli.site import local_site, named_competition, offer_password
+from sciboard.cli.terminal import progress_bars, warn
+from scoring import Benchmark, benchmark_names, get_benchmark
 from scoring.benchmark import Progress
 from scoring.datasets import fetch_split, open_images
 from scoring.run import naming_file
-
-if TYPE_CHECKING:
-    from sciboard.accounts.models import User
-    from sciboard.competitions.models import Competition, Phase
 
 _HUB_PREFIX = "hf:"
 
@@ -157,7 +148,7 @@ def import_competition(
     options: dict[str, str],
 ) -> None:
     """Make a competition from a SciBoard or Codabench bundle."""
-    with local_site(), progress_bars() as progress, _printable_errors():
+    with local_site(), progress_bars() as progress:
         from sciboard.accounts.users import clean_address, user_with_email
         from sciboard.bundles.codabench import Scoring
         from sciboard.bundles.importing import import_bundle
@@ -175,86 +166,4 @@ def import_competition(
         if address:
             user = user_with_email(address)
             add_organizer(competition=made, email=user.email, actor=None)
-            _offer_password(user)
-
-
-@contextmanager
-def _printable_errors() -> Iterator[None]:
-    try:
-        yield
-    except (Declined, Refusal) as reason:
-        raise click.ClickException(printable(str(reason))) from None
-
-
-def _offer_password(user: "User") -> None:
-    from sciboard.accounts.users import set_password_path
-
-    if not user.has_usable_password():
-        click.echo(f"{user} can choose a password at {settings.SITE_URL}{set_password_path(user)}")
-
-
-@click.group()
-def reference() -> None:
-    """Add human and baseline rows."""
-
-
-@reference.command("add")
-@click.argument("slug")
-@click.argument("phase")
-@click.option("--name", required=True)
-@click.option("--kind", type=click.Choice(["human", "baseline"]), required=True)
-@click.option("--predictions", type=INPUT_FILE, required=True)
-def add_reference(slug: str, phase: str, name: str, kind: str, predictions: Path) -> None:
-    """Add a row that a worker scores from a prediction file."""
-    with local_site(), predictions.open("rb") as file:
-        from sciboard.submissions.intake import Upload
-        from sciboard.submissions.references import add_scored_reference
-
-        upload = Upload(content=file, file_name=predictions.name)
-        row = add_scored_reference(phase=named_phase(slug, phase), name=name, kind=kind, upload=upload)
-        for warning in row.submission.warnings if row.submission else ():
-            warn(warning)
-        click.echo(printable(f"{row} is queued. It joins the board once a worker of the site has scored it."))
-
-
-@click.group()
-def team() -> None:
-    """Register teams."""
-
-
-@team.command("add")
-@click.argument("slug")
-@click.argument("name")
-@click.option("--email", required=True, help="Its first member, who gets an account if they have none.")
-def add_team(slug: str, name: str, email: str) -> None:
-    """Register a team. The last line printed is its API token."""
-    with local_site():
-        from sciboard.accounts.tokens import issue_token
-        from sciboard.accounts.users import user_with_email
-        from sciboard.teams.membership import create_team
-
-        with transaction.atomic():
-            user = user_with_email(email)
-            added = create_team(competition=named_competition(slug), name=name, founder=user)
-            token = issue_token(user=user, label=added.name)
-        click.echo(printable(f"Registered {added}."))
-        _offer_password(user)
-        click.echo(f"Its API token, shown only this once:\n{token}")
-
-
-def named_competition(slug: str) -> "Competition":
-    from sciboard.competitions.models import Competition
-
-    if found := Competition.objects.filter(slug=slug).first():
-        return found
-    others = ", ".join(Competition.objects.values_list("slug", flat=True)) or "none"
-    raise Declined(f"There is no competition {slug!r} in {settings.DATA_DIR}. It has: {others}.")
-
-
-def named_phase(slug: str, phase_slug: str) -> "Phase":
-    phases = named_competition(slug).phases
-    if found := phases.filter(slug=phase_slug).first():
-        return found
-    raise Declined(
-        f"{slug} has no phase {phase_slug!r}. It has: {', '.join(phases.values_list('slug', flat=True))}."
-    )
+            offer_password(user)

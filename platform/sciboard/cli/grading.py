@@ -1,13 +1,9 @@
 """What the commands that grade local files share."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import click
 
 from sciboard.cli.options import INPUT_FILE
-from sciboard.cli.terminal import printable
-from scoring import Benchmark, Limits, ModelUnavailable, Refusal, get_benchmark
+from scoring import Benchmark, Limits, Refusal, get_benchmark
 
 benchmark_argument = click.argument("name", metavar="BENCHMARK")
 gold_option = click.option(
@@ -28,14 +24,3 @@ def set_up(name: str, options: dict[str, str]) -> tuple[Benchmark, Limits]:
         return get_benchmark(name, options), Limits.from_environment()
     except (Refusal, ValueError) as error:
         raise click.UsageError(str(error)) from None
-
-
-@contextmanager
-def readable_errors() -> Iterator[None]:
-    try:
-        yield
-    except BrokenPipeError:
-        # Click ends quietly on this one.
-        raise
-    except (Refusal, ModelUnavailable, OSError) as error:
-        raise click.ClickException(printable(str(error))) from None

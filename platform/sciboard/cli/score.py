@@ -7,12 +7,12 @@ from typing import Literal
 import click
 
 from sciboard.cli import score_output
+from sciboard.cli.errors import readable_errors
 from sciboard.cli.grading import (
     benchmark_argument,
     engine_option,
     gold_option,
     partial_option,
-    readable_errors,
     set_up,
 )
 from sciboard.cli.narrowing import narrowed

@@ -1,0 +1,21 @@
+"""What the user can mend ends a command with a message, and no traceback."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from sciboard.cli.terminal import printable
+from sciboard.errors import Declined
+from scoring import ModelUnavailable, Refusal
+
+
+@contextmanager
+def readable_errors(*others: type[Exception]) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        # Click ends quietly on this one.
+        raise
+    except (Declined, Refusal, ModelUnavailable, OSError, *others) as error:
+        raise click.ClickException(printable(str(error))) from None

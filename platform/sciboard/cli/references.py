@@ -1,0 +1,33 @@
+"""Adding human and baseline rows from a shell."""
+
+from pathlib import Path
+
+import click
+
+from sciboard.cli.options import INPUT_FILE
+from sciboard.cli.site import local_site, named_phase
+from sciboard.cli.terminal import printable, warn
+
+
+@click.group()
+def reference() -> None:
+    """Add human and baseline rows."""
+
+
+@reference.command("add")
+@click.argument("slug")
+@click.argument("phase")
+@click.option("--name", required=True)
+@click.option("--kind", type=click.Choice(["human", "baseline"]), required=True)
+@click.option("--predictions", type=INPUT_FILE, required=True)
+def add_reference(slug: str, phase: str, name: str, kind: str, predictions: Path) -> None:
+    """Add a row that a worker scores from a prediction file."""
+    with local_site(), predictions.open("rb") as file:
+        from sciboard.submissions.intake import Upload
+        from sciboard.submissions.references import add_scored_reference
+
+        upload = Upload(content=file, file_name=predictions.name)
+        row = add_scored_reference(phase=named_phase(slug, phase), name=name, kind=kind, upload=upload)
+        for warning in row.submission.warnings if row.submission else ():
+            warn(warning)
+        click.echo(printable(f"{row} is queued. It joins the board once a worker of the site has scored it."))
