@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import groupby
 
+from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -55,6 +56,7 @@ def competition_page(request: HttpRequest, slug: str) -> HttpResponse:
             "foremost": _foremost(phases) if phases else None,
             "announcement": competition.announcements.order_by("posted_at").last(),
             "own_team": policy.team_of(request.user, competition),
+            "archive_is_public": bool(phases) and policy.can_view_archive(AnonymousUser(), competition),
         }
         return render(request, "leaderboard/competition.html", context)
 

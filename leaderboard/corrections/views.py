@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from leaderboard.corrections.forms import GoldFileForm, ItemForm
@@ -18,14 +18,14 @@ from sciboard import policy
 from sciboard.competitions.creation import read_split
 from sciboard.competitions.gold import current_gold, draft_gold
 from sciboard.competitions.gold_edits import Edit, by_id, differences, search
-from sciboard.competitions.lookup import find_organized
+from sciboard.competitions.lookup import find_split_to_correct
 from sciboard.competitions.models import Phase, Split
 from sciboard.errors import Declined
 from sciboard.submissions import corrections
 from sciboard.submissions.rescoring import obstacle_to_publishing, rescoring_of
 from sciboard.submissions.scheduling import lane_of
 from sciboard.submissions.status import lane_wait
-from sciboard.web.forms import errors_shown_on
+from sciboard.web.forms import bind, errors_shown_on
 from sciboard.web.requests import SignedInRequest
 from sciboard.web.uploads import accepts_datasets
 from scoring import Refusal
@@ -42,7 +42,7 @@ _VERSION_ACTIONS = {
 @never_cache
 @login_required
 def gold_page(request: SignedInRequest, slug: str, pk: int) -> HttpResponse:
-    split = _find_split(request, slug, pk)
+    split = find_split_to_correct(request.user, slug, pk)
     if request.method == "POST":
         try:
             _act(request, split)
@@ -60,8 +60,8 @@ def gold_page(request: SignedInRequest, slug: str, pk: int) -> HttpResponse:
 @accepts_datasets
 @login_required
 def upload_page(request: SignedInRequest, slug: str, pk: int) -> HttpResponse:
-    split = _find_split(request, slug, pk)
-    form = GoldFileForm(request.POST, request.FILES) if request.method == "POST" else GoldFileForm()
+    split = find_split_to_correct(request.user, slug, pk)
+    form = bind(GoldFileForm, request)
     if form.is_valid():
         with errors_shown_on(form):
             gold = read_split(split.benchmark, form.cleaned_data["file"].file, form.cleaned_data["rename"])
@@ -75,7 +75,7 @@ def upload_page(request: SignedInRequest, slug: str, pk: int) -> HttpResponse:
 @never_cache
 @login_required
 def items_page(request: SignedInRequest, slug: str, pk: int) -> HttpResponse:
-    split = _find_split(request, slug, pk)
+    split = find_split_to_correct(request.user, slug, pk)
     words = request.GET.get("q", "")
     page = Paginator(list(search(draft_gold(split), words)), _ITEMS_ON_A_PAGE).get_page(
         request.GET.get("page")
@@ -88,7 +88,7 @@ def items_page(request: SignedInRequest, slug: str, pk: int) -> HttpResponse:
 @login_required
 def item_page(request: SignedInRequest, slug: str, pk: int) -> HttpResponse:
     """The id is in the query, since it may hold any character."""
-    split = _find_split(request, slug, pk)
+    split = find_split_to_correct(request.user, slug, pk)
     item = by_id(draft_gold(split)).get(request.GET.get("id", ""))
     if item is None:
         raise Http404
@@ -102,11 +102,6 @@ def item_page(request: SignedInRequest, slug: str, pk: int) -> HttpResponse:
             return redirect("organize_gold", slug, pk)
     images = split.images.filter(name__in=image_names(split.benchmark, item))
     return _render(request, "gold_item", split, {"item": item, "images": images, "form": form})
-
-
-def _find_split(request: SignedInRequest, slug: str, pk: int) -> Split:
-    splits = Split.objects.filter(track__competition=find_organized(request.user, slug), gold__isnull=False)
-    return get_object_or_404(splits.select_related("track__competition", "gold", "pending_gold"), pk=pk)
 
 
 def _render(request: SignedInRequest, page: str, split: Split, context: dict[str, Any]) -> HttpResponse:

@@ -31,14 +31,6 @@ from sciboard.teams.models import Team
 from sciboard.web.downloads import zip_chunks
 
 
-def may_read_archive(viewer: Viewer, competition: Competition) -> bool:
-    """It holds all the gold."""
-    splits = (phase.split for phase in competition.phases.select_related("split__track__competition"))
-    return policy.can_view_competition(viewer, competition) and all(
-        policy.can_view_gold(viewer, split) for split in splits if split.gold_id
-    )
-
-
 def caveats(competition: Competition) -> Iterator[str]:
     """Why an archive that is made now is not the last word."""
     for phase in competition.phases.all():

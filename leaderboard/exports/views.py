@@ -4,7 +4,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils.text import slugify
 
-from leaderboard.exports.archive import archive_members, may_read_archive
+from leaderboard.exports.archive import archive_members
 from leaderboard.exports.board_sheets import board_sheet, result_sheet
 from leaderboard.exports.formats import FORMATS
 from leaderboard.exports.run_sheets import run_sheet
@@ -14,6 +14,7 @@ from leaderboard.models import Result
 from leaderboard.runs.lookup import find_run
 from leaderboard.slices import breakdown_table
 from leaderboard.viewing import board_in_view
+from sciboard import policy
 from sciboard.competitions.lookup import find_competition, find_phase
 from sciboard.web.addresses import absolute_url
 from sciboard.web.downloads import attachment, zip_attachment
@@ -49,7 +50,7 @@ def run_file(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:
 
 def archive_file(request: HttpRequest, slug: str) -> HttpResponseBase:
     competition = find_competition(request.user, slug)
-    if not may_read_archive(request.user, competition):
+    if not policy.can_view_archive(request.user, competition):
         raise Http404
     address = absolute_url(request, competition.get_absolute_url())
     return zip_attachment(f"{slug}-archive.zip", archive_members(request.user, competition, address))

@@ -16,7 +16,7 @@ from sciboard.organizing.moderation import retry_evaluation, retry_within_quota
 from sciboard.submissions.closing import failed_runs
 from sciboard.submissions.models import Evaluation
 from sciboard.web.addresses import absolute_url
-from sciboard.web.forms import errors_shown_on
+from sciboard.web.forms import bind, errors_shown_on
 from sciboard.web.notices import outcome_shown
 from sciboard.web.requests import SignedInRequest
 
@@ -58,7 +58,7 @@ def freezing_page(request: SignedInRequest, slug: str, phase_slug: str) -> HttpR
     if "retry" in request.POST:
         retry_chosen(request, failed)
         return redirect(request.path)
-    form = FreezeForm(request.POST) if request.method == "POST" else FreezeForm()
+    form = bind(FreezeForm, request)
     if form.is_valid():
         ticked = request.POST.getlist("without")
         without = [one.submission_id for one in failed if str(one.submission_id) in ticked]

@@ -27,6 +27,14 @@ def is_organizer(viewer: Viewer, competition: Competition) -> bool:
     return viewer.is_superuser or competition.organizers.filter(pk=viewer.pk).exists()
 
 
+def organized_by(user: User) -> QuerySet[Competition]:
+    return Competition.objects.all() if user.is_superuser else user.organized.all()
+
+
+def can_organize(viewer: Viewer) -> bool:
+    return can_create_competitions(viewer) or (viewer.is_authenticated and viewer.organized.exists())
+
+
 def team_of(viewer: Viewer, competition: Competition) -> Team | None:
     if not viewer.is_authenticated:
         return None
@@ -47,6 +55,19 @@ def can_view_inputs(viewer: Viewer, split: Split) -> bool:
 def can_view_gold(viewer: Viewer, split: Split) -> bool:
     """Also decides who sees per-item results, from which the gold follows."""
     return split.gold_is_public or is_organizer(viewer, split.track.competition)
+
+
+def can_view_archive(viewer: Viewer, competition: Competition) -> bool:
+    """It holds all the gold."""
+    splits = (phase.split for phase in competition.phases.select_related("split__track__competition"))
+    return can_view_competition(viewer, competition) and all(
+        can_view_gold(viewer, split) for split in splits if split.gold_id
+    )
+
+
+def can_play_environment(viewer: Viewer, split: Split) -> bool:
+    """Rewards give the gold away, so not even an organizer is served a hidden split."""
+    return split.gold_is_public and can_view_competition(viewer, split.track.competition)
 
 
 def can_report_gold(viewer: Viewer, split: Split) -> bool:

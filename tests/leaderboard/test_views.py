@@ -20,6 +20,7 @@ from tests.support.builders import (
     make_organizer,
     make_phase,
     make_team,
+    member_of,
     prediction_bytes,
     send,
     upload_of,
@@ -145,3 +146,34 @@ def test_the_first_pages_name_the_leaders_and_the_way_in(client):
         text = client.get(url).text
         assert re.findall(r'"number">(\d\d\.\d)<', text) == ["90.0", "89.0", "80.0", "50.0"]
         assert "take-part" in text
+
+
+@pytest.mark.parametrize(("hours", "has_button"), [(1, True), (-1, False)])
+def test_only_a_team_whose_later_deadline_is_ahead_is_offered_the_upload(hours, has_button):
+    now = timezone.now()
+    phase = make_phase(closes_at=now - timedelta(days=1))
+    granted, other = make_team(phase, "Granted"), make_team(phase, "Other")
+    granted.allowances.create(phase=phase, closes_at=now + timedelta(hours=hours))
+
+    for address in (phase.get_absolute_url(), phase.competition.get_absolute_url()):
+        clients = (client_of(member_of(granted)), client_of(member_of(other)), Client())
+        offered = ["Upload predictions" in client.get(address).text for client in clients]
+        assert offered == [has_button, False, False]
+
+
+@pytest.mark.parametrize("is_public", [True, False])
+def test_the_overview_links_to_the_archive_once_the_gold_is_public(is_public):
+    competition = make_phase(public_gold=is_public).competition
+    page = Client().get(competition.get_absolute_url()).text
+    assert (reverse("archive", args=[competition.slug]) in page) == is_public
+
+
+def test_a_frozen_result_leads_to_its_own_figures_of_a_run_and_to_their_download():
+    contest()
+    Phase.objects.update(closes_at=timezone.now() - timedelta(hours=1))
+    result = freeze(phase=Phase.objects.get(), actor=None)
+
+    run = re.search(r'href="(/runs/\d+/\?result=1)"', Client().get(result.get_absolute_url()).text)[1]
+    table = re.search(r'href="(/runs/\d+/breakdown.csv.*?)"', Client().get(run).text)[1]
+    assert table.endswith("?result=1&amp;breakdown=domain")
+    assert Client().get(table.replace("&amp;", "&")).status_code == 200

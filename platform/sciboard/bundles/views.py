@@ -13,7 +13,7 @@ from sciboard.bundles.exporting import bundle_members
 from sciboard.bundles.importing import import_bundle
 from sciboard.competitions.lookup import find_organized
 from sciboard.web.downloads import zip_attachment
-from sciboard.web.forms import errors_shown_on
+from sciboard.web.forms import bind, errors_shown_on
 from sciboard.web.requests import SignedInRequest
 from sciboard.web.uploads import accepts_datasets
 from scoring import benchmark_names
@@ -58,7 +58,7 @@ class ImportForm(forms.Form):
 def import_page(request: SignedInRequest) -> HttpResponse:
     if not policy.can_create_competitions(request.user):
         raise Http404
-    form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
+    form = bind(ImportForm, request)
     if form.is_valid():
         with errors_shown_on(form):
             imported = import_bundle(

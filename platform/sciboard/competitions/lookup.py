@@ -1,11 +1,11 @@
-"""From an address to a competition or phase. What the viewer may not see does not exist."""
+"""From an address to a competition, phase or split. What the viewer may not see does not exist."""
 
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from sciboard import policy
 from sciboard.accounts.models import Viewer
-from sciboard.competitions.models import Competition, Phase
+from sciboard.competitions.models import Competition, Phase, Split
 
 
 def find_competition(viewer: Viewer, slug: str) -> Competition:
@@ -28,3 +28,8 @@ def find_phase(viewer: Viewer, slug: str, phase_slug: str) -> Phase:
     if not policy.can_view_competition(viewer, phase.competition):
         raise Http404
     return phase
+
+
+def find_split_to_correct(viewer: Viewer, slug: str, pk: int) -> Split:
+    splits = Split.objects.filter(track__competition=find_organized(viewer, slug), gold__isnull=False)
+    return get_object_or_404(splits.select_related("track__competition", "gold", "pending_gold"), pk=pk)

@@ -48,8 +48,7 @@ def resume(user: User, session_id: str) -> Episode:
     if episode is None:
         raise ProtocolError(404, "This session has no episode. It was never created, or has ended.")
     split = episode.gold.split
-    is_served = split.gold_is_public and policy.can_view_competition(user, split.track.competition)
-    if episode.expires_at < now or not is_served:
+    if episode.expires_at < now or not policy.can_play_environment(user, split):
         raise ProtocolError(410, "The episode has expired.")
     # Not at every ping, to spare the database.
     if episode.expires_at < now + LIFETIME - timedelta(minutes=1):

@@ -15,7 +15,7 @@ from sciboard import policy
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.gold_edits import by_id
 from sciboard.competitions.item_display import item_displays
-from sciboard.competitions.lookup import find_organized, find_phase
+from sciboard.competitions.lookup import find_organized, find_phase, find_split_to_correct
 from sciboard.competitions.models import Split
 from sciboard.review import decisions
 from sciboard.review.models import Proposal
@@ -94,7 +94,7 @@ def _page_of(split: Split, proposals: Sequence[Proposal], number: str | None) ->
 @require_POST
 @login_required
 def decide(request: SignedInRequest, slug: str, pk: int) -> HttpResponse:
-    split = _organized_split(request, slug, pk)
+    split = find_split_to_correct(request.user, slug, pk)
     key, decision = request.POST.get("key"), request.POST.get("decision")
     proposal = split.proposals.filter(source_key=key).first() or next(
         (one for one in suggestions(split) if one.source_key == key), None
@@ -116,14 +116,8 @@ def decide(request: SignedInRequest, slug: str, pk: int) -> HttpResponse:
 @require_POST
 @login_required
 def send_accepted(request: SignedInRequest, slug: str, pk: int) -> HttpResponse:
-    split = _organized_split(request, slug, pk)
+    split = find_split_to_correct(request.user, slug, pk)
     with outcome_shown(request, "The correction is being scored. Look at the preview, then publish it."):
         decisions.send_accepted(split=split, actor=request.user)
         return redirect("organize_gold", slug, pk)
     return redirect("organize_review_split", slug, pk)
-
-
-def _organized_split(request: SignedInRequest, slug: str, pk: int) -> Split:
-    return get_object_or_404(
-        Split, track__competition=find_organized(request.user, slug), pk=pk, gold__isnull=False
-    )

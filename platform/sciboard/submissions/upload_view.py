@@ -18,7 +18,7 @@ from sciboard.submissions.lookup import upload_of
 from sciboard.submissions.models import Submission
 from sciboard.teams.models import Team
 from sciboard.teams.terms import accept_terms, version_to_accept
-from sciboard.web.forms import errors_shown_on
+from sciboard.web.forms import bind, errors_shown_on
 from sciboard.web.requests import SignedInRequest
 from scoring import Refusal
 
@@ -32,7 +32,7 @@ def upload_page(request: SignedInRequest, slug: str, phase_slug: str) -> HttpRes
         return redirect(f"{reverse('team', args=[slug])}?{urlencode({'next': request.path})}")
     # A check names the ids that a file lacks, so it waits for the inputs to be given out.
     has_inputs = not phase.is_archived and policy.can_view_inputs(request.user, phase.split)
-    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+    form = bind(UploadForm, request)
     context = {"competition": phase.competition, "phase": phase, "team": team, "form": form}
     if has_inputs and form.is_valid():
         with errors_shown_on(form):

@@ -1,10 +1,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any, TypeVar
 
 from django.forms import BaseForm
+from django.http import HttpRequest
 
 from sciboard.errors import Declined
 from scoring import Refusal
+
+AnyForm = TypeVar("AnyForm", bound=BaseForm)
 
 
 @contextmanager
@@ -17,3 +21,8 @@ def errors_shown_on(form: BaseForm) -> Iterator[None]:
     except Refusal as refusal:
         for problem in refusal.problems:
             form.add_error(None, str(problem))
+
+
+def bind(form_class: type[AnyForm], request: HttpRequest, **keywords: Any) -> AnyForm:
+    sent = (request.POST, request.FILES) if request.method == "POST" else ()
+    return form_class(*sent, **keywords)

@@ -17,11 +17,11 @@ from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 from gunicorn.http.errors import ParseException  # type: ignore[import-untyped]
 
+from sciboard import policy
 from sciboard.web.api_auth import sender_of
 from sciboard.web.errors import error_response
 from sciboard.web.odd_input import replace_nul_in
 from sciboard.web.requests import is_api
-from sciboard.web.templatetags.site import may_organize
 from scoring import Limits
 
 _ARRIVAL = "sciboard.arrived_at"
@@ -104,7 +104,11 @@ def _limit_on(request: HttpRequest, view: object) -> tuple[int, str]:
     """The most bytes, and how the sentence that refuses more goes on."""
     if not (sender := sender_of(request)):
         return settings.DATA_UPLOAD_MAX_MEMORY_SIZE, ", and you are signed out. Sign in, and send it again."
-    name = "unpacked_bytes" if hasattr(view, "accepts_datasets") and may_organize(sender) else "upload_bytes"
+    name = (
+        "unpacked_bytes"
+        if hasattr(view, "accepts_datasets") and policy.can_organize(sender)
+        else "upload_bytes"
+    )
     advice = f" ({Limits.variable(name)}). Compress it, or keep only the ids and the answers."
     return getattr(settings.LIMITS, name), advice
 

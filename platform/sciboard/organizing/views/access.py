@@ -16,11 +16,11 @@ from sciboard.organizing.forms.competition import (
 )
 from sciboard.organizing.views.base import (
     address,
-    bind,
     confirmation,
     form_page,
     panel,
 )
+from sciboard.web.forms import bind
 from sciboard.web.requests import SignedInRequest
 
 

@@ -18,11 +18,10 @@ from django.views.decorators.cache import never_cache
 from sciboard.competitions.lookup import find_organized
 from sciboard.competitions.models import Competition
 from sciboard.errors import Declined
-from sciboard.web.forms import errors_shown_on
+from sciboard.web.forms import bind, errors_shown_on
 from sciboard.web.requests import SignedInRequest, next_url
 
 View = Callable[..., HttpResponse]
-AnyForm = TypeVar("AnyForm", bound=forms.Form)
 Row = TypeVar("Row", bound=Model)
 
 _ROWS_ON_A_PAGE = 50
@@ -59,11 +58,6 @@ def button(back_to: str) -> Callable[[Callable[..., str]], View]:
 
 def address(route: str, competition: Competition, *keys: object) -> str:
     return reverse(route, args=[competition.slug, *keys])
-
-
-def bind(form_class: type[AnyForm], request: SignedInRequest, **keywords: Any) -> AnyForm:
-    sent = (request.POST, request.FILES) if request.method == "POST" else ()
-    return form_class(*sent, **keywords)
 
 
 def form_page(

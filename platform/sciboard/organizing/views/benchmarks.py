@@ -12,7 +12,8 @@ from sciboard import policy
 from sciboard.competitions import creation, splits
 from sciboard.competitions.models import Competition
 from sciboard.organizing.forms.competition import BenchmarkForm, NewCompetitionForm, TrackForm
-from sciboard.organizing.views.base import address, bind, button, form_page, panel, show
+from sciboard.organizing.views.base import address, button, form_page, panel, show
+from sciboard.web.forms import bind
 from sciboard.web.requests import SignedInRequest
 from scoring import get_benchmark
 

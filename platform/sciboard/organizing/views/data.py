@@ -16,7 +16,6 @@ from sciboard.competitions.models import Competition, Split
 from sciboard.organizing.forms.data import ImagesForm, SplitForm
 from sciboard.organizing.views.base import (
     address,
-    bind,
     button,
     confirmation,
     content_of,
@@ -24,6 +23,7 @@ from sciboard.organizing.views.base import (
     panel,
     show,
 )
+from sciboard.web.forms import bind
 from sciboard.web.requests import SignedInRequest
 from sciboard.web.uploads import accepts_datasets
 from scoring import Refusal

@@ -18,8 +18,7 @@ _FAILURES_SHOWN = 50
 
 @login_required
 def home(request: SignedInRequest) -> HttpResponse:
-    own = Competition.objects.all() if request.user.is_superuser else request.user.organized.all()
-    competitions = own.annotate(team_count=Count("teams")).order_by("-pk")
+    competitions = policy.organized_by(request.user).annotate(team_count=Count("teams")).order_by("-pk")
     may_create = policy.can_create_competitions(request.user)
     return show(request, None, "home", competitions=competitions, may_create=may_create)
 

@@ -11,13 +11,13 @@ from sciboard.competitions.models import Competition, Phase, Split
 from sciboard.organizing.forms.phase import PhaseForm, RevealForm
 from sciboard.organizing.views.base import (
     address,
-    bind,
     confirmation,
     form_page,
     panel,
     show,
 )
 from sciboard.organizing.views.data import find_split
+from sciboard.web.forms import bind
 from sciboard.web.requests import SignedInRequest
 
 

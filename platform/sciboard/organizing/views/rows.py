@@ -11,7 +11,6 @@ from sciboard.competitions.models import Competition
 from sciboard.organizing.forms.rows import ReportedRowForm, ScoredRowForm
 from sciboard.organizing.views.base import (
     address,
-    bind,
     button,
     confirmation,
     form_page,
@@ -22,6 +21,7 @@ from sciboard.submissions import references
 from sciboard.submissions.lookup import upload_of
 from sciboard.submissions.models import ReferenceRow, ReportedTeam
 from sciboard.submissions.status import status_of
+from sciboard.web.forms import bind
 from sciboard.web.requests import SignedInRequest
 
 _QUEUED = "The row is added. It appears on the leaderboard once it is scored."

@@ -12,7 +12,6 @@ from sciboard.organizing import activity, moderation
 from sciboard.organizing.forms.people import ReasonForm
 from sciboard.organizing.views.base import (
     address,
-    bind,
     button,
     form_page,
     paged,
@@ -21,6 +20,7 @@ from sciboard.organizing.views.base import (
 )
 from sciboard.submissions.models import Submission
 from sciboard.submissions.status import score_shown_to, status_of
+from sciboard.web.forms import bind
 from sciboard.web.requests import SignedInRequest, next_url
 
 

@@ -14,7 +14,6 @@ from sciboard.organizing import moderation
 from sciboard.organizing.forms.people import AllowanceForm, MailForm, PredictionsForm, ReasonForm
 from sciboard.organizing.views.base import (
     address,
-    bind,
     button,
     form_page,
     paged,
@@ -25,6 +24,7 @@ from sciboard.submissions.lookup import upload_of
 from sciboard.submissions.quota import deadline_of, quota_of
 from sciboard.teams.models import Team
 from sciboard.teams.terms import acceptance_of, acceptances_by_text
+from sciboard.web.forms import bind
 from sciboard.web.requests import SignedInRequest
 from sciboard.web.templatetags.site import zone_name
 

@@ -16,12 +16,12 @@ from sciboard.organizing.forms.competition import (
 )
 from sciboard.organizing.views.base import (
     address,
-    bind,
     confirmation,
     form_page,
     panel,
     show,
 )
+from sciboard.web.forms import bind
 from sciboard.web.requests import SignedInRequest
 
 Text = type[Page | Announcement]

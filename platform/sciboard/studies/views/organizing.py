@@ -16,7 +16,7 @@ from django.urls import reverse
 from sciboard.competitions.models import Competition
 from sciboard.errors import Declined
 from sciboard.mail import send_to_each
-from sciboard.organizing.views.base import address, bind, button, confirmation, form_page, panel
+from sciboard.organizing.views.base import address, button, confirmation, form_page, panel
 from sciboard.studies import dealing, exports, forms, people, running
 from sciboard.studies.agreement import agreement_in
 from sciboard.studies.human_performance import publish_row, scores_by_person
@@ -25,6 +25,7 @@ from sciboard.studies.validation import changed_shares
 from sciboard.submissions.status import status_of
 from sciboard.web.addresses import absolute_url
 from sciboard.web.downloads import attachment
+from sciboard.web.forms import bind
 from sciboard.web.requests import SignedInRequest
 
 _PROGRESS = {"dealt": Count("assignments"), "done": Count("assignments__judged_at")}

@@ -14,11 +14,11 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
 from sciboard import policy
-from sciboard.accounts.models import Viewer
 from sciboard.web.addresses import absolute_url
 from scoring import Benchmark
 
 register = template.Library()
+register.filter("may_organize", policy.can_organize)
 _markdown = MarkdownIt("js-default")
 _ZONE_NAMES = {"Etc/GMT+12": "Anywhere on Earth"}
 #: Where the sub-pages of the organizer panel's tabs are, beside the tab's own address.
@@ -70,11 +70,6 @@ def moment_in(when: datetime, zone: str) -> SafeString:
 @register.filter
 def is_ahead(when: datetime) -> bool:
     return when > timezone.now()
-
-
-@register.filter
-def may_organize(viewer: Viewer) -> bool:
-    return policy.can_create_competitions(viewer) or (viewer.is_authenticated and viewer.organized.exists())
 
 
 @register.simple_tag

@@ -5,6 +5,7 @@ from sciboard.accounts.models import Viewer
 from sciboard.competitions.models import Competition, Phase
 
 register = template.Library()
+register.filter("organizes", policy.is_organizer)
 
 
 @register.simple_tag
