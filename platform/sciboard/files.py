@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import posixpath
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -51,6 +52,17 @@ def load_json(name: str) -> Any:
     with _storage_errors(), default_storage.open(name) as file:
         packed = file.read()
     return json.loads(gzip.decompress(packed))
+
+
+def stored_names(folder: str = "") -> Iterator[str]:
+    """All files below it. On S3 that takes far fewer requests than asking for each."""
+    try:
+        folders, files = default_storage.listdir(folder)
+    except FileNotFoundError:
+        return
+    yield from (posixpath.join(folder, name) for name in sorted(files))
+    for name in sorted(folders):
+        yield from stored_names(posixpath.join(folder, name))
 
 
 @contextmanager

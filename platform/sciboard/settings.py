@@ -51,6 +51,8 @@ INSTALLED_APPS = [
     "leaderboard",
     "allauth",
     "allauth.account",
+    # Even without a provider, so that its tables outlast one that is dropped.
+    "allauth.socialaccount",
     "ninja",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -140,9 +142,7 @@ ACCOUNT_PREVENT_ENUMERATION = False
 CONTACT_EMAIL = os.environ.get("SCIBOARD_CONTACT_EMAIL", "")
 
 SOCIALACCOUNT_PROVIDERS = environment.sign_in_providers(os.environ)
-if SOCIALACCOUNT_PROVIDERS:
-    INSTALLED_APPS.append("allauth.socialaccount")
-    INSTALLED_APPS += [f"allauth.socialaccount.providers.{name}" for name in SOCIALACCOUNT_PROVIDERS]
+INSTALLED_APPS += [f"allauth.socialaccount.providers.{name}" for name in SOCIALACCOUNT_PROVIDERS]
 
 # Rate limits
 

@@ -13,6 +13,8 @@ AUDIENCES = {
     "healthz": ANYONE,
     "metrics": NOBODY,
     "account_*": ANYONE,
+    "socialaccount_*": ANYONE,
+    "accounts/social/*": ANYONE,
     "delete_account": SIGNED_IN,
     "tokens": SIGNED_IN,
     "revoke_token": {"teammate"},

@@ -53,10 +53,7 @@ def _check_site_is_empty() -> None:
 
 
 def _check_migrations_are_known(manifest: Manifest) -> None:
-    unknown = sorted(set(manifest.migrations) - schema.known_migrations())
-    if {app for app, _ in unknown} == {"socialaccount"}:
-        raise Declined("The site of this backup had a sign-in provider. Set its variables here too.")
-    if unknown:
+    if unknown := sorted(set(manifest.migrations) - schema.known_migrations()):
         raise Declined(
             f"This backup is from a newer SciBoard: {manifest.release}, with the migration "
             f"{'.'.join(unknown[0])}. Upgrade, then restore it."

@@ -3,7 +3,6 @@
 The rows come from one snapshot. A file is stored before its row and never changes, so the files can follow.
 """
 
-import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -18,6 +17,7 @@ from django.utils import timezone
 from sciboard.backups import rows, schema
 from sciboard.backups.archive import FILES, FORMAT, TABLES, Manifest, Writer, new_archive
 from sciboard.errors import Declined
+from sciboard.files import stored_names
 from scoring.benchmark import Progress
 
 _ATTEMPTS = 3
@@ -76,16 +76,12 @@ class _Copy:
         )
 
     def _migrations(self) -> set[schema.Migration]:
-        applied, known = schema.applied_migrations(), schema.known_migrations()
+        applied = schema.applied_migrations()
         if not applied:
             raise Declined(f"There is no site in {settings.DATA_DIR}. Set SCIBOARD_DATA_DIR or DATABASE_URL.")
-        unknown_apps = {app for app, _ in applied - known}
-        if unknown_apps & {app for app, _ in known}:
+        if applied - schema.known_migrations():
             raise Declined("A newer SciBoard has used this database. Make the backup with that release.")
-        self.warnings += [
-            f"The tables of {app} are left out, as it is not set up here." for app in unknown_apps
-        ]
-        return applied & known
+        return applied
 
     def _lines(self, model: schema.Model) -> Iterator[bytes]:
         for row in rows.read_rows(model):
@@ -95,7 +91,7 @@ class _Copy:
             yield rows.to_line(row)
 
     def _copy_files(self) -> None:
-        names = list(_stored_names(""))
+        names = list(stored_names())
         for done, name in enumerate(names, 1):
             with suppress(FileNotFoundError), default_storage.open(name) as file:
                 self.writer.add(FILES + name, file.chunks())
@@ -119,13 +115,3 @@ def _snapshot() -> Iterator[None]:
             yield
         finally:
             cursor.execute("ROLLBACK")
-
-
-def _stored_names(folder: str) -> Iterator[str]:
-    try:
-        folders, files = default_storage.listdir(folder)
-    except FileNotFoundError:
-        return
-    yield from (posixpath.join(folder, name) for name in sorted(files))
-    for name in sorted(folders):
-        yield from _stored_names(posixpath.join(folder, name))

@@ -12,10 +12,11 @@ from scoring import ModelUnavailable, Refusal
 
 @contextmanager
 def readable_errors(*others: type[Exception]) -> Iterator[None]:
+    mendable: tuple[type[Exception], ...] = (Declined, Refusal, ModelUnavailable, OSError, *others)
     try:
         yield
     except BrokenPipeError:
         # Click ends quietly on this one.
         raise
-    except (Declined, Refusal, ModelUnavailable, OSError, *others) as error:
+    except mendable as error:
         raise click.ClickException(printable(str(error))) from None

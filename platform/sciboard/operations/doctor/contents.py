@@ -1,22 +1,20 @@
 """Checks of what a site holds."""
 
-from contextlib import suppress
-from pathlib import PurePosixPath
-
 from django.conf import settings
-from django.core.files.storage import default_storage
 
 from sciboard.accounts.first_staff import first_staff_path
 from sciboard.competitions.models import GoldVersion, Image
+from sciboard.files import stored_names
 from sciboard.operations.doctor.findings import Finding, fault, ok, warning
 from sciboard.submissions.models import Submission
 
 
 def check_files() -> Finding:
-    names = _stored_names()
-    absent = names - _listed(names)
+    names = _names_in_rows()
+    folders = {name.partition("/")[0] for name in names}
+    absent = names.difference(*map(stored_names, folders))
     # Asked again, as a file may have been deleted with its row meanwhile.
-    if absent and (missing := absent & _stored_names()):
+    if absent and (missing := absent & _names_in_rows()):
         return fault(
             f"Missing: {len(missing):,} of {len(names):,} files, such as {min(missing)}.",
             "Give every machine the same storage (SCIBOARD_FILES_DIR or S3), or restore them from a backup.",
@@ -24,22 +22,13 @@ def check_files() -> Finding:
     return ok(f"All {len(names):,} are there.")
 
 
-def _stored_names() -> set[str]:
+def _names_in_rows() -> set[str]:
     return {
         *Submission.objects.values_list("file", flat=True),
         *Submission.objects.values_list("predictions_file", flat=True),
         *GoldVersion.objects.values_list("items_file", flat=True),
         *Image.objects.values_list("file", flat=True),
     } - {""}
-
-
-def _listed(names: set[str]) -> set[str]:
-    """What their folders hold. On S3 that takes far fewer requests than asking for each."""
-    found: set[str] = set()
-    for folder in {str(PurePosixPath(name).parent) for name in names}:
-        with suppress(FileNotFoundError):
-            found.update(f"{folder}/{file}" for file in default_storage.listdir(folder)[1])
-    return found
 
 
 def check_staff() -> Finding:

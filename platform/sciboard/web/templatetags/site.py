@@ -78,6 +78,11 @@ def sends_mail() -> bool:
 
 
 @register.simple_tag
+def has_sign_in_providers() -> bool:
+    return bool(settings.SOCIALACCOUNT_PROVIDERS)
+
+
+@register.simple_tag
 def site_staff() -> str:
     """Whom to ask, with their address if the site gives one."""
     if not settings.CONTACT_EMAIL:
