@@ -54,6 +54,11 @@ AUDIENCES = {
     "submission_file": TEAM,
     "withdraw": TEAM,
     "pick_primary": TEAM,
+    # Studies. The organizer is the one person in the world's study.
+    "studies": SIGNED_IN,
+    "study_invitation": ANYONE,
+    "study": ORGANIZER,
+    "study_item": ORGANIZER,
     # Organizers
     "organize_home": SIGNED_IN,
     "organize_new": ORGANIZER | {"other organizer"},

@@ -15,6 +15,7 @@ from sciboard.competitions.gold_edits import Edit
 from sciboard.competitions.images import add_images
 from sciboard.competitions.models import Phase
 from sciboard.competitions.parts import positions_in
+from sciboard.studies.people import invite
 from sciboard.submissions.corrections import propose_edits
 from sciboard.submissions.intake import submit
 from sciboard.submissions.models import Evaluation, ItemResults, Score
@@ -31,6 +32,7 @@ from tests.support.builders import (
     upload_of,
     work,
 )
+from tests.support.studies import make_study
 
 ITEMS = 160
 GOLD_WORD = "goldsecret"
@@ -60,6 +62,8 @@ class World:
             "organizer": client_of(organizers[0]),
             "other organizer": client_of(organizers[1]),
         }
+        study, [person] = make_study(phase, "human", organizers[:1], sample_figures=1)
+        [invited] = invite(study=study, addresses=[], links=1, actor=None)
         invitation = self.team.invitations.create(expires_at="2100-01-01T00:00Z")
         #: By a route's parameter, or by the word before it in the address.
         self.ids = {
@@ -72,6 +76,11 @@ class World:
             "announcements": competition.announcements.create(title="News", body="Hello").pk,
             "failures": Evaluation.objects.first().pk,
             "invitations": invitation.pk,
+            "items": person.assignments.first().pk,
+            "join/key": invited.key,
+            "kind": "validation",
+            "people": person.pk,
+            "studies": study.pk,
             "members": self.team.memberships.first().pk,
             "organizers": organizers[0].pk,
             "pages": competition.pages.create(slug="rules", title="Rules", body="Be fair").pk,

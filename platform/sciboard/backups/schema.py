@@ -23,7 +23,7 @@ def known_migrations() -> set[Migration]:
 def models_after(migrations: Collection[Migration]) -> list[Model]:
     """One for each table, those of many-to-many fields included."""
     apps = MigrationLoader(None).project_state(sorted(migrations)).apps
-    every: list[Model] = apps.get_models(include_auto_created=True)
+    every = apps.get_models(include_auto_created=True)
     return [model for model in every if model._meta.managed and not model._meta.proxy]
 
 
@@ -37,7 +37,7 @@ def create_tables(migrations: Collection[Migration]) -> None:
 def drop_tables() -> None:
     """The site's own, and no others that share the database."""
     made = models_after(applied_migrations() & known_migrations())
-    names = {model._meta.db_table for model in (*made, MigrationRecorder.Migration)}
+    names = {MigrationRecorder.Migration._meta.db_table, *(model._meta.db_table for model in made)}
     with connection.schema_editor() as editor:
         for name in names.intersection(connection.introspection.table_names()):
             editor.execute(editor.sql_delete_table % {"table": editor.quote_name(name)})

@@ -16,7 +16,7 @@ from sciboard.studies import people
 from sciboard.studies.human_performance import ABSTENTIONS
 from sciboard.studies.judging import judge
 from sciboard.studies.judgment_forms import FORMS, JudgmentForm
-from sciboard.studies.models import Assignment, Person
+from sciboard.studies.models import Assignment, Person, Study
 from sciboard.submissions.stored import load_predictions
 from sciboard.web.forms import errors_shown_on
 from sciboard.web.requests import SignedInRequest
@@ -101,7 +101,7 @@ def item_page(request: SignedInRequest, study_pk: int, pk: int) -> HttpResponse:
 
 
 def _place(request: SignedInRequest, study_pk: int) -> Person:
-    person = get_object_or_404(policy.study_places(request.user), study=study_pk)
+    person = get_object_or_404(policy.study_places(request.user), study=get_object_or_404(Study, pk=study_pk))
     if policy.is_kept_from_study(request.user, person.study):
         raise Http404
     return person

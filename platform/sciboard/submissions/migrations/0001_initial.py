@@ -140,6 +140,36 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="ReferenceRow",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=80)),
+                (
+                    "kind",
+                    models.CharField(choices=[("human", "Human"), ("baseline", "Baseline")], max_length=8),
+                ),
+                ("reported", models.JSONField(default=dict)),
+                ("source", models.CharField(blank=True, max_length=500)),
+                ("is_sample", models.BooleanField(default=False)),
+                (
+                    "phase",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reference_rows",
+                        to="competitions.phase",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="ReportedTeam",
             fields=[
                 (
@@ -157,6 +187,30 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="reported_teams",
                         to="competitions.phase",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Respondent",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("answers", models.JSONField()),
+                (
+                    "row",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="respondents",
+                        to="submissions.referencerow",
                     ),
                 ),
             ],
@@ -229,43 +283,15 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.CreateModel(
-            name="ReferenceRow",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.CharField(max_length=80)),
-                (
-                    "kind",
-                    models.CharField(choices=[("human", "Human"), ("baseline", "Baseline")], max_length=8),
-                ),
-                ("reported", models.JSONField(default=dict)),
-                ("source", models.CharField(blank=True, max_length=500)),
-                (
-                    "phase",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="reference_rows",
-                        to="competitions.phase",
-                    ),
-                ),
-                (
-                    "submission",
-                    models.OneToOneField(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="reference_row",
-                        to="submissions.submission",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["pk"],
-            },
+        migrations.AddField(
+            model_name="referencerow",
+            name="submission",
+            field=models.OneToOneField(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="reference_row",
+                to="submissions.submission",
+            ),
         ),
         migrations.AddField(
             model_name="evaluation",
@@ -275,6 +301,53 @@ class Migration(migrations.Migration):
                 related_name="evaluations",
                 to="submissions.submission",
             ),
+        ),
+        migrations.CreateModel(
+            name="RespondentScore",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "part",
+                    models.CharField(
+                        choices=[
+                            ("all", "all items"),
+                            ("public", "the public part"),
+                            ("private", "the private part"),
+                        ],
+                        max_length=7,
+                    ),
+                ),
+                ("items", models.PositiveIntegerField()),
+                ("metrics", models.JSONField()),
+                (
+                    "evaluation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="respondent_scores",
+                        to="submissions.evaluation",
+                    ),
+                ),
+                (
+                    "respondent",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="scores",
+                        to="submissions.respondent",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("respondent", "evaluation", "part"), name="unique_respondent_score"
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Score",
