@@ -12,7 +12,7 @@ from fnmatch import fnmatchcase
 import pytest
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
-from django.urls import URLResolver, get_resolver
+from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
 
 from sciboard.competitions.models import Competition
@@ -134,4 +134,6 @@ def test_a_draft_does_not_exist_for_anybody_but_its_organizers():
     world = World()
     Competition.objects.filter(slug="task").update(visibility="draft", title="Unannounced")
     seen = walk(world, ANYONE - {"organizer"})
-    assert [key for key, body in seen.items() if "Unannounced" in body or "Question 1?" in body] == []
+    told = {address for (_, address), body in seen.items() if "Unannounced" in body or "Question 1?" in body}
+    # Studies run before the launch, and only an organizer can hand out this link.
+    assert told == {reverse("study_invitation", args=[world.ids["join/key"]]) + "?"}

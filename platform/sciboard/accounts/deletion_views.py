@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 
 from sciboard.accounts.deletion import delete_account, obstacles_to_deletion
 from sciboard.accounts.models import User
+from sciboard.policy import can_view_competition
 from sciboard.web.forms import errors_shown_on
 from sciboard.web.requests import SignedInRequest
 
@@ -37,9 +38,10 @@ def deletion_page(request: SignedInRequest) -> HttpResponse:
             logout(request)
             messages.success(request, "Your account is deleted.")
             return redirect("home")
+    memberships = request.user.memberships.select_related("team", "competition")
     context = {
         "form": form,
         "obstacles": obstacles_to_deletion(request.user),
-        "memberships": request.user.memberships.select_related("team", "competition"),
+        "memberships": [one for one in memberships if can_view_competition(request.user, one.competition)],
     }
     return render(request, "accounts/deletion.html", context)

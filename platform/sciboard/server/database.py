@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import django
+from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
@@ -17,7 +18,9 @@ _MIGRATION_LOCK = int.from_bytes(b"sciboard")
 
 def start_django() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "sciboard.settings")
-    django.setup()
+    # A second set-up would close every log handler, and absl's takes its stream with it.
+    if not apps.ready:
+        django.setup()
 
 
 def migrate() -> None:

@@ -103,7 +103,6 @@ def test_a_hand_written_bundle_in_a_zipped_folder(encoding):
             "already has a row",
         ),
     ],
-    ids=lambda text: text[:30],
 )
 def test_a_wrong_manifest_is_refused_by_its_key(refusal, old, new, message):
     assert message in refusal(zipped(FILES | {"sciboard.yaml": MANIFEST.replace(old, new)}))

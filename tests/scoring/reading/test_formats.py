@@ -34,7 +34,6 @@ CSV = "id,prediction\n1,A\n2,B\n"
         zipped({"README.md": "About the run", "run/p.csv": CSV}),
         xlsx([["Run 3"], [], [None, "ID", "Prediction"], [None, 1, "A"], [], [None, 2, "B"]]),
     ],
-    ids=lambda content: repr(content[:30]),
 )
 def test_files_as_people_save_them(content):
     assert answers(content) == ["A", "B"]
@@ -120,7 +119,6 @@ def test_parquet_numbers():
         (zipped({"a.csv": CSV})[:-10], "zip file is damaged"),
         (b"%PDF-1.7", "a PDF document"),
     ],
-    ids=lambda value: repr(value)[:30],
 )
 def test_refusals_name_the_cause(content, message):
     assert message in refusal(content)
