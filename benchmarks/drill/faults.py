@@ -17,7 +17,7 @@ from sciboard.submissions.models import Evaluation
 from sciboard.submissions.scheduling import wake
 from tests.support.marked_grader import WEB, Hold
 from tests.support.servers import Postgres, Redis
-from tests.support.site import Site, eventually
+from tests.support.site import Site, end_survivors, eventually
 
 
 @dataclass
@@ -91,11 +91,9 @@ def kill_supervisor(strike):
     with strike.scoring():
         orphans = strike.site.processes()
         strike.site.process.kill()
-        try:
-            eventually(lambda: not any(map(_is_alive, orphans)), 30)
-        finally:
-            _kill(orphans)
+        survivors = end_survivors(orphans)
     strike.site.start()
+    assert not survivors, f"These outlived the supervisor: {survivors}"
     strike.follow()
 
 
@@ -181,9 +179,3 @@ def _kill(processes):
     for process in list(processes):
         with suppress(psutil.NoSuchProcess):
             process.kill()
-
-
-def _is_alive(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    return False

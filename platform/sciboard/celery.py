@@ -18,6 +18,8 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "sciboard.settings")
 
 # The risk that it warns of is pickled messages, which are not accepted.
 warnings.filterwarnings("ignore", message="You're running the worker with superuser privileges")
+# It concerns long tasks, and ours end at once.
+warnings.filterwarnings("ignore", message=r"\s*In Celery 5.1 we introduced an optional breaking change")
 
 #: Tells a worker process which lane it serves.
 LANE_VARIABLE = "SCIBOARD_WORKER_LANE"

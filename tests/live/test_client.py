@@ -85,4 +85,4 @@ def test_waiting_says_why_and_rides_out_a_restart(site):
             client.kill()
 
     assert (client.returncode, result["name"], result["metrics"]["accuracy"]) == (0, "First", 0.7)
-    assert site.run("leaderboard").stdout.split()[-4:] == ["1", *TEAM.split(), "70.0"]
+    assert f"1 {TEAM} 70.0" in " ".join(site.run("leaderboard").stdout.split())

@@ -11,7 +11,7 @@ import pytest
 from tests.needs import ROOT
 from tests.support import marked_grader
 from tests.support.marked_grader import HARMS, Hold, gold_file, marked_file
-from tests.support.site import Site, eventually
+from tests.support.site import Site, end_survivors, eventually
 
 pytestmark = pytest.mark.live
 
@@ -73,3 +73,17 @@ def test_a_stopped_site_hands_its_work_back_and_starts_again_on_a_damaged_broker
     (site.data / "broker.sqlite3").write_bytes(b"damaged" * 1000)
     assert site.start().finished(token, submission["id"], 60)["metrics"] == {"accuracy": 0.7}
     assert (site.data / "broker.sqlite3").read_bytes().startswith(b"SQLite")
+
+
+def test_a_worker_that_lost_a_child_ends_with_a_killed_supervisor(make_site):
+    site, holds, token = marked_site(make_site)
+    with Hold(holds, "slow") as hold:
+        site.start().upload("task", token, marked_file(70, "slow"))
+        pool = psutil.Process(eventually(hold.pid)).parent()
+        # One of the two holds the pool's lock, which then stays taken.
+        for child in pool.children():
+            child.kill()
+            eventually(lambda child=child: not child.is_running() and len(pool.children()) == 2)
+        orphans = site.processes()
+        site.process.kill()
+        assert end_survivors(orphans) == []

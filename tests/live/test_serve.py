@@ -9,7 +9,7 @@ import pytest
 
 from tests.needs import shared_data
 from tests.support.builders import gold_bytes, prediction_bytes
-from tests.support.site import eventually
+from tests.support.site import end_survivors, eventually
 
 pytestmark = pytest.mark.live
 
@@ -27,7 +27,7 @@ def test_a_program_that_dies_is_restarted_and_sigterm_ends_them_all(make_site):
     processes = site.processes()
     site.stop()
     assert site.process.returncode == 0
-    assert [one for one in psutil.wait_procs(processes, 10)[1] if one.status() != psutil.STATUS_ZOMBIE] == []
+    assert end_survivors(processes, 10) == []
     assert "Traceback" not in site.log
 
 

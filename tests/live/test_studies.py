@@ -73,6 +73,7 @@ def measure_people(organizer, first, second):
     first.keyboard.press("z")
     expect(first.get_by_role("dialog")).to_be_visible()
     first.keyboard.press("Escape")
+    expect(first.locator("dialog")).to_have_count(0)
     keys(first, "2", "Enter")
     keys(first, "p")
     first.reload()

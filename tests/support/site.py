@@ -30,6 +30,22 @@ def eventually(condition, seconds=60):
     return value
 
 
+def end_survivors(processes, seconds=30):
+    """Waits for them to end by themselves. Kills those that do not, and returns their command lines."""
+    with suppress(AssertionError):
+        eventually(lambda: not any(map(_command_line, processes)), seconds)
+    survivors = {process: line for process in processes if (line := _command_line(process))}
+    for process in survivors:
+        process.kill()
+    return list(survivors.values())
+
+
+def _command_line(process):
+    """Empty once it has ended, even if nobody has reaped it."""
+    with suppress(psutil.Error):
+        return process.is_running() and " ".join(process.cmdline())
+
+
 class Site:
     def __init__(self, folder: Path, command=None, **environment):
         self.folder = folder

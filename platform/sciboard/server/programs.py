@@ -1,6 +1,5 @@
 """The programs that make up a site."""
 
-import signal
 import socket
 import sys
 
@@ -57,8 +56,6 @@ def workers() -> list[Program]:
                 "--without-heartbeat",
             ],
             environment={LANE_VARIABLE: lane, "CELERY_SKIP_CHECKS": "1"},
-            # Celery's cold shutdown: an evaluation under way is handed back, and not waited for.
-            stop_signal=signal.SIGQUIT,
         )
         for lane, processes in _PROCESSES_BY_LANE.items()
     ]

@@ -26,8 +26,6 @@ class Program:
     command: Sequence[str]
     environment: Mapping[str, str] = field(default_factory=dict)
     inherited_files: Sequence[int] = ()
-    #: Makes it end itself and its children. It also gets this if the supervisor is killed.
-    stop_signal: signal.Signals = signal.SIGTERM
 
 
 class _Child:
@@ -53,7 +51,7 @@ class _Child:
             logger.warning("The %s ended with status %d. Restarting it.", self.program.name, status)
 
     def ask_to_stop(self) -> None:
-        self._process.send_signal(self.program.stop_signal)
+        self._process.terminate()
 
     def end(self, deadline: float) -> None:
         with suppress(subprocess.TimeoutExpired):
@@ -76,12 +74,13 @@ class _Child:
             stdout=subprocess.DEVNULL,
             pass_fds=self.program.inherited_files,
             process_group=0,
-            preexec_fn=self._end_with_parent,
+            preexec_fn=_end_with_parent,
         )
 
-    def _end_with_parent(self) -> None:
-        if sys.platform == "linux":
-            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, self.program.stop_signal.value)
+
+def _end_with_parent() -> None:
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM.value)
 
 
 def supervise(programs: Sequence[Program]) -> None:

@@ -4,6 +4,7 @@ import os
 import signal
 from functools import cache
 
+from celery.exceptions import WorkerShutdown
 from celery.signals import worker_process_init, worker_process_shutdown, worker_shutting_down
 from django.db.backends.signals import connection_created
 
@@ -34,12 +35,14 @@ def _stop(**_: object) -> None:
     _worker().stop()
 
 
-def _limit_shutdown(**_: object) -> None:
-    """The pool would wait forever for a lock that a killed child has left behind."""
+def _shut_down(**_: object) -> None:
+    # The pool would wait forever for a lock that a killed child has left behind.
     signal.alarm(_LONGEST_SHUTDOWN_SECONDS)
+    # Celery would first poll the embedded broker for another four seconds.
+    raise WorkerShutdown(0)
 
 
 worker_process_init.connect(_start)
 worker_process_shutdown.connect(_stop)
-worker_shutting_down.connect(_limit_shutdown)
+worker_shutting_down.connect(_shut_down)
 app.task(name=WAKE_TASK)(_wake)
