@@ -3,11 +3,11 @@ from typing import Literal
 from django.http import HttpRequest, HttpResponse
 from ninja import Field, Query, Router, Schema
 
+from leaderboard.freshness import current_phase
 from leaderboard.ranking import Row
 from leaderboard.responses import reusable, version_of
 from leaderboard.viewing import board_in_view
 from sciboard import policy
-from sciboard.competitions.lookup import find_phase
 from sciboard.competitions.models import Part, Phase
 from sciboard.web.api_auth import TOKEN_IS_OPTIONAL, anyone
 from sciboard.web.api_errors import errors
@@ -64,7 +64,7 @@ def get_leaderboard(request: HttpRequest, slug: str, phase: str, view: Query[Vie
 
     Send the `ETag` back as `If-None-Match`, and the answer is 304 until the board changes.
     """
-    found = find_phase(request.user, slug, phase)
+    found = current_phase(request.user, slug, phase)
 
     def answer() -> HttpResponse:
         board = board_in_view(request.user, found, view.model_dump())

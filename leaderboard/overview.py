@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from leaderboard.freshness import looked_up
 from leaderboard.ranking import Row
 from leaderboard.responses import reusable, version_of
 from leaderboard.standings import board_shown_to
@@ -30,9 +31,7 @@ class Glance:
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    listed = Competition.objects.filter(visibility=Competition.Visibility.LISTED)
-    competitions = list(listed)
-    phases = _with_splits(Phase.objects.filter(competition__in=listed).order_by("competition", "pk"))
+    competitions, phases = looked_up(request.user, None, home, _listed)
 
     def page() -> HttpResponse:
         glances = {
@@ -46,8 +45,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 def competition_page(request: HttpRequest, slug: str) -> HttpResponse:
-    competition = find_competition(request.user, slug)
-    phases = _with_splits(competition.phases.all())
+    competition, phases = looked_up(request.user, slug, competition_page, lambda: _one(request.user, slug))
 
     def page() -> HttpResponse:
         context = {
@@ -61,6 +59,18 @@ def competition_page(request: HttpRequest, slug: str) -> HttpResponse:
         return render(request, "leaderboard/competition.html", context)
 
     return reusable(request, (competition.revision, *map(version_of, phases)), page)
+
+
+def _listed() -> tuple[list[Competition], list[Phase]]:
+    listed = Competition.objects.filter(visibility=Competition.Visibility.LISTED)
+    return list(listed), _with_splits(
+        Phase.objects.filter(competition__in=listed).order_by("competition", "pk")
+    )
+
+
+def _one(viewer: Viewer, slug: str) -> tuple[Competition, list[Phase]]:
+    competition = find_competition(viewer, slug)
+    return competition, _with_splits(competition.phases.all())
 
 
 def _with_splits(phases: QuerySet[Phase]) -> list[Phase]:

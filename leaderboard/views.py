@@ -8,15 +8,14 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.clickjacking import xframe_options_exempt
 
+from leaderboard.freshness import current_phase, unscored_uploads
 from leaderboard.frozen.results import is_outdated, results_shown_to
 from leaderboard.memory import Memory
 from leaderboard.responses import reusable, version_of
 from leaderboard.table import lay_out_for_screen
 from leaderboard.viewing import board_in_view
 from sciboard import policy
-from sciboard.competitions.lookup import find_phase
 from sciboard.competitions.models import Phase
-from sciboard.submissions.models import Evaluation
 from sciboard.submissions.scheduling import lane_of
 from sciboard.submissions.status import Wait, lane_wait
 
@@ -27,7 +26,7 @@ _tables = Memory[str](_CHARACTERS_KEPT, len)
 
 
 def board_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse:
-    phase = find_phase(request.user, slug, phase_slug)
+    phase = current_phase(request.user, slug, phase_slug)
     wait = _wait_of_last_upload(phase) if policy.can_view_board(request.user, phase) else None
 
     def page() -> HttpResponse:
@@ -50,7 +49,7 @@ def board_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse
 def embedded_board(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse:
     """Any site may frame it, so it shows nothing of whoever is signed in."""
     request.user = AnonymousUser()
-    phase = find_phase(request.user, slug, phase_slug)
+    phase = current_phase(request.user, slug, phase_slug)
     return reusable(
         request,
         version_of(phase),
@@ -88,7 +87,5 @@ def _standings(
 
 def _wait_of_last_upload(phase: Phase) -> Wait | None:
     """Its place is the number of the phase's uploads that are not scored yet."""
-    waiting = Evaluation.objects.filter(
-        status__in=Evaluation.UNFINISHED, is_rescoring=False, submission__phase=phase
-    ).count()
+    waiting = unscored_uploads(phase)
     return lane_wait(lane_of(phase.split), waiting) if waiting else None

@@ -8,11 +8,11 @@ from leaderboard.charts.drawing import Chart
 from leaderboard.charts.heat_map import heat_map
 from leaderboard.charts.intervals import interval_chart
 from leaderboard.charts.progress import progress_chart
+from leaderboard.freshness import current_phase
 from leaderboard.responses import reusable, version_of
 from leaderboard.slices import breakdown_table
 from leaderboard.standings import Board, board_shown_to
 from leaderboard.viewing import NoSuchView
-from sciboard.competitions.lookup import find_phase
 from sciboard.competitions.models import Phase
 from sciboard.web.downloads import attachment
 
@@ -20,7 +20,7 @@ _NAMES = ("scores", "progress", "categories")
 
 
 def charts_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse:
-    phase = find_phase(request.user, slug, phase_slug)
+    phase = current_phase(request.user, slug, phase_slug)
 
     def page() -> HttpResponse:
         board = board_shown_to(request.user, phase)
@@ -34,7 +34,7 @@ def charts_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpRespons
 
 
 def chart_file(request: HttpRequest, slug: str, phase_slug: str, chart: str) -> HttpResponse:
-    phase = find_phase(request.user, slug, phase_slug)
+    phase = current_phase(request.user, slug, phase_slug)
 
     def file() -> HttpResponse:
         board = board_shown_to(request.user, phase)

@@ -67,11 +67,15 @@ def _corrected_p_values(estimates: Sequence[Estimate], values: Floats) -> Floats
     if len(values) < 2 or estimates[0].units < _FEWEST_UNITS:
         return p_values
     noise = np.nan_to_num(np.stack([estimate.replicates - estimate.value for estimate in estimates]))
+    errors, largest = [], []
+    # A run at a time against the later ones: all pairs of 50 runs at once would take 60 MB.
+    for run in range(len(values) - 1):
+        pair_noise = np.abs(noise[run] - noise[run + 1 :])
+        errors.append(np.sqrt(np.mean(pair_noise**2, axis=1)).clip(min=_TOLERANCE))
+        largest.append((pair_noise / errors[-1][:, None]).max(axis=0))
+    largest_by_chance = np.sort(np.max(largest, axis=0))
     first, second = np.triu_indices(len(values), k=1)
-    pair_noise = np.abs(noise[first] - noise[second])
-    error = np.sqrt(np.mean(pair_noise**2, axis=1)).clip(min=_TOLERANCE)
-    largest_by_chance = np.sort((pair_noise / error[:, None]).max(axis=0))
-    observed = (np.abs(values[first] - values[second]) - _TOLERANCE) / error
+    observed = (np.abs(values[first] - values[second]) - _TOLERANCE) / np.concatenate(errors)
     as_large = len(largest_by_chance) - np.searchsorted(largest_by_chance, observed)
     p_values[first, second] = p_values[second, first] = (as_large + 1) / (len(largest_by_chance) + 1)
     return p_values

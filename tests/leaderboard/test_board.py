@@ -1,13 +1,11 @@
 import re
-from datetime import timedelta
 
 import pytest
-from django.utils import timezone
 
 from sciboard.competitions.creation import create_open_competition
 from sciboard.competitions.gold import current_gold
-from sciboard.competitions.models import Phase
 from sciboard.competitions.parts import positions_in
+from sciboard.competitions.phases import close_phase, reveal_phase
 from sciboard.errors import NotAllowed
 from sciboard.submissions.models import Submission
 from sciboard.submissions.references import add_published_rows, add_scored_reference
@@ -30,7 +28,8 @@ pytestmark = pytest.mark.django_db
 
 
 def reveal(phase):
-    Phase.objects.filter(pk=phase.pk).update(reveal_at=timezone.now() - timedelta(seconds=1))
+    close_phase(phase=phase, actor=None)
+    reveal_phase(phase=phase, actor=None)
 
 
 def test_teams_rank_beside_unranked_references_and_the_board_follows_each_result():

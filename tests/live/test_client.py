@@ -6,7 +6,6 @@ import subprocess
 
 import pytest
 
-from tests.support.browser import browser, open_page  # noqa: F401
 from tests.support.builders import gold_bytes, prediction_bytes
 from tests.support.site import Site, free_port
 
@@ -59,7 +58,7 @@ def test_a_large_upload_with_a_wrong_token_gets_its_answer(site):
     connection.close()
 
 
-def test_the_openapi_page_works_under_the_content_security_policy(site, open_page):  # noqa: F811
+def test_the_openapi_page_works_under_the_content_security_policy(site, open_page):
     page = open_page(site)
     page.goto("/api/v1/docs")
     page.get_by_text("List Competitions").click()

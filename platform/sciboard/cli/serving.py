@@ -83,11 +83,16 @@ def _announce(address: str, notes: list[str]) -> None:
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
     except OSError as error:
         raise click.ClickException(
             f"Cannot listen on port {port}: {error.strerror}. Try another --port."
         ) from None
+    # For connections made before gunicorn sets it. Without it, a body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def _scoring_programs() -> list[Program]:
