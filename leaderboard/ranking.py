@@ -39,6 +39,11 @@ class Row:
         return round(value, RANKING_DECIMALS) if value is not None and math.isfinite(value) else None
 
     @property
+    def unsaid_kind(self) -> str:
+        """`human` or `baseline`, unless the name says so already."""
+        return "" if self.kind in {TEAM, *self.name.lower().split()} else self.kind
+
+    @property
     def competes(self) -> bool:
         return self.kind == TEAM and not self.is_contrastive
 

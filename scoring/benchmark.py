@@ -132,6 +132,8 @@ class Benchmark:
     input_fields: tuple[str, ...] = ("question", "image")
     #: Inputs that hint at the answer, given out with hidden gold only if the organizer chooses.
     optional_input_fields: tuple[str, ...] = ()
+    #: How pages name the inputs whose own names say little.
+    field_labels: Mapping[str, str] = {}
     image_fields: tuple[str, ...] = ("image",)
     question_field: str = "question"
     #: The breakdown, and the field if there is one, that says what kind of figure an item shows.

@@ -6,8 +6,6 @@ A chart without a width of its own gives each x in percent. It then fits any scr
 import math
 from dataclasses import dataclass, field
 
-from django.utils.text import Truncator
-
 from sciboard.text import single_line
 
 LINE_HEIGHT = 20
@@ -89,4 +87,7 @@ def score_axis(values: list[float], start: float, end: float) -> Axis:
 
 
 def shortened(name: str, letters: int = _NAME_LETTERS) -> str:
-    return Truncator(single_line(name)).chars(letters)
+    """Cut in the middle, as long names tend to differ at their ends."""
+    name = single_line(name)
+    start = letters // 2
+    return name if len(name) <= letters else f"{name[:start].rstrip()}…{name[start + 1 - letters :].lstrip()}"

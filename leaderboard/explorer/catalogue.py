@@ -117,7 +117,7 @@ def _plain_fields(benchmark: Benchmark, inputs: Sequence[Item]) -> Iterator[Brea
             isinstance(one, str | int | float) and len(str(one)) <= _LONGEST_VALUE for one in values
         )
         if name not in taken and is_plain and 1 < len(set(values)) <= most:
-            yield Breakdown(name, name.replace("_", " ").capitalize())
+            yield Breakdown(name, benchmark.field_labels.get(name) or name.replace("_", " ").capitalize())
 
 
 def _in_order(categories: Mapping[str, Sequence[int]]) -> list[str]:

@@ -7,7 +7,7 @@ from leaderboard.ranking import Row
 from leaderboard.runs.lookup import ShownRun, run_of_row
 from sciboard.policy import SliceRule
 from sciboard.submissions.models import Score
-from scoring import Benchmark, Breakdown, Metric
+from scoring import Benchmark, Breakdown, Column, Metric
 from scoring.statistics import Difference, difference
 from scoring.summary import Slice
 
@@ -54,6 +54,12 @@ def reference_gaps(run: ShownRun, metric: str) -> Iterator[tuple[Row, Gap]]:
 def metric_figures(benchmark: Benchmark, score: Score) -> list[tuple[Metric, float | None, object]]:
     """Each metric with its value and its interval."""
     return [(one, score.metrics.get(one.name), score.intervals.get(one.name)) for one in benchmark.metrics]
+
+
+def metric_headings(benchmark: Benchmark) -> list[Column]:
+    """One for each metric, under the board's group where it has one."""
+    grouped = {one.metric: one for one in benchmark.columns if one.group and not one.within}
+    return [grouped.get(one.name) or Column(one.name, one.label, one.name) for one in benchmark.metrics]
 
 
 def breakdown_tables(

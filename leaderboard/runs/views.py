@@ -28,6 +28,7 @@ def run_page(request: HttpRequest, pk: int) -> HttpResponse:
         "shows_description": is_insider or not (submission.hidden_reason or submission.withdrawn_at),
         "figures": figures.metric_figures(phase.benchmark, run.score),
         "gaps": list(figures.reference_gaps(run, phase.ranking_metric)),
+        "headings": figures.metric_headings(phase.benchmark),
         "tables": figures.breakdown_tables(phase.benchmark, run.score, policy.slice_rule(viewer, phase)),
         "warnings": [*submission.warnings, *run.score.evaluation.warnings],
         "shows_warnings": policy.can_view_warnings(viewer, submission),

@@ -41,6 +41,7 @@ class _SciClaimEval(Benchmark):
     prediction_field = "pred_label"
     question_field = "claim"
     figure_type_field = "evi_type"
+    field_labels = {"license_name": "Licence", "license_url": "Licence text"}
     breakdowns = (
         Breakdown("domain", "Domain"),
         Breakdown("evi_type", "Evidence type"),
