@@ -32,7 +32,8 @@ def web_server(listener: socket.socket) -> Program:
             "--log-level=warning",
             "sciboard.wsgi",
         ],
-        environment=_ONE_THREAD,
+        # glibc would give each thread a heap, and keep in it the most that the thread ever needed.
+        environment={**_ONE_THREAD, "MALLOC_ARENA_MAX": "1"},
         inherited_files=[listener.fileno()],
     )
 
