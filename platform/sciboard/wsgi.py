@@ -1,3 +1,4 @@
+import gc
 import os
 
 from django.core.wsgi import get_wsgi_application
@@ -10,3 +11,5 @@ application = reading_utf8(get_wsgi_application())
 
 # Import every view now, once before the server forks, and not during somebody's first request.
 get_resolver().check()
+# Reading a large file sets off full collections, which would each walk all that is imported.
+gc.freeze()

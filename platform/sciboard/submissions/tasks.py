@@ -1,5 +1,6 @@
 """Celery's entry into a scoring process."""
 
+import gc
 import os
 import signal
 from functools import cache
@@ -23,6 +24,8 @@ def _worker() -> LaneWorker:
 
 
 def _start(**_: object) -> None:
+    # Keeps what is imported out of the collections that a large split sets off.
+    gc.freeze()
     connection_created.connect(limit_silent_transactions)
     _worker().start()
 
