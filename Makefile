@@ -1,6 +1,7 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 INSTALL := $(BIN)/pip install --constraint requirements.lock --editable
 
 .PHONY: demo test test-postgresql lint install lock
@@ -9,12 +10,12 @@ demo: install
 	$(BIN)/sciboard demo --port $(PORT)
 
 test: .venv/.tools
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) $(ARGS)
 
 # The tests that use the database, again, on a throwaway server. pg_virtualenv comes with Debian's PostgreSQL.
 test-postgresql: .venv/.tools
 	TEST_DATABASE_URL=postgres:///postgres pg_virtualenv -t -i '--encoding=UTF8 --locale=C.UTF-8' \
-		$(BIN)/pytest -m 'database and not model and not live' $(ARGS)
+		$(PYTEST) -m 'database and not model and not live' $(ARGS)
 
 lint: .venv/.tools
 	$(BIN)/ruff check .

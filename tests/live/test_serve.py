@@ -60,9 +60,10 @@ def test_without_the_model_evaluations_wait_and_say_why(make_site, tmp_path):
 
 
 @pytest.mark.model
-def test_the_real_test_split_is_scored_exactly_and_once_despite_kill_9(make_site, bert_cache):
+@pytest.mark.usefixtures("bert_cache")
+def test_the_real_test_split_is_scored_exactly_and_once_despite_kill_9(make_site):
+    """With a cache of its own, so that the evaluation lasts long enough to be killed."""
     site = make_site(SCIBOARD_LEASE_SECONDS="5")
-    site.share_cache(bert_cache)
     site.create("task", "scivqa", shared_data("scivqa/test_2025-07-03_09-01.json"))
     token = site.add_team("task", "Alpha")
     submission = (

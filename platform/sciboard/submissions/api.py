@@ -34,7 +34,8 @@ _SUBMISSION = "/submissions/{int:submission_id}"
 
 
 @router.post(
-    f"{_PHASE}/submissions", response={202: SubmissionOut, **errors(400, 401, 403, 404, 413, 422, 429)}
+    f"{_PHASE}/submissions",
+    response={202: SubmissionOut, **errors(400, 401, 403, 404, 413, 422, 429, 503, 507)},
 )
 def create_submission(
     request: SignedInRequest,

@@ -96,7 +96,7 @@ def _check_redis() -> Finding:
     except redis.RedisError as error:
         return fault(
             f"Redis cannot be used: {one_line(error)}",
-            "Start Redis, or correct REDIS_URL. Uploads are kept meanwhile, and scored once it is back.",
+            "Start Redis, or correct REDIS_URL. Uploads are still scored meanwhile, up to a second later.",
         )
     return ok("Redis answers.")
 
@@ -108,7 +108,7 @@ def _check_embedded_broker() -> Finding:
     except sqlite3.Error as error:
         return fault(
             f"{settings.BROKER_FILE} cannot be used: {error}",
-            "Stop the site, delete that file and start again. It holds no work.",
+            "Delete that file. It holds no work, and the site makes a new one.",
         )
     return ok("The broker is in the data folder.")
 
