@@ -132,6 +132,8 @@ class Benchmark:
     input_fields: tuple[str, ...] = ("question", "image")
     #: Inputs that hint at the answer, given out with hidden gold only if the organizer chooses.
     optional_input_fields: tuple[str, ...] = ()
+    #: The data set's remaining fields. In a copy of it, any further one could be the prediction.
+    other_fields: tuple[str, ...] = ()
     #: How pages name the inputs whose own names say little.
     field_labels: Mapping[str, str] = {}
     image_fields: tuple[str, ...] = ("image",)
@@ -180,6 +182,14 @@ class Benchmark:
         """What makes these items impossible to grade."""
         return ()
 
+    def complaint_about(self, prediction: str) -> str:
+        """Why it is wrong for any item, such as "not one letter". Teams are told before it is scored."""
+        return ""
+
+    def takes_list(self, fields: Mapping[str, Any]) -> bool:
+        """Whether a list in this item's gold is one answer, and not several accepted ones."""
+        return False
+
     def settings(self) -> Mapping[str, Any]:
         """All else that decides a score, for the signature."""
         return {}
@@ -196,6 +206,12 @@ class Benchmark:
     def as_prediction(self, answer: str) -> str:
         """A person's answer, written as the grader expects it."""
         return answer
+
+    @property
+    def known_fields(self) -> tuple[str, ...]:
+        """All of the data set's fields but the id and the answer."""
+        named = (*self.input_fields, *self.optional_input_fields, *self.image_fields, *self.other_fields)
+        return (*named, *(breakdown.name for breakdown in self.breakdowns))
 
     @property
     def columns(self) -> tuple[Column, ...]:

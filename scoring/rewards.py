@@ -1,11 +1,15 @@
 """One answer to one item, as an agent gives it: through a tool, for a reward of 1 or 0."""
 
+import re
 from dataclasses import dataclass
 
 from scoring.benchmark import Benchmark, GradingContext
 from scoring.benchmarks.sciclaimeval import ClaimVerification
 from scoring.data import Gold, Item, Predictions
 from scoring.metrics.answer_match import same_answer
+
+#: A box, or a word with more after it.
+_RESPONSE = re.compile(r"\\boxed|[^\W\d]{2}[\s:]+\S")
 
 
 @dataclass(frozen=True)
@@ -28,9 +32,12 @@ def tool_of(benchmark: Benchmark) -> Tool:
 def reward(benchmark: Benchmark, item: Item, answer: str) -> float:
     if benchmark.uses_model:
         return float(any(same_answer(answer, accepted) for accepted in item.answers))
-    # A grader of whole responses would not find a bare letter.
-    text = f"ANSWER: {answer}" if benchmark.reads == "responses" else answer
-    is_response = benchmark.reads != "answers" and ("ANSWER:" in text or "\\boxed" in text)
-    predictions = Predictions({item.id: (text,)}, are_responses=is_response)
+    options = [text for _, text in benchmark.view(item.fields).options]
+    is_bare = answer.strip() in options or not _RESPONSE.search(answer)
+    if benchmark.reads == "responses" and (is_bare or options):
+        # A grader of whole responses would not find a bare letter or list.
+        answer = f"ANSWER: {answer}"
+    is_response = benchmark.reads == "responses" or (benchmark.reads == "either" and not is_bare)
+    predictions = Predictions({item.id: (answer,)}, are_responses=is_response)
     scores = benchmark.grade(Gold((item,)), predictions, GradingContext())
     return float(scores.columns[benchmark.correctness][0] == 1)

@@ -55,15 +55,12 @@ class Readings:
         return (f"{count} counted as wrong: {complaint} ({name_ids(ids)}).",) if ids else ()
 
 
-def grade_labels(
-    gold: Gold, predictions: Predictions, read: Callable[[str], str], expected: str
-) -> ItemScores:
+def grade_labels(gold: Gold, predictions: Predictions, read: Callable[[str], str]) -> ItemScores:
     """Grade a task whose answers come from a fixed set. `read` names the label of a text, gold included."""
     readings = Readings.of(gold, predictions, lambda text, _: read(text))
     return ItemScores(
         {"correct": readings.share(lambda label, item: label in map(read, item.answers))},
         extracted=readings.shown(),
-        warnings=readings.unreadable(f"not {expected}"),
     )
 
 

@@ -21,6 +21,7 @@ EVIDENCE = ("evidence_id_1", "evidence_id_2")
 
 _LABEL = re.compile(r"\s*(?:(supported)|refuted|not[ _]supported|unsupported)(?![a-z])", re.IGNORECASE)
 _CLAIM_FIELDS = ("paper_id", "claim", "caption", "context", "domain", "evi_type", "use_context")
+_NO_PAIRS = "No two claims of the gold form a pair, so there is no pair accuracy."
 _LICENCE_FIELDS = ("license_name", "license_url")
 
 
@@ -41,6 +42,7 @@ class _SciClaimEval(Benchmark):
     prediction_field = "pred_label"
     question_field = "claim"
     figure_type_field = "evi_type"
+    other_fields = ("claim_id_pair", "claim_id_old", "detail_others", "evi_path_original", "paper_path")
     field_labels = {"license_name": "Licence", "license_url": "Licence text"}
     breakdowns = (
         Breakdown("domain", "Domain"),
@@ -82,13 +84,18 @@ class ClaimVerification(_SciClaimEval):
     _choices = (("Supported", "The evidence supports the claim"), ("Refuted", "The evidence refutes it"))
 
     def grade(self, gold: Gold, predictions: Predictions, context: GradingContext) -> ItemScores:
-        scores = grade_labels(gold, predictions, read_label, " or ".join(LABELS))
+        scores = grade_labels(gold, predictions, read_label)
         predicted = Readings.of(gold, predictions, lambda text, _: read_label(text)).answers
         truths = [read_label(item.answers[0]) if item.answers else "" for item in gold.items]
         pairs = _pair_columns(self.units(gold), scores.columns["correct"])
         return replace(
-            scores, columns={**scores.columns, **pairs, **class_columns(LABELS, truths, predicted)}
+            scores,
+            columns={**scores.columns, **pairs, **class_columns(LABELS, truths, predicted)},
+            warnings=() if pairs["paired"].any() else (_NO_PAIRS,),
         )
+
+    def complaint_about(self, prediction: str) -> str:
+        return "" if read_label(prediction) else f"not {' or '.join(LABELS)}"
 
     def tallies(self, scores: ItemScores) -> Mapping[str, Floats]:
         cells = {
@@ -131,7 +138,10 @@ class EvidenceSelection(_SciClaimEval):
     _choices = tuple(zip(EVIDENCE, ("The first image", "The second image"), strict=True))
 
     def grade(self, gold: Gold, predictions: Predictions, context: GradingContext) -> ItemScores:
-        return grade_labels(gold, predictions, read_evidence, " or ".join(EVIDENCE))
+        return grade_labels(gold, predictions, read_evidence)
+
+    def complaint_about(self, prediction: str) -> str:
+        return "" if read_evidence(prediction) else f"not {' or '.join(EVIDENCE)}"
 
     def check_gold(self, items: Sequence[Item]) -> Iterable[Problem]:
         return check_labels(items, read_evidence, " or ".join(EVIDENCE))

@@ -48,6 +48,7 @@ class SciVQA(Benchmark):
         "pdf_url",
     )
     optional_input_fields = ("qa_pair_type",)
+    other_fields = ("categories", "venue")
     field_labels = {"figs_numb": "Number of sub-figures"}
     image_fields = ("image_file",)
     unanswerable = "It is not possible to answer this question based only on the provided data."

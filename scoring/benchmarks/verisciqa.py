@@ -29,7 +29,10 @@ class VeriSciQA(Benchmark):
     breakdowns = (Breakdown("domain", "Domain"), Breakdown("figure_type", "Figure type"))
 
     def grade(self, gold: Gold, predictions: Predictions, context: GradingContext) -> ItemScores:
-        return grade_labels(gold, predictions, read_letter, _EXPECTED)
+        return grade_labels(gold, predictions, read_letter)
+
+    def complaint_about(self, prediction: str) -> str:
+        return "" if read_letter(prediction) else f"not {_EXPECTED}"
 
     def units(self, gold: Gold) -> Sequence[str]:
         return units_by(gold, lambda item: text_of(item.fields.get("image")))

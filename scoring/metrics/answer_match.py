@@ -1,6 +1,7 @@
 """Whether a short answer says what the reference says. A blank answer never does."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 
@@ -19,7 +20,7 @@ _OPTION_SEPARATOR = re.compile(r"[,;& ]|\band\b")
 
 def fold(text: str) -> str:
     """The text in lower case, with single spaces and no final period."""
-    return " ".join(text.casefold().strip().removesuffix(".").split())
+    return " ".join(unicodedata.normalize("NFC", text).casefold().strip().removesuffix(".").split())
 
 
 def read_number(text: str) -> Decimal | None:

@@ -24,6 +24,7 @@ _DEFLATE_BEST_RATIO = 1032
 _BOMB_RATIO = 100
 _BOMB_SAMPLE = 32 * MB
 _DATA_SUFFIXES = {".csv", ".gz", ".json", ".jsonl", ".ndjson", ".parquet", ".tsv", ".xlsx", ".zip"}
+_NOTES = ("readme", "licen")
 
 #: Looks at a packed file before all of it is unpacked, and may refuse it.
 Preview = Callable[[IO[bytes]], None]
@@ -100,7 +101,8 @@ def _open_member(stream: IO[bytes], budget: int, search: Search) -> IO[bytes] | 
 
 def _data_member(archive: zipfile.ZipFile, search: Search) -> zipfile.ZipInfo:
     files = [member for member in archive.infolist() if not member.is_dir() and not _is_hidden(member)]
-    data = [member for member in files if _path(member).suffix.lower() in _DATA_SUFFIXES] or files
+    data = [member for member in files if _path(member).suffix.lower() in _DATA_SUFFIXES]
+    data = data or [member for member in files if not _path(member).name.lower().startswith(_NOTES)]
     if not data:
         raise Refusal(Problem("The zip holds no data file.", "Pack the file again."))
     if len(data) > 1:

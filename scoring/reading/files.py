@@ -24,7 +24,7 @@ from scoring.reading.tables import HEADER_DEPTH
 Source = str | os.PathLike[str] | IO[bytes]
 
 # Comments may come first. A title above a table's header may open with a bracket too: "[draft]".
-_JSON_START = re.compile(r"[\s\ufeff]*+((#|//|```).*+\s*+)*+(\{|\[(?!(?!null)\w))")
+_JSON_START = re.compile(r"[\s\ufeff]*+((#|//|```).*+\s*+)*+(\{(?! *+\w[\w ]*+\})|\[(?! *+(?!null)\w))")
 #: Neither a binary format nor UTF-16.
 _NARROW_TEXT = re.compile(rb"(?!PK|PAR1|\x1f)[^\0]*")
 _PREVIEW_MEGABYTES = 128

@@ -50,15 +50,7 @@ class _GoldReader:
         self.benchmark = benchmark
         self.with_answers = with_answers
         self.findings = Findings()
-        declared = (
-            "id",
-            *benchmark.input_fields,
-            *benchmark.optional_input_fields,
-            *benchmark.image_fields,
-            *(breakdown.name for breakdown in benchmark.breakdowns),
-            benchmark.id_field,
-            benchmark.answer_field,
-        )
+        declared = ("id", *benchmark.known_fields, benchmark.id_field, benchmark.answer_field)
         self.spelling = {fold(name): name for name in declared}
         self.rename = {fold(theirs): self.spelling.get(fold(ours), ours) for theirs, ours in rename.items()}
         self.seen: dict[str, None] = {}
@@ -125,6 +117,13 @@ class _GoldReader:
             fields = {name: _from_cell(value) for name, value in fields.items()}
         if not self.with_answers:
             return Item(identifier, (), as_plain(fields))
+        if self.benchmark.takes_list(fields):
+            answer = f"[{', '.join(map(as_text, answer))}]" if isinstance(answer, list) else answer
+        elif flat and isinstance(_from_cell(answer), list):
+            # SciVQA's validation gold has answers such as ['A', 'B', 'C'].
+            self.findings.count(
+                "Answers like a list, read as one text (JSON can hold several)", quote(identifier)
+            )
         texts = map(as_text, answer if isinstance(answer, list) else [answer])
         answers = tuple(text for text in texts if text.strip())
         if not answers:

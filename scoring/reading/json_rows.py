@@ -21,6 +21,10 @@ def json_rows(text: TextIO, search: Search) -> Iterator[Row]:
         yield from _lines(Cursor(text, search.limits), search)
         return
     wrapper, is_record = _survey(Cursor(text, search.limits), search)
+    if wrapper is not None and _has_id_column(Cursor(text, search.limits), search):
+        wrapper, is_record = None, True
+    elif wrapper is None and not is_record and not search.ids:
+        wrapper = _lone_object(Cursor(text, search.limits), search)
     cursor = Cursor(text, search.limits)
     if wrapper is not None:
         yield from _unwrapped(cursor, wrapper, search)
@@ -79,6 +83,29 @@ def _survey(cursor: Cursor, search: Search) -> tuple[str | None, bool]:
         if _holds_rows(name, cursor, search, presumed=fold(name) in _USUAL_WRAPPERS):
             return name, False
     return None, is_record
+
+
+def _has_id_column(cursor: Cursor, search: Search) -> bool:
+    """In pandas' object of columns, each column before the id's looks like answers keyed by id."""
+    cursor.peek()
+    for name in islice(cursor.members(), _MEMBERS_SAMPLED):
+        if cursor.peek() != "{" or fold(name) in search.id_fields:
+            return cursor.peek() == "{"
+        if any(not label.isdecimal() or _is_record(cursor.value(), search) for label in cursor.members()):
+            return False
+    return False
+
+
+def _lone_object(cursor: Cursor, search: Search) -> str | None:
+    """The only key, if it holds no record. A few gold answers have no known ids by which to be told."""
+    if cursor.peek() != "{":
+        return None
+    wrapper = None
+    for name in cursor.members():
+        if wrapper or cursor.peek() != "{" or _is_record(cursor.value(), search):
+            return None
+        wrapper = name
+    return wrapper
 
 
 def _holds_rows(name: str, cursor: Cursor, search: Search, *, presumed: bool = False) -> bool:

@@ -37,11 +37,9 @@ _LIKE_A_PREDICTION = re.compile(
 #: Fields that say something about a prediction, and cannot be one.
 _BOOKKEEPING = re.compile(
     r"^$|^unnamed:|^__index|(^|_)(id|index|time|timestamp|seconds|ms|latency|tokens|length|confidence|score"
-    r"|prob|probability|logprobs|model$|prompt|query|question|image|split|reasoning|rationale|explanation"
+    r"|prob|probability|logprobs|prompt|query|question|image|split|reasoning|rationale|explanation"
     r"|justification|notes?|comments?|error|metadata)(_|$)"
 )
-#: A file with this many of the benchmark's input fields is a copy of the data set, unknown fields and all.
-_INPUTS_IN_A_COPY = 3
 #: Whatever its name, a field that equals `answer` or `label` in this share of rows could be a prediction.
 _ECHO_SHARE = 0.1
 #: Where a field's name does not tell, most of its texts must have this many words to be responses.
@@ -98,6 +96,8 @@ class FieldChooser:
         #: Its keys are those of all entries so far.
         self._present: dict[str, Any] = {}
         self._echoes: Counter[str] = Counter()
+        #: The values of fields like `model`. One that never changes is a name, and no answer.
+        self._models: dict[str, set[str]] = {}
         self._has_chosen = False
         #: The file's own spelling of each folded name.
         self.spelling: dict[str, str] = {}
@@ -112,7 +112,15 @@ class FieldChooser:
                 values[folded] = None
                 values.update(_nested_values(folded, value))
             elif folded in self._kept:
-                values[folded] = value
+                if (
+                    values.setdefault(folded, value) is not value
+                    and values[folded] != value
+                    and self._search.knows(name)
+                ):
+                    what = f"Two fields are named {quote(name)}, and they differ."
+                    raise Refusal(Problem(what, "Rename or remove one.", row.place))
+            elif not self._has_chosen and folded.endswith("model"):
+                self._models.setdefault(folded, set()).add(as_text(value))
         self._present.update(values)
         if not self._has_chosen:
             self._count_echoes(row, values)
@@ -176,16 +184,13 @@ class FieldChooser:
         return candidates[0]
 
     def _unexplained_fields(self, rows: int) -> list[str]:
-        benchmark = self._benchmark
-        groups = (breakdown.name for breakdown in benchmark.breakdowns)
-        inputs = set(map(fold, (*benchmark.input_fields, *benchmark.optional_input_fields, *groups)))
-        is_copy = len(inputs & self.spelling.keys() - {fold(benchmark.id_field)}) >= _INPUTS_IN_A_COPY
-        unknown = (name for name in self.spelling if name not in inputs and not self._search.knows(name))
+        known = set(map(fold, self._benchmark.known_fields))
+        unknown = (name for name in self.spelling if name not in known and not self._search.knows(name))
         return [
             name
             for name in unknown
             if (name and _ECHO_SHARE * rows <= self._echoes[name] < rows)
-            or not (is_copy or _BOOKKEEPING.search(name))
+            or not (_BOOKKEEPING.search(name) or len(self._models.get(name, ())) == 1)
         ]
 
     def _are_responses(self, field: str, entries: list[Entry]) -> bool:

@@ -24,8 +24,17 @@ def parquet_rows(stream: IO[bytes], search: Search) -> Iterator[Row]:
         batch_rows = max(1, min(_BATCH_ROWS, _BATCH_BYTES // largest_row))
         batches = file.iter_batches(batch_rows, use_threads=False)
         records = (record for batch in batches for record in _records(batch))
-        for number, record in enumerate(records, 1):
-            yield Row(f"row {number}", record)
+        ranges = _named_ranges(file)
+        for at, record in enumerate(records):
+            index = {one["name"]: one["start"] + at * one["step"] for one in ranges}
+            yield Row(f"row {at + 1}", index | record)
+
+
+def _named_ranges(file: Any) -> list[dict[str, Any]]:
+    """pandas stores an index of consecutive ids as a note, and not as a column."""
+    indexes = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])[:1]
+    ranges = [one for one in indexes if isinstance(one, dict) and isinstance(one.get("name"), str)]
+    return [one for one in ranges if all(type(one.get(key)) is int for key in ("start", "step"))]
 
 
 def _records(batch: Any) -> Any:

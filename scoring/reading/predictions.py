@@ -127,6 +127,8 @@ class _AnswerSheet:
             repeats.setdefault(item, []).append(answer)
             if not answer.strip():
                 self._findings.count("Empty answers, counted as wrong", quote(item))
+            elif complaint := self._benchmark.complaint_about(answer):
+                self._findings.count(f"Answers that are {complaint}, counted as wrong", quote(item))
         if self._may_hide_repeats:
             self._findings.warn(
                 "This EvalScope file has more items than the split. If the run had repeats, its rows "

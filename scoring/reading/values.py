@@ -56,7 +56,10 @@ def as_plain(value: Any) -> Any:
     if isinstance(value, Number) and _WHOLE_NUMBER.fullmatch(value):
         return int(value)
     if isinstance(value, Number | float | Decimal):
-        return number if math.isfinite(number := float(value)) else None
+        if not math.isfinite(number := float(value)):
+            return None
+        # The choice 0.50 has to go on equalling the answer 0.50.
+        return str(value) if isinstance(value, Number) and repr(number) != value else number
     if isinstance(value, str):
         return as_text(value)
     if isinstance(value, dict):

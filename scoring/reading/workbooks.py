@@ -6,14 +6,14 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import chain, islice, repeat
+from itertools import islice, repeat
 from typing import IO, Any
 
 import openpyxl
 
 from scoring.limits import KB, Limits
 from scoring.reading.findings import Findings, past_limit, quote, refusing_damage
-from scoring.reading.rows import Row, Search, chunks
+from scoring.reading.rows import Row, Search, chunks, fold
 from scoring.reading.tables import HEADER_DEPTH, Cells, header_likeness, no_header, table_rows
 
 _LONGEST_CELL = 32_767
@@ -30,17 +30,23 @@ def workbook_rows(stream: IO[bytes], search: Search) -> Iterator[Row]:
         has_formulas = _survey(stream, search.limits)
         sheets = _load(stream, values=True)
         formulas = _load(stream, values=False) if has_formulas else [None] * len(sheets)
-        for sheet, formula_sheet in zip(sheets, formulas, strict=True):
-            body = _cells(sheet, formula_sheet, search.findings)
-            top = list(islice(body, HEADER_DEPTH))
-            likeness = [header_likeness(cells, search) for _, cells in top]
-            if any(likeness):
-                if len(sheets) > 1:
-                    search.findings.warn(f"Of the workbook's sheets, only {quote(sheet.title)} was read.")
-                at = likeness.index(max(likeness))
-                yield from table_rows(top[at][1], chain(top[at + 1 :], body), search)
-                return
-    raise no_header(search)
+        headers = [header for at, sheet in enumerate(sheets) for header in _headers(at, sheet, search)]
+        if not headers:
+            raise no_header(search)
+        *_, at, depth = min(headers)
+        if len(sheets) > 1:
+            search.findings.warn(f"Of the workbook's sheets, only {quote(sheets[at].title)} was read.")
+        body = islice(_cells(sheets[at], formulas[at], search.findings), depth, None)
+        yield from table_rows(next(body)[1], body, search)
+
+
+def _headers(at: int, sheet: Any, search: Search) -> Iterator[tuple[int, int, int, int]]:
+    """Rows that could be the header, in a form that sorts the best first: `prediction` before `answer`."""
+    for depth, (_, cells) in enumerate(islice(_cells(sheet, None, Findings()), HEADER_DEPTH)):
+        if likeness := header_likeness(cells, search):
+            names = {fold(cell) for cell in cells if isinstance(cell, str)}
+            places = (place for place, name in enumerate(search.answer_fields) if name in names)
+            yield -likeness, next(places, len(search.answer_fields)), at, depth
 
 
 def _survey(stream: IO[bytes], limits: Limits) -> bool:

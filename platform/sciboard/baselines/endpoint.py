@@ -71,7 +71,11 @@ class Endpoint:
                 outcome=Outcome.FAILED, text="The request timed out. Check --api-url, or raise --timeout."
             )
         except openai.APIConnectionError as error:
-            raise Declined(f"{self.url} cannot be reached: {error.__cause__ or error}") from None
+            cause = error.__cause__ or error
+            # By name, as the class belongs to whichever HTTP client the library uses.
+            if type(cause).__name__ in ("ReadError", "WriteError", "RemoteProtocolError"):
+                return Reply(outcome=Outcome.FAILED, text=f"The endpoint dropped the connection. {cause}")
+            raise Declined(f"{self.url} cannot be reached: {cause}") from None
         except openai.APIStatusError as error:
             return self._complaint(error.status_code, error.response.text)
         try:

@@ -98,7 +98,7 @@ def _invalid(tool: Tool, name: str, arguments: Mapping[str, Any]) -> Json | None
     answer = arguments.get(tool.argument)
     if not isinstance(answer, str) or len(answer) > LONGEST_ANSWER:
         return _error(
-            "input_validation", f"{tool.argument} must be text of at most {LONGEST_ANSWER:,} characters."
+            "input_validation", f"Give {tool.argument} as a string, of at most {LONGEST_ANSWER:,} characters."
         )
     return None
 

@@ -79,6 +79,7 @@ class MathVistaDataset(Benchmark):
         *("question", "query", "image", "choices", "unit", "precision"),
         *("question_type", "answer_type", "metadata"),
     )
+    other_fields = ("answer_option", "img_height", "img_width")
 
     def __init__(self) -> None:
         self.breakdowns = tuple(
@@ -102,6 +103,9 @@ class MathVistaDataset(Benchmark):
         return items_problem(
             without_choices, "a multiple-choice question has no choices", "Give them as a list in `choices`."
         )
+
+    def takes_list(self, fields: Mapping[str, Any]) -> bool:
+        return fields.get("answer_type") == "list"
 
     def view(self, fields: Mapping[str, Any]) -> ItemView:
         unit = text_of(fields.get("unit"))

@@ -115,8 +115,11 @@ def test_a_run_that_never_gets_a_reply_stops_and_binds_no_settings(ask, server, 
     assert list(predictions().values()) == ["A"] * 10
 
 
-def test_a_dropped_connection_stops_the_run(ask, server):
-    server.verify_request = lambda *_: False
+def test_a_dropped_connection_fails_its_item_and_a_closed_port_stops_the_run(ask, server):
+    dropped = iter([False])
+    server.verify_request = lambda *_: next(dropped, True)
+    assert "9 answered, 1 failed" in ask("--retries", 0, "--allow-failed").stdout
+    server.close()
     assert "cannot be reached" in ask("--retries", 0, status=1).stderr
 
 

@@ -53,7 +53,7 @@ def test_labels(prediction, label):
 
 def test_another_label_lowers_recall_and_no_precision():
     answers = {"a": "Supported", "b": "Refuted", "c": "It is supported", "d": "Refuted"}
-    scores, summary = grade(TASK1, PAIRS, answers)
+    _scores, summary = grade(TASK1, PAIRS, answers)
     assert summary.metrics == pytest.approx(
         {"precision": 1, "recall": 0.75, "macro_f1": 5 / 6, "accuracy": 0.75, "pair_accuracy": 0.5}
     )
@@ -61,7 +61,7 @@ def test_another_label_lowers_recall_and_no_precision():
         "Supported": {"Supported": 1, "Refuted": 0, "Other": 1},
         "Refuted": {"Supported": 0, "Refuted": 2, "Other": 0},
     }
-    assert "(id c)" in scores.warnings[0]
+    assert get_benchmark("sciclaimeval-task1").complaint_about("unsure") == "not Supported or Refuted"
 
 
 def test_repeats_are_averaged_and_an_absent_claim_fails_its_pair():

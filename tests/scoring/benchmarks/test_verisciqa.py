@@ -14,9 +14,9 @@ def test_forms_of_a_letter(prediction):
 @pytest.mark.parametrize("prediction", ["Blue", "B,C", "The answer is B", "E", "2"])
 def test_anything_else_is_wrong_and_counted(prediction):
     items = [item("0", "B"), item("1", "B"), item("2", "B"), item("3", "B")]
-    scores, summary = grade("verisciqa", items, {"0": prediction, "1": "B", "2": "A"})
+    _, summary = grade("verisciqa", items, {"0": prediction, "1": "B", "2": "A"})
     assert summary.metrics == {"accuracy": 0.25}
-    assert scores.warnings == ("1 prediction counted as wrong: not one letter from A to D (id 0).",)
+    assert get_benchmark("verisciqa").complaint_about(prediction) == "not one letter from A to D"
 
 
 def test_rows_are_numbered_and_other_names_can_be_mapped(tmp_path):

@@ -1,8 +1,11 @@
 import datetime
+import io
 import subprocess
 import sys
 import zipfile
 
+import openpyxl
+import pandas as pd
 import pyarrow as pa
 import pytest
 
@@ -29,6 +32,10 @@ CSV = "id,prediction\n1,A\n2,B\n"
         f"```csv\n{CSV}```\n",
         '{"1": "A"}\n{"2": "B"}\n',
         '{"id": {"0": 1, "1": 2}, "prediction": {"0": "A", "1": "B"}}',
+        '{"note": {"0": "", "1": ""}, "prediction": {"0": "A", "1": "B"}, "id": {"0": 1, "1": 2}}',
+        "{draft} run\n" + CSV,
+        zipped({"README.md": "About the run", "run.txt": CSV}),
+        parquet(pa.Table.from_pandas(pd.DataFrame({"pred": ["A", "B"]}, pd.RangeIndex(1, 3, name="id")))),
         '{"0": {"id": 1, "prediction": "A"}, "1": {"id": 2, "prediction": "B"}}',
         '{"id": "run 3", "results": [{"id": 1, "output": "A"}, null, {"id": 2, "output": "B"}], "n": 2}',
         zipped({"README.md": "About the run", "run/p.csv": CSV}),
@@ -95,6 +102,15 @@ def test_a_full_cell_is_reported():
     )
 
 
+def test_a_sheet_of_predictions_is_preferred_to_one_of_gold():
+    workbook = openpyxl.load_workbook(as_file(xlsx([["id", "answer"], [1, "gold"]])))
+    sheet = workbook.create_sheet("run")
+    for row in (["id", "prediction"], [1, "A"]):
+        sheet.append(row)
+    workbook.save(file := io.BytesIO())
+    assert answers(file.getvalue(), ["1"]) == ["A"]
+
+
 def test_parquet_numbers():
     table = pa.table({"id": [1.0, 2.0], "prediction": pa.array([0.1, float("nan")], pa.float32())})
     assert answers(parquet(table)) == ["0.1", ""]
@@ -110,6 +126,7 @@ def test_parquet_numbers():
         ("id,prediction\n1,A,C\n2,B\n", "line 2: The row has 3 cells, but the header has 2"),
         ('id,prediction\n1,"A\n2,B\n', "line 2: A double quote opens here"),
         ("id,prediction,Prediction\n1,A,B\n", "Two columns are named 'prediction'"),
+        ([{"id": 1, "prediction": "A", "Prediction": "B"}], "Two fields are named 'Prediction'"),
         ('[\n{"id": 1, "pred": "A"},\n{"id": 2 "pred": "B"}]', "line 3: This is not valid JSON"),
         ('[{"id": 1, "pred": "A"},', "ends too early"),
         ({"dev": [{"id": 1, "pred": "A"}], "test": [{"id": 1, "pred": "B"}]}, "more than one set of rows"),

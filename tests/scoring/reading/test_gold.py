@@ -1,6 +1,6 @@
 import pytest
 
-from scoring import Item, Problem, Refusal, read_gold, read_inputs
+from scoring import Item, Problem, Refusal, read_gold, read_inputs, score_files
 from tests.sample_files import Exact, as_file, parquet
 
 
@@ -21,6 +21,7 @@ def test_answers_keep_their_spelling_and_fields_their_type():
         {"q": "A"},
         {"q": {"answer": "A"}},
         {"data": {"q": "A"}},
+        {"test": {"q": "A"}},
         {"dev": {"q": {"answer": "A"}}},
         " ID ,Answer\nq,A",
     ],
@@ -44,8 +45,26 @@ def test_a_mapped_field_replaces_one_of_that_name():
 
 
 def test_tables_get_their_lists_back():
-    (item,) = gold(",id,answer,Choices,caption,unit\n0,q,\"['x']\",\"['a', 'b']\",[12],\n").items
-    assert item == Item("q", ("['x']",), {"choices": ["a", "b"], "caption": "[12]", "unit": None})
+    (item,) = gold(",id,answer,Choices,caption,unit\n0,q,\"['x', 'y']\",\"['a', 'b']\",[12],\n").items
+    assert item == Item("q", ("['x', 'y']",), {"choices": ["a", "b"], "caption": "[12]", "unit": None})
+
+
+@pytest.mark.parametrize(
+    ("name", "items", "predictions", "metric"),
+    [
+        ("mathvista", '[{"pid": 1, "answer": 0.50, "choices": [0.25, 0.50]}]', {"1": "B"}, "accuracy"),
+        ("mathvista", [{"pid": 1, "answer": [1, 2], "answer_type": "list"}], {"1": [1, 2]}, "accuracy"),
+        ("custom", {"1": "caf\xe9"}, {"1": "cafe\u0301"}, "exact_match"),
+        (
+            "sciclaimeval-task1",
+            [{"Claim_ID": key, "Label": "Refuted", "Claim ID Pair": "p"} for key in "12"],
+            {"1": "Refuted", "2": "Refuted"},
+            "pair_accuracy",
+        ),
+    ],
+)
+def test_gold_written_by_hand_gives_right_answers_full_marks(name, items, predictions, metric):
+    assert score_files(name, as_file(items), as_file(predictions)).summary.metrics[metric] == 1
 
 
 def test_embedded_images_are_dropped():

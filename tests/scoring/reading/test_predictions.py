@@ -36,6 +36,41 @@ def test_gold_is_not_read_from_a_copy_of_the_data_with_answers_added(name):
     assert "could be the prediction" in refusal(content, benchmark=get_benchmark("verisciqa"))
 
 
+@pytest.mark.parametrize("name", ["bard", "result", "model"])
+def test_nor_where_the_added_answers_never_equal_the_gold(name):
+    content = f"id,question,options,image,answer,{name}\n1,q,o,i,A,It is A\n2,q,o,i,B,It is C\n"
+    assert f"'answer', '{name}' could be" in refusal(content, benchmark=get_benchmark("verisciqa"))
+
+
+def test_the_name_of_the_model_is_no_prediction():
+    assert answers("id,answer,model\n1,A,m1\n2,B,m1\n") == ["A", "B"]
+
+
+@pytest.mark.parametrize(
+    ("name", "file"),
+    [
+        ("scivqa", "scivqa/validation_2025-03-27_18-34-44.json"),
+        ("mathvista", "mathvista/testmini.json"),
+        ("sciclaimeval-task1", "sciclaimeval/task1_dev_60.json"),
+        ("sciclaimeval-task1", "sciclaimeval/task1_ground_truth.json"),
+        ("sciclaimeval-task2", "sciclaimeval/task2_ground_truth.json"),
+    ],
+)
+def test_a_real_data_set_with_its_answers_overwritten_is_a_prediction_file(name, file):
+    benchmark, path = get_benchmark(name), shared_data(file)
+    assert (
+        read_predictions(benchmark, path, read_gold(benchmark, path).ids).answer_field
+        == benchmark.answer_field
+    )
+
+
+def test_answers_that_fit_no_item_are_named_without_gold():
+    predictions = read({"1": "3", "2": "(b)"}, benchmark=get_benchmark("verisciqa"))
+    assert predictions.warnings == (
+        "Answers that are not one letter from A to D, counted as wrong: 1 ('1').",
+    )
+
+
 def test_gold_is_not_read_where_predictions_start_late():
     content = [{"id": 1, "answer": "A"}] * 5000 + [{"id": 2, "answer": "B", "pred": "C"}]
     assert "'pred' appears only late" in refusal(content)
