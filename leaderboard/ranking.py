@@ -25,6 +25,8 @@ class Row:
     #: Counted from 1. Every team of a group really beats every team of a later one.
     group: int | None = None
     is_contrastive: bool = False
+    #: Scored on some of the items only.
+    is_sample: bool = False
     team_id: int | None = None
     #: None on a row that is reported from its source.
     submission_id: int | None = None
@@ -37,6 +39,11 @@ class Row:
     def ranking_value(self, key: str) -> float | None:
         value = self.values.get(key)
         return round(value, RANKING_DECIMALS) if value is not None and math.isfinite(value) else None
+
+    @property
+    def label(self) -> str:
+        """Its name, where there is no room for its method."""
+        return f"{self.name} (sample)" if self.is_sample else self.name
 
     @property
     def unsaid_kind(self) -> str:

@@ -24,7 +24,7 @@ class Category:
     breakdown: str
     breakdown_label: str
     name: str
-    #: None where the figures are reported from a source.
+    #: None where the figures are reported from a source, or the viewer may not know.
     items: int | None
 
     @property
@@ -100,10 +100,7 @@ def compute_board(phase: Phase, part: Part, slices: policy.SliceRule, gold_id: i
     rows = rank([*_reported_rows(phase), *_scored_rows(phase, part, slices, gold_id)], metric)
     board = board_of(with_rank_ranges(rows, metric, part), phase.benchmark.columns, metric)
     # Which items fall in which category depends on the gold alone, so any score but a sample's tells.
-    samples = set(phase.reference_rows.filter(is_sample=True).values_list("submission", flat=True))
-    scored = next(
-        (row.evaluation_id for row in rows if row.evaluation_id and row.submission_id not in samples), None
-    )
+    scored = next((row.evaluation_id for row in rows if row.evaluation_id and not row.is_sample), None)
     if score := Score.objects.filter(evaluation=scored, part=part).only("items", "breakdowns").first():
         return replace(board, part=part, items=score.items, categories=_allowed(phase, score, slices))
     return replace(board, part=part, categories=_reported_categories(phase, board))
@@ -172,6 +169,7 @@ def _scored_rows(phase: Phase, part: Part, slices: policy.SliceRule, gold_id: in
             if slices.allows(breakdown_of.get(key, ""), cell["items"])
         }
         interval = score.intervals.get(phase.ranking_metric)
+        is_sample = reference is not None and reference.is_sample
         yield Row(
             name=str(reference or submission.team),
             kind=reference.kind if reference else TEAM,
@@ -181,10 +179,9 @@ def _scored_rows(phase: Phase, part: Part, slices: policy.SliceRule, gold_id: in
             team_id=submission.team_id,
             submission_id=submission.pk,
             evaluation_id=score.evaluation_id,
-            run_name=submission.name,
+            is_sample=is_sample,
+            run_name=submission.name or f"Submission {submission.number}",
             received_at=submission.received_at,
-            method=f"sample of {score.items:,} items"
-            if reference and reference.is_sample
-            else score.evaluation.method,
+            method=f"sample of {score.items:,} items" if is_sample else score.evaluation.method,
             source=reference.source if reference else "",
         )

@@ -9,6 +9,7 @@ from django.http import Http404
 from leaderboard.ranking import TEAM, Row
 from leaderboard.slices import category_board
 from leaderboard.standings import Board, board_shown_to
+from sciboard import policy
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.models import Phase
 
@@ -29,6 +30,8 @@ def board_in_view(viewer: Viewer, phase: Phase, query: Mapping[str, Any]) -> Boa
         if category is None:
             raise NoSuchView(f"This leaderboard shows no slice “{key}”.")
         board = category_board(phase, board, category)
+    if not policy.can_view_category_sizes(viewer, phase):
+        board = _without_category_sizes(board)
     if words := (query.get("q") or "").strip().casefold():
         board = replace(
             board, rows=[row for row in board.rows if row.kind != TEAM or words in row.name.casefold()]
@@ -36,6 +39,11 @@ def board_in_view(viewer: Viewer, phase: Phase, query: Mapping[str, Any]) -> Boa
     if sort := query.get("sort"):
         board = replace(board, rows=_sorted(board, sort))
     return board
+
+
+def _without_category_sizes(board: Board) -> Board:
+    board = replace(board, categories=[replace(one, items=None) for one in board.categories])
+    return replace(board, items=None, within=replace(board.within, items=None)) if board.within else board
 
 
 def _sorted(board: Board, sort: str) -> list[Row]:

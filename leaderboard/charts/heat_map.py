@@ -27,7 +27,7 @@ def heat_map(phase: Phase, table: Board) -> Chart | None:
         caption=f"The leading teams, at most {TEAMS_DRAWN}, below the reference rows. The shade grows "
         f"stronger from {write(low)} to {write(high)}.",
         table=[["System", *(column.label for column in table.columns)]]
-        + [[row.name, *map(write, values)] for row, values in zip(rows, grid, strict=True)],
+        + [[row.label, *map(write, values)] for row, values in zip(rows, grid, strict=True)],
         height=top + len(rows) * _TILE_HEIGHT,
         width=_NAMES_WIDTH + len(headings) * _TILE_WIDTH + top,
     )
@@ -36,7 +36,7 @@ def heat_map(phase: Phase, table: Board) -> Chart | None:
         chart.labels.append(Label(x + _TILE_WIDTH / 2, top - 8, heading, "start", is_slanted=True))
     for line, (row, values) in enumerate(zip(rows, grid, strict=True)):
         y = top + line * _TILE_HEIGHT
-        chart.labels.append(Label(_NAMES_WIDTH - 8, y + _TILE_HEIGHT / 2, shortened(row.name)))
+        chart.labels.append(Label(_NAMES_WIDTH - 8, y + _TILE_HEIGHT / 2, shortened(row.label)))
         for x, value in zip(lefts, values, strict=True):
             chart.labels.append(Label(x + _TILE_WIDTH / 2, y + _TILE_HEIGHT / 2, write(value), "middle"))
             if value is not None:

@@ -25,7 +25,7 @@ def interval_chart(phase: Phase, board: Board) -> Chart | None:
         caption=f"The leading teams, at most {TEAMS_DRAWN}. The dashed line is the best human row, and "
         "the dotted one the best baseline. A figure reported from elsewhere has no interval.",
         table=[["System", phase.ranking_label, "95% interval"]]
-        + [[row.name, write(value), written_interval(row, phase.benchmark)] for row, value in scored],
+        + [[row.label, write(value), written_interval(row, phase.benchmark)] for row, value in scored],
         height=bottom + LINE_HEIGHT,
     )
     for tick in axis.ticks:
@@ -44,4 +44,4 @@ def interval_chart(phase: Phase, board: Board) -> Chart | None:
 
 
 def _name(row: Row) -> str:
-    return shortened(f"{row.rank}. {row.name}" if row.rank else row.name)
+    return shortened(f"{row.rank}. {row.label}" if row.rank else row.label)

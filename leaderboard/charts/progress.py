@@ -50,7 +50,7 @@ def progress_chart(phase: Phase, board: Board) -> Chart | None:
         y = scores.place(value)
         chart.strokes.append(Stroke(_LEFT, y, _RIGHT, y, row.kind))
         x, anchor = (_LEFT + 1, "start") if row.kind == "human" else (_RIGHT, "end")
-        chart.labels.append(Label(x, y - LINE_HEIGHT / 2, shortened(row.name), anchor))
+        chart.labels.append(Label(x, y - LINE_HEIGHT / 2, shortened(row.label), anchor))
     latest = max([records[-1].received_at, *(row.received_at for row in board.teams if row.received_at)])
     _draw_steps(chart, records, scores, latest)
     return chart

@@ -5,7 +5,7 @@ from typing import Any
 from leaderboard.exports.sheet import Entry, Heading, Provenance, Sheet
 from leaderboard.frozen.snapshots import from_stored
 from leaderboard.models import Result
-from leaderboard.ranking import TEAM, Row
+from leaderboard.ranking import Row
 from leaderboard.standings import Board
 from leaderboard.table import Line, WritesNumbers, lay_out
 from sciboard import policy
@@ -23,6 +23,7 @@ _TRAILING_FIELDS = (
     "contrastive",
     "method",
     "source",
+    "run",
 )
 
 
@@ -108,8 +109,8 @@ def _sheet(board: Board, numbers: WritesNumbers, provenance: Provenance, descrip
 
 
 def _name(row: Row) -> str:
-    kind = row.kind if row.kind != TEAM and row.kind not in row.name.casefold() else ""
-    remarks = ", ".join(filter(None, (kind, "contrastive" * row.is_contrastive, row.method)))
+    contrast = f"contrastive: {row.run_name}" if row.is_contrastive else ""
+    remarks = ", ".join(filter(None, (row.unsaid_kind, contrast, row.method)))
     return f"{row.name} ({remarks})" if remarks else row.name
 
 
@@ -119,5 +120,5 @@ def _values(board: Board, row: Row) -> list[Any]:
         *(row.values.get(column.key) for column in board.columns),
         *(row.interval or (None, None)),
         *(row.rank_range or (None, None)),
-        *(row.group, row.is_contrastive, row.method, row.source),
+        *(row.group, row.is_contrastive, row.method, row.source, row.run_name if row.team_id else ""),
     ]

@@ -29,6 +29,8 @@ class Answer:
     correctness: float
     #: The primary metric, where an item can be partly right.
     score: float | None
+    #: False for an item outside the run's sample.
+    was_asked: bool
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,7 @@ def _answers(run: ShownRun, positions: Sequence[int]) -> list[Answer]:
     scores, predictions = load_item_scores(run.score.evaluation), load_predictions(run.submission)
     right = scores.columns[benchmark.correctness]
     graded = None if benchmark.as_percent else scores.columns.get(benchmark.primary)
+    is_sample = run.is_sample
 
     def answer(position: int) -> Answer:
         text = " | ".join(predictions.answers.get(ids[position], ())).strip()
@@ -89,6 +92,7 @@ def _answers(run: ShownRun, positions: Sequence[int]) -> list[Answer]:
             extracted=None if extracted == text else extracted,
             correctness=float(right[position]),
             score=None if graded is None else float(graded[position]),
+            was_asked=not is_sample or ids[position] in predictions.answers,
         )
 
     return [answer(position) for position in positions]

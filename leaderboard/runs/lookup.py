@@ -94,7 +94,7 @@ def scored_rows(viewer: Viewer, phase: Phase) -> dict[int, Row]:
 
 def run_choices(viewer: Viewer, phase: Phase, *chosen: ShownRun) -> list[tuple[int | str, str]]:
     on_board = {
-        pk: f"{row.name}: {row.run_name}" if row.run_name and row.team_id else row.name
+        pk: f"{row.name}: {row.run_name}" if row.team_id else row.label
         for pk, row in scored_rows(viewer, phase).items()
     }
     own = own_runs(viewer, phase)

@@ -66,7 +66,7 @@ def grade_labels(gold: Gold, predictions: Predictions, read: Callable[[str], str
 
 def check_labels(items: Sequence[Item], read: Callable[[str], str], expected: str) -> Iterator[Problem]:
     strays = (item for item in items if any(text.strip() and not read(text) for text in item.answers))
-    return items_problem(strays, f"the answer is not {expected}", "Correct the gold file.")
+    return items_problem(strays, f"the answer is not {expected}", "Correct those answers.")
 
 
 def items_problem(items: Iterable[Item], what: str, fix: str) -> Iterator[Problem]:

@@ -4,10 +4,13 @@ const form = document.getElementById("judgment");
 const choices = [...form.querySelectorAll(".field [type=radio], .field [type=checkbox]")];
 const typed = form.elements.text;
 
-function targetOf(code) {
-  if (code === "KeyZ") return document.querySelector("[data-zoom]");
+// Digits go by the key's place, as some layouts shift them. Latin letters go by what is printed on it.
+function targetOf({ key, code }) {
   const digit = /^(?:Digit|Numpad)([1-9])$/.exec(code);
-  return digit ? choices[digit[1] - 1] : document.querySelector(`[data-key="${code}"]`);
+  if (digit) return choices[digit[1] - 1];
+  const letter = /^[a-z]$/i.test(key) ? key.toUpperCase() : /^Key([A-Z])$/.exec(code)?.[1];
+  if (letter === "Z") return document.querySelector("[data-zoom]");
+  return choices.find((choice) => choice.value === letter) ?? document.querySelector(`[data-key="${letter}"]`);
 }
 
 document.addEventListener("keydown", (event) => {
@@ -20,7 +23,7 @@ document.addEventListener("keydown", (event) => {
   } else if (isTyping) {
     if (event.key === "Escape") event.target.blur();
   } else {
-    const target = targetOf(event.code);
+    const target = targetOf(event);
     if (target) event.preventDefault();
     target?.click();
   }
@@ -32,5 +35,6 @@ form.addEventListener("input", (event) => {
   else if (typed) typed.value = "";
 });
 
+choices.slice(0, 9).forEach((choice, at) => (choice.labels[0].dataset.digit = at + 1));
 form.querySelector(".keys").hidden = false;
 if (!choices.length) typed?.focus({ preventScroll: true });

@@ -1,4 +1,4 @@
-// Every page works without this. It adds local times, running countdowns and buttons that copy.
+// Every page works without this. It adds local times, countdowns, buttons that copy, and a guard on forms.
 
 const localFormat = new Intl.DateTimeFormat(undefined, {
   day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", timeZoneName: "short",
@@ -37,6 +37,16 @@ function addCopyButton(block) {
   });
   block.append(button);
 }
+
+// A double click would send a form twice. The limit frees a form whose sending was cancelled.
+const SENDING_MILLISECONDS = 10000;
+let sentAt = -Infinity;
+document.addEventListener("submit", (event) => {
+  if (event.target.method !== "post") return;
+  if (event.timeStamp - sentAt < SENDING_MILLISECONDS) event.preventDefault();
+  else sentAt = event.timeStamp;
+});
+addEventListener("pageshow", (event) => event.persisted && (sentAt = -Infinity));
 
 // Browsers offer the clipboard only over HTTPS and on localhost.
 if (navigator.clipboard) document.querySelectorAll("[data-copy]").forEach(addCopyButton);

@@ -83,7 +83,7 @@ def test_the_countdown_and_the_deadline_need_no_change_to_show(client, monkeypat
     pass_time(monkeypatch, minutes=1)
     assert "a little to go" in client.get(url, headers={"If-None-Match": before}).text
     pass_time(monkeypatch, minutes=30)
-    assert "Closed" in client.get(url).text
+    assert "badge closed" in client.get(url).text
 
 
 def test_an_upload_shows_as_waiting_at_once_and_a_draft_is_gone_at_once(client):

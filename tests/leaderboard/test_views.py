@@ -177,3 +177,21 @@ def test_a_frozen_result_leads_to_its_own_figures_of_a_run_and_to_their_download
     table = re.search(r'href="(/runs/\d+/breakdown.csv.*?)"', Client().get(run).text)[1]
     assert table.endswith("?result=1&amp;breakdown=domain")
     assert Client().get(table.replace("&amp;", "&")).status_code == 200
+
+
+def test_the_public_parts_category_sizes_are_the_organizers_alone(client):
+    phase = contest(public_percent=90)
+    url = api_url(phase, "leaderboard")
+    assert [one["items"] for one in client.get(url).json()["slices"]] == [None, None]
+    assert sum(one["items"] for one in client_of(make_organizer(phase)).get(url).json()["slices"]) == 90
+    assert "within the public part." in client.get(phase.get_absolute_url(), {"slice": "domain:odd"}).text
+
+
+def test_contrastive_runs_can_be_told_apart(client):
+    phase = make_phase(selection="primary")
+    team = make_team(phase, "Alpha")
+    for right, name in [(5, "Small"), (6, ""), (7, "")]:
+        submit(phase=phase, team=team, upload=upload_of(prediction_bytes(right)), name=name)
+    work()
+    page = client.get(phase.get_absolute_url()).text
+    assert re.findall(r"contrastive: ([^<]+)", page) == ["Submission 2", "Small"]

@@ -46,7 +46,10 @@ def start(organizer, people, kind, run=None, overlap="0"):
     organizer.get_by_label("Overlap").fill(overlap)
     if run:
         organizer.get_by_label("Run", exact=True).select_option(label=run)
-    press(organizer, "Start the study")
+    # A double click, of which only the first may count.
+    organizer.get_by_role("button", name="Start the study").evaluate(
+        "button => { button.click(); setTimeout(() => button.click(), 20); }"
+    )
     expect(organizer.locator(".link-to-copy")).to_have_count(2)
     for page, link in zip(people, organizer.locator(".link-to-copy code").all_inner_texts(), strict=True):
         page.goto(link)
@@ -74,7 +77,7 @@ def measure_people(organizer, first, second):
     expect(first.get_by_role("dialog")).to_be_visible()
     first.keyboard.press("Escape")
     expect(first.locator("dialog")).to_have_count(0)
-    keys(first, "2", "Enter")
+    keys(first, "b", "Enter")
     keys(first, "p")
     first.reload()
     expect(first.get_by_label("B: x")).to_be_checked()

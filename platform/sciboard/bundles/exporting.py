@@ -111,7 +111,12 @@ class _Export:
             name = f"references/{row.phase.slug}/{number}-{slugify(row.name) or row.kind}.{suffix}"
             predictions = self._file(name, partial(_stored, row.submission.file))
         return _filled(
-            name=row.name, kind=row.kind, predictions=predictions, figures=row.reported, source=row.source
+            name=row.name,
+            kind=row.kind,
+            predictions=predictions,
+            figures=row.reported,
+            source=row.source,
+            is_sample=row.is_sample,
         )
 
     def _text(self, name: str, text: str) -> str | None:

@@ -182,7 +182,9 @@ class _Filling:
             return
         with _file(entry.predictions, "predictions").open("rb") as file:
             add_scored_reference(
-                upload=Upload(content=file, file_name=entry.predictions.name, by=self.actor), **row
+                upload=Upload(content=file, file_name=entry.predictions.name, by=self.actor),
+                is_sample=entry.is_sample,
+                **row,
             )
 
 

@@ -81,6 +81,7 @@ class ReferenceEntry(Entry):
     predictions: BundlePath | None = None
     figures: Figures = {}
     source: str = ""
+    is_sample: bool = False
 
     @model_validator(mode="after")
     def _is_scored_or_reported(self) -> Self:

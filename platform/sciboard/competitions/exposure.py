@@ -90,7 +90,7 @@ def _last_deadline(phase: Phase) -> datetime:
 def _deadline_advice(phase: Phase) -> str:
     last = _last_deadline(phase)
     if last == _NEVER:
-        return "Give the phase a closing time first."
+        return "Close the phase first. To go on taking uploads, add a live phase afterwards."
     whose = "The phase's deadline" if last == phase.closes_at else "A team's later deadline"
     return f"{whose} is {last.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC, and has to come first."
 

@@ -1,11 +1,14 @@
 """Editing a split's items, and what differs between two sets of them. Nothing here queries."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sciboard.errors import Declined
 from scoring import Benchmark, Gold, Item, Refusal
+from scoring.benchmarks.judging import name_ids
+from scoring.datasets import inspect_gold
 
 _PROBLEMS_SHOWN = 10
 
@@ -77,7 +80,21 @@ def apply_edits(benchmark: Benchmark, *, published: Gold, draft: Gold, edits: Ma
         raise Declined("That would drop every item. Keep at least one.")
     if problems := list(benchmark.check_gold(kept)):
         raise Refusal(*problems[:_PROBLEMS_SHOWN])
-    return Gold(kept)
+    return Gold(kept, tuple(inspect_gold(benchmark, Gold(kept))))
+
+
+def with_regrouping_warning(benchmark: Benchmark, gold: Gold, published: Gold) -> Gold:
+    """Rewording one claim of a pair, say, can part the two, and so change the pair accuracy."""
+    before, after = _groups(benchmark, published), _groups(benchmark, gold)
+    kept = before.keys() & after.keys()
+    parted = {group for group in set(before.values()) if len({after[one] for one in group & kept}) > 1}
+    if not parted:
+        return gold
+    warning = (
+        "Items that belonged together, as a pair or a figure, no longer do "
+        f"({name_ids(sorted(frozenset().union(*parted)))}). If that is not meant, edit them alike."
+    )
+    return replace(gold, warnings=(*gold.warnings, warning))
 
 
 def with_absent_fields(gold: Gold, source: Gold) -> Gold:
@@ -98,6 +115,14 @@ def search(gold: Gold, words: str) -> Iterator[Item]:
         text = " ".join(map(str, (item.id, *item.answers, *item.fields.values()))).casefold()
         if all(word in text for word in wanted):
             yield item
+
+
+def _groups(benchmark: Benchmark, gold: Gold) -> dict[str, frozenset[str]]:
+    """For each id, the ids of its unit."""
+    members = defaultdict(list)
+    for item_id, unit in zip(gold.ids, benchmark.units(gold), strict=True):
+        members[unit].append(item_id)
+    return {item_id: group for group in map(frozenset, members.values()) for item_id in group}
 
 
 def _edited(benchmark: Benchmark, item: Item, edit: Edit) -> Item:

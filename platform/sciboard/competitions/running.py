@@ -47,6 +47,12 @@ def add_organizer(*, competition: Competition, email: str, actor: User | None) -
         raise Declined(f"No account has the address {email}. Ask them to sign up, then add them here.")
     if competition.organizers.contains(user):
         raise Declined(f"{user} is an organizer already.")
+    team = competition.teams.filter(memberships__user=user).exclude(status="disqualified").first()
+    if team and Split.objects.filter(track__competition=competition, gold_is_public=False).exists():
+        raise Declined(
+            f"{user} is in the team “{team}”, and would see the hidden gold. "
+            "They have to leave it first, or you can disqualify it."
+        )
     competition.organizers.add(user)
     record_change(competition, actor=actor, action=f"Added the organizer {user}")
 

@@ -13,7 +13,13 @@ from sciboard.competitions.changes import record_change
 from sciboard.competitions.editing import lock
 from sciboard.competitions.exposure import check_phase_exposure
 from sciboard.competitions.gold import add_gold_version, current_gold, current_version, draft_gold
-from sciboard.competitions.gold_edits import Edit, apply_edits, differences, with_absent_fields
+from sciboard.competitions.gold_edits import (
+    Edit,
+    apply_edits,
+    differences,
+    with_absent_fields,
+    with_regrouping_warning,
+)
 from sciboard.competitions.models import Competition, GoldVersion, Split
 from sciboard.errors import Declined
 from sciboard.files import NewFiles, new_files
@@ -127,6 +133,7 @@ def _propose(split: Split, gold: Gold, note: str, actor: User | None, files: New
     if not kinds:
         _log(split, actor, "Took back the pending correction")
         return None
+    gold = with_regrouping_warning(split.benchmark, gold, current_gold(split))
     version = add_gold_version(split=split, gold=gold, files=files, note=note)
     _set_pending(split, version)
     counts = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())

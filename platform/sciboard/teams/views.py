@@ -122,6 +122,9 @@ def revoke(request: SignedInRequest, slug: str, pk: int) -> HttpResponse:
 def invitation_page(request: HttpRequest, key: str) -> HttpResponse:
     invitation = Invitation.objects.open().filter(key=key).first()
     if invitation is None:
+        own = Team.objects.filter(invitations__key=key, memberships__user=request.user.pk or 0).first()
+        if own:
+            return redirect("team", own.competition.slug)
         return error_response(
             request, 404, "This invitation was used or revoked, or has expired. Ask the team for a new one."
         )

@@ -118,7 +118,7 @@ def test_the_public_parts_categories_are_not_counted():
 def test_warnings_name_items_only_to_the_team():
     phase = make_phase()
     run = scored(phase, "Alpha", 9, wrong="no letter")
-    assert "id q9" in words_of(run_page(run, client_of(member_of(run.team))))
+    assert "q9" in words_of(run_page(run, client_of(member_of(run.team))))
     assert "has 1 warning" in words_of(run_page(run))
     assert "q9" not in words_of(run_page(run))
 

@@ -133,3 +133,12 @@ def test_the_browser_exports_for_organizers_and_imports_a_draft(phase):
 
     copy = Competition.objects.get(slug="copy")
     assert (copy.visibility, list(copy.organizers.all())) == ("draft", [organizer])
+
+
+def test_a_sampled_row_stays_a_sample(tmp_path):
+    phase, answers = build.make_phase(), build.upload_of(build.prediction_bytes(3, items=4))
+    add_scored_reference(phase=phase, name="People", kind="human", upload=answers, is_sample=True)
+    write_bundle(competition=phase.competition, target=tmp_path / "out")
+    copy = import_bundle(source=tmp_path / "out", actor=None, slug="copy").competition
+    build.work()
+    assert build.board_rows(copy.phases.get())[0]["metrics"] == {"accuracy": 0.75}

@@ -157,7 +157,7 @@ def test_an_organizers_upload_does_not_open_a_later_phase_early():
 def test_a_reveal_waits_for_every_deadline():
     phase = make_phase(feedback="blind")
     team = make_team(phase, "A")
-    with pytest.raises(Declined, match="closing time"):
+    with pytest.raises(Declined, match="Close the phase first"):
         reveal_phase(phase=phase, actor=None)
     close_phase(phase=phase, actor=None)
     set_allowance(team=team, phase=phase, extra_submissions=0, closes_at=day(1), actor=None)

@@ -1,4 +1,5 @@
 import io
+import re
 import zipfile
 from datetime import UTC, datetime
 
@@ -8,7 +9,16 @@ from django.test import Client
 from PIL import Image
 
 from sciboard.competitions.models import Competition, Split
-from tests.support.builders import client_of, fresh, gold_bytes, make_phase, make_team, make_user, send
+from tests.support.builders import (
+    client_of,
+    fresh,
+    gold_bytes,
+    make_phase,
+    make_team,
+    make_user,
+    member_of,
+    send,
+)
 from tests.support.panel import Panel
 
 pytestmark = pytest.mark.django_db
@@ -152,3 +162,19 @@ def test_co_organizers_come_and_go_but_one_stays():
     panel.post("organize_remove_organizer", panel.user.pk)
     statuses = [client_of(one).get(panel.url("organize")).status_code for one in (panel.user, colleague)]
     assert statuses == [404, 200]
+
+
+def test_an_old_tab_does_not_reopen_a_closed_phase():
+    phase = make_phase()
+    panel = Panel.of(phase)
+    [shown] = re.findall(r'name="shown" value="(\w+)"', panel.get("organize_phase", "test"))
+    panel.post("organize_close_phase", "test")
+    assert "changed elsewhere" in panel.post("organize_phase", "test", **PHASE, shown=shown)
+    assert fresh(phase).state == "closed"
+
+
+def test_a_member_of_a_team_is_not_shown_hidden_gold_as_an_organizer():
+    phase = make_phase()
+    member = member_of(make_team(phase, "Alpha"))
+    assert "would see the hidden gold" in Panel.of(phase).post("organize_add_organizer", email=member.email)
+    assert not member.organized.exists()

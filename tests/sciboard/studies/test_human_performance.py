@@ -64,6 +64,8 @@ def test_a_sample_is_scored_on_its_own_items_and_is_not_tested_against_full_runs
     assert "Not tested" in client.get(reverse("run", args=[run.pk])).text
     assert "counted as wrong" not in client.get(reverse("run", args=[human.pk])).text
     assert "cannot be tested" in client.get(reverse("compare", args=keys), {"a": run.pk, "b": human.pk}).text
+    assert "Human (sample)" in client.get("/").text
+    assert client.get(reverse("explorer", args=keys)).text.count("Not in its sample") == 8
     mistakes = client.get(reverse("explorer", args=keys), {"run": human.pk, "show": "wrong"})
     assert mistakes.text.count('class="entry"') == 1
     assert client.get(phase.get_absolute_url(), {"slice": "figure_type:bar"}).status_code == 200

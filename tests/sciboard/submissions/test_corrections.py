@@ -234,3 +234,14 @@ def test_no_upload_is_lost_while_a_correction_is_published(phase, monkeypatch):
         thread.join()
     work()
     assert scores(phase) == {"Alpha": 0.9, "Beta": 0.8} | {team.name: 0.7 for team in teams}
+
+
+def test_rewording_one_claim_of_a_pair_is_warned_of():
+    gold = b"claim_id,claim,label\na,It rises,Supported\nb,It rises,Refuted\n"
+    split, reworded = (
+        make_phase(benchmark="sciclaimeval-task1", gold=gold).split,
+        Edit(fields={"claim": "Up"}),
+    )
+    [warning] = corrections.propose_edits(split=split, edits={"a": reworded}, actor=None).warnings
+    assert "no longer do (ids a, b)" in warning
+    assert corrections.propose_edits(split=split, edits={"b": reworded}, actor=None).warnings == []

@@ -37,6 +37,7 @@ def test_a_copied_link_survives_sign_up_and_works_once(team, client):
 
     client.post(link, {"terms": re.search(r'name="terms" value="(\w+)"', arrived.text)[1]})
     assert team.memberships.last().user.acceptances.get().text == "Be fair."
+    assert client.post(link).url == TEAM_PAGE
     assert client_of(make_user()).post(link).status_code == 404
 
 

@@ -1,5 +1,7 @@
 """The three shapes of the panel's views: a page, a page with a form, and a button."""
 
+import hashlib
+import json
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, BinaryIO, TypeVar, cast
@@ -25,6 +27,10 @@ View = Callable[..., HttpResponse]
 Row = TypeVar("Row", bound=Model)
 
 _ROWS_ON_A_PAGE = 50
+_CHANGED_ELSEWHERE = (
+    "Nothing was saved, because this was changed elsewhere after you opened the page. "
+    "Copy what you want to keep, and open the page again."
+)
 
 
 def panel(view: View) -> View:
@@ -72,12 +78,22 @@ def form_page(
     **context: object,
 ) -> HttpResponse:
     """Call `act` with a valid form's values, then go to the address that it returns, or else `back`."""
+    current = _fingerprint(form)
+    shown = request.POST.get("shown", current)
     if form.is_valid():
         with errors_shown_on(form):
+            if shown != current:
+                raise Declined(_CHANGED_ELSEWHERE)
             result = act(**form.cleaned_data)
             messages.success(request, done)
             return redirect(result if isinstance(result, str) else back)
-    return show(request, competition, template, form=form, back=back, **context)
+    return show(request, competition, template, form=form, shown=shown, back=back, **context)
+
+
+def _fingerprint(form: forms.Form) -> str:
+    """Of the stored values that it starts from. An old tab would put back those that have changed since."""
+    values = {name: form.initial.get(name) for name in form.fields}
+    return hashlib.sha256(json.dumps(values, default=str).encode()).hexdigest()
 
 
 def confirmation(

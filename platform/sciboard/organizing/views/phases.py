@@ -34,6 +34,8 @@ def new_phase(request: SignedInRequest, competition: Competition, pk: int) -> Ht
     blank = Phase(
         split=split, slug=split.name, title=split.name.capitalize(), **creation.phase_defaults(split)
     )
+    if latest := competition.phases.last():
+        blank.time_zone = latest.time_zone
     return form_page(
         request,
         competition,

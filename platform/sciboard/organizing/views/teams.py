@@ -72,7 +72,8 @@ def disqualify(request: SignedInRequest, competition: Competition, pk: int) -> H
         partial(moderation.disqualify_team, team=team, actor=request.user),
         heading=f"Disqualify {team}",
         intro="It leaves the live leaderboards and can no longer upload. "
-        "Its runs are kept, so you can activate it again. A frozen result stays: freeze the next one.",
+        "Its runs are kept, so you can activate it again. A frozen result stays: freeze the next one. "
+        "The reason goes to the audit log, and the team does not see it.",
         submit="Disqualify the team",
         done=f"{team} is disqualified.",
         back=address("organize_team", competition, pk),

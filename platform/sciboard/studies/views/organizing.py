@@ -13,6 +13,7 @@ from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
 from django.urls import reverse
 
+from sciboard.competitions.images import missing_images
 from sciboard.competitions.models import Competition
 from sciboard.errors import Declined
 from sciboard.mail import send_to_each
@@ -73,6 +74,7 @@ def study_page(request: SignedInRequest, competition: Competition, pk: int) -> H
         "study": study,
         "people": study.people.select_related("user").annotate(**_PROGRESS).order_by("pk"),
         "undealt": study.assignments.filter(person=None).count(),
+        "missing_images": len(missing_images(study.split)),
         "agreement": agreement_in(study),
         "changes": changed_shares(study) if study.kind == Kind.VALIDATION else None,
     }
