@@ -52,7 +52,7 @@ def _unscored_by_phase() -> QuerySet[Any, Any]:
 def _rows(query: _Query) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(*_compiled(query))
-        return cursor.fetchall()
+        return list(cursor.fetchall())
 
 
 @cache
