@@ -60,13 +60,13 @@ def body_of(response):
     return re.sub(r'(name="csrfmiddlewaretoken" value|data-api-csrf-token)="\w+"', "", text)
 
 
-def walk(world, people):
+def walk(world, people, only="*"):
     """What each of these people gets from each address. Closed routes have their own test."""
     return {
         (person, address): body_of(world.clients[person].get(address))
         for name, address in addresses(world)
         for person in people
-        if person in audience(name) and not name.startswith("account_")
+        if fnmatchcase(name, only) and person in audience(name) and not name.startswith("account_")
     }
 
 
@@ -107,7 +107,7 @@ def test_a_route_refuses_everybody_outside_its_audience_and_writes_nothing(feedb
 @pytest.mark.parametrize("feedback", ["public", "own", "blind"])
 def test_no_body_holds_gold_a_foreign_file_or_a_hidden_score(feedback, public_percent, monkeypatch):
     world = World(feedback=feedback, public_percent=public_percent)
-    world.regrade(monkeypatch, seed=0, part="all")
+    world.regrade(monkeypatch, part="all", runs=[])
     seen = walk(world, ANYONE)
 
     def finders(word):
@@ -118,10 +118,10 @@ def test_no_body_holds_gold_a_foreign_file_or_a_hidden_score(feedback, public_pe
     assert [key for key, body in seen.items() if body.startswith("5")] == []
 
     def who_notices(**change):
-        world.regrade(monkeypatch, seed=0, **change)
-        before = walk(world, ANYONE)
-        world.regrade(monkeypatch, seed=1, **change)
-        return {key: None for key, body in walk(world, ANYONE).items() if body != before[key]}
+        world.regrade(monkeypatch, **change)
+        # Organizers may see it all, so one of their pages is enough to show that something changed.
+        after = walk(world, ANYONE - {"organizer"}) | walk(world, {"organizer"}, only="board")
+        return [key for key, body in after.items() if body != seen[key]]
 
     if public_percent:
         assert [key for key in who_notices(part="private") if key[0] != "organizer"] == []

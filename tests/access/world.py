@@ -99,17 +99,13 @@ class World:
     def _send(self, team, answer):
         return submit(phase=fresh(self.phase), team=team, upload=_upload(answer))
 
-    def regrade(self, monkeypatch, *, seed, part, runs=None):
-        """Score again as if the gold of this part were different: nothing else about the world changes."""
+    def regrade(self, monkeypatch, *, part, runs=None):
+        """Score again as if the gold of this part were different for these runs. Nothing else changes."""
         changing = positions_in(part, self.phase, current_gold(self.phase.split))
-        evaluations = Evaluation.objects.filter(submission__in=runs) if runs else Evaluation.objects.all()
-        for evaluation in evaluations:
-            correct = (np.random.default_rng(evaluation.submission_id).random(ITEMS) < 0.5).astype(float)
-            # Which of a team's runs is the better one depends on the seed too.
-            ease = 0.2 + 0.6 * ((seed + evaluation.submission_id) % 2)
-            correct[changing] = (
-                np.random.default_rng([seed, evaluation.submission_id]).random(len(changing)) < ease
-            )
+        for evaluation in Evaluation.objects.all():
+            correct = _drawn_verdicts(0, evaluation.submission_id)
+            if runs is None or evaluation.submission in runs:
+                correct[changing] = _drawn_verdicts(1, evaluation.submission_id)[changing]
             benchmark = self.phase.benchmark
             scores = ItemScores(dict.fromkeys((*benchmark.item_metrics, benchmark.correctness), correct))
             monkeypatch.setattr(type(benchmark), "grade", lambda *_, scores=scores: scores)
@@ -117,6 +113,12 @@ class World:
             ItemResults.objects.filter(evaluation=evaluation).delete()
             Evaluation.objects.filter(pk=evaluation.pk).update(status="queued", attempts=0)
             work()
+
+
+def _drawn_verdicts(seed, submission_id):
+    """Which of a team's runs is the better one depends on the seed too."""
+    ease = 0.2 + 0.6 * ((seed + submission_id) % 2)
+    return (np.random.default_rng([seed, submission_id]).random(ITEMS) < ease).astype(float)
 
 
 def _competition(phase_fields):
