@@ -83,7 +83,9 @@ class ArchivedRun:
     def _item_scores(self) -> bytes:
         # Fetched anew, so that the runs of a large archive do not all keep their scores in memory.
         scores = load_item_scores(Evaluation.objects.get(pk=self.evaluation.pk))
-        return item_scores_csv(self.phase.benchmark, load_gold(self.evaluation.gold).ids, scores).encode()
+        gold = load_gold(self.evaluation.gold)
+        asked = scored_positions(self.evaluation.submission, Part.ALL, gold)
+        return item_scores_csv(self.phase.benchmark, gold.ids, scores, asked).encode()
 
 
 def _gold_file(phase: Phase, version: GoldVersion) -> bytes:

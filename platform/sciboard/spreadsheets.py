@@ -26,11 +26,14 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
     return text.getvalue()
 
 
-def item_scores_csv(benchmark: Benchmark, ids: Sequence[str], scores: ItemScores) -> str:
+def item_scores_csv(
+    benchmark: Benchmark, ids: Sequence[str], scores: ItemScores, positions: Iterable[int] | None = None
+) -> str:
     columns: dict[str, Sequence[str]] = {"id": ids}
     for name in benchmark.item_metrics:
         values = scores.columns[name].tolist()
         columns[name] = [str(value).removesuffix(".0") if math.isfinite(value) else "" for value in values]
     if scores.extracted is not None:
         columns["extracted"] = scores.extracted
-    return csv_text([list(columns), *zip(*columns.values(), strict=True)])
+    rows = list(zip(*columns.values(), strict=True))
+    return csv_text([list(columns), *(rows if positions is None else (rows[at] for at in positions))])

@@ -23,6 +23,7 @@ from sciboard.errors import Declined
 from sciboard.submissions import corrections
 from sciboard.submissions.intake import submit
 from sciboard.submissions.models import Submission
+from sciboard.submissions.references import add_scored_reference
 from scoring import get_benchmark
 from tests.support.builders import (
     client_of,
@@ -128,3 +129,12 @@ def test_it_holds_no_run_that_is_hidden_or_not_yet_revealed():
     assert len(run_files()) == 2
     Submission.objects.update(hidden_reason="Against the rules")
     assert run_files() == []
+
+
+def test_a_sampled_row_has_scores_for_its_own_items_only():
+    phase, answers = make_phase(public_gold=True), upload_of(prediction_bytes(1, items=2))
+    add_scored_reference(phase=phase, name="People", kind="human", upload=answers, is_sample=True)
+    work()
+    archive = zipfile.ZipFile(io.BytesIO(Client().get("/competitions/task/archive.zip").getvalue()))
+    [name] = [name for name in archive.namelist() if "/item-scores/" in name]
+    assert archive.read(name).decode().split()[1:] == ["q0,1,A", "q1,0,B"]

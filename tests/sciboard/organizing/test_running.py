@@ -149,6 +149,7 @@ def test_rows_are_scored_reported_published_and_removed():
     phase = make_phase()
     panel = Panel.of(phase)
     panel.post("organize_scored_row", "test", name="Majority", kind="baseline", file=prediction_bytes(4))
+    assert "look like fractions" in panel.post("organize_reported_row", "test", figure_accuracy="0.803")
     panel.post(
         "organize_reported_row",
         "test",

@@ -35,6 +35,10 @@ class ReportedRowForm(RowForm):
                 max_value=self.scale,
             )
 
+    def clean(self) -> None:
+        if self.scale == 100 and 0 < max(self.fractions.values(), default=0) < 0.01:
+            raise forms.ValidationError("These look like fractions. Type percentages, such as 68 for 0.68.")
+
     @property
     def fractions(self) -> dict[str, float]:
         return {
