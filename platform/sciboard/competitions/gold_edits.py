@@ -94,7 +94,7 @@ def with_regrouping_warning(benchmark: Benchmark, gold: Gold, published: Gold) -
         "Items that belonged together, as a pair or a figure, no longer do "
         f"({name_ids(sorted(frozenset().union(*parted)))}). If that is not meant, edit them alike."
     )
-    return replace(gold, warnings=(*gold.warnings, warning))
+    return replace(gold, warnings=(warning, *gold.warnings))
 
 
 def with_absent_fields(gold: Gold, source: Gold) -> Gold:
