@@ -11,11 +11,12 @@ from django.shortcuts import render
 from leaderboard.freshness import looked_up
 from leaderboard.ranking import Row
 from leaderboard.responses import reusable, version_of
+from leaderboard.rules import can_view_archive
 from leaderboard.standings import board_shown_to
-from sciboard import policy
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.lookup import find_competition
 from sciboard.competitions.models import Competition, Phase
+from sciboard.teams.rules import team_of
 
 _LEADERS = 3
 _STATES_BY_INTEREST = ("open", "closed", "archived", "upcoming")
@@ -53,8 +54,8 @@ def competition_page(request: HttpRequest, slug: str) -> HttpResponse:
             "glances": [_glance(request.user, phase) for phase in phases],
             "foremost": _foremost(phases) if phases else None,
             "announcement": competition.announcements.order_by("posted_at").last(),
-            "own_team": policy.team_of(request.user, competition),
-            "archive_is_public": bool(phases) and policy.can_view_archive(AnonymousUser(), competition),
+            "own_team": team_of(request.user, competition),
+            "archive_is_public": bool(phases) and can_view_archive(AnonymousUser(), competition),
         }
         return render(request, "leaderboard/competition.html", context)
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from leaderboard.ranking import Row, rank
 from leaderboard.standings import Board, Category, board_of, board_shown_to, remembered
-from sciboard import policy
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.models import Phase
+from sciboard.competitions.rules import SMALLEST_SHOWN_SLICE
 from sciboard.submissions.models import Score
 from scoring import Column
 from scoring.summary import Metrics, Slice
@@ -78,7 +78,7 @@ def _figures(board: Board, categories: list[Category]) -> Iterator[tuple[Row, di
 def _stored(breakdowns: Mapping[str, Mapping[str, Slice]], category: Category) -> Metrics:
     """A row that was scored on a sample may have too few of the category's items, or none."""
     found = breakdowns.get(category.breakdown, {}).get(category.name)
-    enough = min(category.items or 0, policy.SMALLEST_SHOWN_SLICE)
+    enough = min(category.items or 0, SMALLEST_SHOWN_SLICE)
     return found["metrics"] if found and found["items"] >= enough else {}
 
 

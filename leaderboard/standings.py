@@ -6,10 +6,11 @@ from functools import cached_property
 
 from leaderboard.memory import Memory
 from leaderboard.ranking import TEAM, Row, rank
+from leaderboard.rules import SliceRule, slice_rule
 from leaderboard.significance import with_rank_ranges
-from sciboard import policy
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.models import Part, Phase
+from sciboard.competitions.rules import can_view_board, shown_part
 from sciboard.submissions.models import Score
 from sciboard.submissions.selection import board_scores, select_runs
 from scoring import Column
@@ -88,13 +89,13 @@ def remembered(phase: Phase, name: Hashable, compute: Callable[[], Board]) -> Bo
 
 def board_shown_to(viewer: Viewer, phase: Phase) -> Board | None:
     """None while the phase hides its board from the viewer."""
-    if not policy.can_view_board(viewer, phase):
+    if not can_view_board(viewer, phase):
         return None
-    part, slices = policy.shown_part(phase), policy.slice_rule(viewer, phase)
+    part, slices = shown_part(phase), slice_rule(viewer, phase)
     return remembered(phase, (part, slices), lambda: compute_board(phase, part, slices))
 
 
-def compute_board(phase: Phase, part: Part, slices: policy.SliceRule, gold_id: int | None = None) -> Board:
+def compute_board(phase: Phase, part: Part, slices: SliceRule, gold_id: int | None = None) -> Board:
     """From scratch, on the split's gold or on another of its versions."""
     metric = phase.ranking_metric
     rows = rank([*_reported_rows(phase), *_scored_rows(phase, part, slices, gold_id)], metric)
@@ -121,7 +122,7 @@ def board_of(rows: list[Row], columns: Iterable[Column], ranking_metric: str) ->
     return Board(rows, filled, ranking_metric, best)
 
 
-def _allowed(phase: Phase, score: Score, slices: policy.SliceRule) -> list[Category]:
+def _allowed(phase: Phase, score: Score, slices: SliceRule) -> list[Category]:
     return [
         Category(breakdown.name, breakdown.label, name, found["items"])
         for breakdown in phase.benchmark.breakdowns
@@ -149,7 +150,7 @@ def _reported_rows(phase: Phase) -> Iterator[Row]:
             yield Row(name=team.name, kind=TEAM, values=team.reported, source=team.source)
 
 
-def _scored_rows(phase: Phase, part: Part, slices: policy.SliceRule, gold_id: int | None) -> Iterator[Row]:
+def _scored_rows(phase: Phase, part: Part, slices: SliceRule, gold_id: int | None) -> Iterator[Row]:
     selection = select_runs(phase, gold_id=gold_id)
     references = {row.submission_id: row for row in phase.reference_rows.exclude(submission=None)}
     breakdown_of = {column.key: column.within[0] for column in phase.benchmark.columns if column.within}

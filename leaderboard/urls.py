@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from leaderboard import overview, views
 from leaderboard.charts import views as charts
+from leaderboard.frozen.views import result_page
 
 _PHASE = "competitions/<slug:slug>/phases/<slug:phase_slug>"
 
@@ -12,9 +13,8 @@ urlpatterns = [
     path(f"{_PHASE}/embed/", views.embedded_board, name="embed"),
     path(f"{_PHASE}/charts/", charts.charts_page, name="charts"),
     path(f"{_PHASE}/charts/<slug:chart>.svg", charts.chart_file, name="chart"),
-    path("", include("leaderboard.corrections.urls")),
+    path("results/<int:pk>/", result_page, name="result"),
     path("", include("leaderboard.explorer.urls")),
     path("", include("leaderboard.exports.urls")),
-    path("", include("leaderboard.frozen.urls")),
     path("", include("leaderboard.runs.urls")),
 ]

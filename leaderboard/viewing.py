@@ -7,9 +7,9 @@ from typing import Any
 from django.http import Http404
 
 from leaderboard.ranking import TEAM, Row
+from leaderboard.rules import can_view_category_sizes
 from leaderboard.slices import category_board
 from leaderboard.standings import Board, board_shown_to
-from sciboard import policy
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.models import Phase
 
@@ -30,7 +30,7 @@ def board_in_view(viewer: Viewer, phase: Phase, query: Mapping[str, Any]) -> Boa
         if category is None:
             raise NoSuchView(f"This leaderboard shows no slice “{key}”.")
         board = category_board(phase, board, category)
-    if not policy.can_view_category_sizes(viewer, phase):
+    if not can_view_category_sizes(viewer, phase):
         board = _without_category_sizes(board)
     if words := (query.get("q") or "").strip().casefold():
         board = replace(

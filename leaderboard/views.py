@@ -12,12 +12,14 @@ from leaderboard.freshness import current_phase, unscored_uploads
 from leaderboard.frozen.results import is_outdated, results_shown_to
 from leaderboard.memory import Memory
 from leaderboard.responses import reusable, version_of
+from leaderboard.rules import slice_rule
 from leaderboard.table import lay_out_for_screen
 from leaderboard.viewing import board_in_view
-from sciboard import policy
 from sciboard.competitions.models import Phase
+from sciboard.competitions.rules import board_is_public, can_view_board, is_organizer
 from sciboard.submissions.scheduling import lane_of
 from sciboard.submissions.status import Wait, lane_wait
+from sciboard.teams.rules import team_of
 
 ROWS_ON_A_PAGE = 100
 _CHARACTERS_KEPT = 4_000_000
@@ -27,16 +29,16 @@ _tables = Memory[str](_CHARACTERS_KEPT, len)
 
 def board_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse:
     phase = current_phase(request.user, slug, phase_slug)
-    wait = _wait_of_last_upload(phase) if policy.can_view_board(request.user, phase) else None
+    wait = _wait_of_last_upload(phase) if can_view_board(request.user, phase) else None
 
     def page() -> HttpResponse:
         results = results_shown_to(request.user, phase)
-        is_organizer = policy.is_organizer(request.user, phase.competition)
+        organizes = is_organizer(request.user, phase.competition)
         context = {
             **_standings(request, phase, is_scoring=bool(wait)),
             "results": results,
-            "result_is_outdated": is_organizer and results and is_outdated(results[0], phase),
-            "is_public": policy.board_is_public(phase),
+            "result_is_outdated": organizes and results and is_outdated(results[0], phase),
+            "is_public": board_is_public(phase),
             "wait": wait,
         }
         return render(request, "leaderboard/board.html", context)
@@ -66,7 +68,7 @@ def _standings(
     if board is None:
         return context
     page = Paginator(board.teams, ROWS_ON_A_PAGE).get_page(request.GET.get("page"))
-    team = policy.team_of(request.user, phase.competition)
+    team = team_of(request.user, phase.competition)
     context |= {"board": board, "page": page, "own_team": team}
     marked = team if team and any(row.team_id == team.pk for row in page) else None
 
@@ -80,7 +82,7 @@ def _standings(
         }
         return render_to_string("leaderboard/standings.html", context | own, request)
 
-    key = (request.get_full_path(), board.part, policy.slice_rule(request.user, phase), marked)
+    key = (request.get_full_path(), board.part, slice_rule(request.user, phase), marked)
     version = (phase.competition.revision, phase.state, is_scoring and not page)
     return context | {"standings": _tables.get(key, version, write)}
 

@@ -12,12 +12,12 @@ from functools import lru_cache
 import numpy as np
 
 from leaderboard.runs.answers import Positions
-from sciboard import policy
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.gold import current_gold, current_version
 from sciboard.competitions.inputs import without_gold
 from sciboard.competitions.models import Split
 from sciboard.competitions.parts import items_as_given_out
+from sciboard.competitions.rules import can_view_gold
 from scoring import Benchmark, Breakdown, Gold, Item
 from scoring.datasets import image_names
 from scoring.summary import categorize
@@ -78,7 +78,7 @@ def catalogue_shown_to(viewer: Viewer, split: Split) -> Catalogue:
         split.gives_optional_inputs,
         json.dumps([split.track.benchmark_name, split.track.benchmark_options]),
     )
-    return _catalogue(split, policy.can_view_gold(viewer, split), depends_on)
+    return _catalogue(split, can_view_gold(viewer, split), depends_on)
 
 
 @lru_cache(maxsize=4)

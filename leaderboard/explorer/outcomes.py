@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leaderboard.runs.lookup import scored_rows
-from sciboard import policy
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.gold import current_version
 from sciboard.competitions.models import Phase
+from sciboard.competitions.rules import shown_part
 from sciboard.submissions.models import Evaluation
 from sciboard.submissions.selection import board_scores
 from sciboard.submissions.stored import load_item_scores
@@ -18,7 +18,7 @@ from sciboard.submissions.stored import load_item_scores
 def unsolved(viewer: Viewer, phase: Phase) -> NDArray[np.bool_]:
     """For each item of the gold, whether every run on the board gets it wrong."""
     version, on_board = current_version(phase.split), scored_rows(viewer, phase)
-    scores = board_scores(phase, policy.shown_part(phase))
+    scores = board_scores(phase, shown_part(phase))
     solved = np.packbits(np.zeros(version.item_count, dtype=bool))
     for score_id, submission_id in scores.values_list("pk", "evaluation__submission"):
         if submission_id in on_board:

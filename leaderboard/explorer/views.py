@@ -12,12 +12,13 @@ from leaderboard.runs.answers import Entry, answered_entries, correctness_of
 from leaderboard.runs.forms import chosen_runs
 from leaderboard.runs.lookup import ShownRun, find_run, own_runs, scored_rows
 from leaderboard.runs.views import ITEMS_ON_A_PAGE
-from sciboard import policy
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.item_display import item_displays
 from sciboard.competitions.lookup import find_phase
 from sciboard.competitions.models import Part, Phase
+from sciboard.competitions.rules import can_explore, can_view_gold
+from sciboard.review.rules import can_report_gold
 from sciboard.submissions.references import scored_positions
 
 # Each run on a page costs a reading of its file.
@@ -28,7 +29,7 @@ _RUNS_ON_AN_ITEM_PAGE = 10
 def items_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse:
     viewer, phase = request.user, _explored_phase(request, slug, phase_slug)
     catalogue, answering = catalogue_shown_to(viewer, phase.split), _answering_runs(viewer, phase)
-    form = FilterForm(request.GET, catalogue.facets, with_runs=policy.can_view_gold(viewer, phase.split))
+    form = FilterForm(request.GET, catalogue.facets, with_runs=can_view_gold(viewer, phase.split))
     run = chosen_runs(form, viewer, phase).get("run")
     if run and not run.is_current:
         form.add_error("run", "This run is not scored on the current gold. Choose another.")
@@ -55,7 +56,7 @@ def item_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse:
     page = Paginator(_answering_runs(viewer, phase), _RUNS_ON_AN_ITEM_PAGE).get_page(request.GET.get("page"))
     [entry] = _entries(viewer, phase, [position], page)
     categories = catalogue_shown_to(viewer, phase.split).categories_at(position)
-    can_report = policy.can_report_gold(viewer, phase.split)
+    can_report = can_report_gold(viewer, phase.split)
     context = {"entry": entry, "page": page, "categories": categories, "can_report": can_report}
     return _render(request, phase, "item", context)
 
@@ -74,7 +75,7 @@ def statistics_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpRes
 
 def _explored_phase(request: HttpRequest, slug: str, phase_slug: str) -> Phase:
     phase = find_phase(request.user, slug, phase_slug)
-    if not policy.can_explore(request.user, phase):
+    if not can_explore(request.user, phase):
         raise Http404
     return phase
 
@@ -86,15 +87,15 @@ def _render(request: HttpRequest, phase: Phase, name: str, context: Mapping[str,
         "phase": phase,
         "benchmark": phase.benchmark,
         "is_exploring": True,
-        "shows_gold": policy.can_view_gold(request.user, phase.split),
-        "other_phases": [one for one in phases.exclude(pk=phase.pk) if policy.can_explore(request.user, one)],
+        "shows_gold": can_view_gold(request.user, phase.split),
+        "other_phases": [one for one in phases.exclude(pk=phase.pk) if can_explore(request.user, one)],
     }
     return render(request, f"leaderboard/explorer/{name}.html", {**shared, **context})
 
 
 def _answering_runs(viewer: Viewer, phase: Phase) -> list[int]:
     """The keys of the runs whose answers stand beside the gold: the team's newest, then the board's."""
-    if not policy.can_view_gold(viewer, phase.split):
+    if not can_view_gold(viewer, phase.split):
         return []
     return list(dict.fromkeys([*list(own_runs(viewer, phase))[:1], *scored_rows(viewer, phase)]))
 
@@ -113,7 +114,7 @@ def _filtered(
 
 
 def _entries(viewer: Viewer, phase: Phase, positions: Sequence[int], runs: Iterable[int]) -> list[Entry]:
-    if policy.can_view_gold(viewer, phase.split):
+    if can_view_gold(viewer, phase.split):
         return answered_entries(phase.split, positions, (find_run(viewer, pk, phase=phase) for pk in runs))
     items = current_gold(phase.split).items
     return [Entry(display) for display in item_displays(phase.split, [items[at] for at in positions])]

@@ -21,9 +21,9 @@ from leaderboard.frozen.results import results_shown_to
 from leaderboard.frozen.snapshots import from_stored
 from leaderboard.ranking import Row
 from leaderboard.standings import board_shown_to
-from sciboard import policy
 from sciboard.accounts.models import User, Viewer
 from sciboard.competitions.models import Competition, Part, Phase
+from sciboard.competitions.rules import shown_part
 from sciboard.errors import Declined
 from sciboard.submissions.closing import unsettled
 from sciboard.submissions.models import Score
@@ -36,7 +36,7 @@ def caveats(competition: Competition) -> Iterator[str]:
     for phase in competition.phases.all():
         if phase.split.gold_id and not phase.split.gold_is_public:
             yield f"The gold of the phase {phase.slug} is not public. Publishing this archive gives it away."
-        if policy.shown_part(phase) == Part.PUBLIC:
+        if shown_part(phase) == Part.PUBLIC:
             yield f"The phase {phase.slug} is not revealed, so only its public leaderboard is included."
         elif any(unsettled(phase)):
             yield f"The phase {phase.slug} is not finished, so its leaderboard can still change."
@@ -90,7 +90,7 @@ def _plan(viewer: Viewer, competition: Competition, address: str) -> Files:
 
 
 def _runs(phase: Phase, rows: list[Row]) -> list[ArchivedRun]:
-    part = policy.shown_part(phase)
+    part = shown_part(phase)
     if part == Part.PUBLIC:
         # With the gold, a run's file would tell its private score before the reveal.
         return []

@@ -6,11 +6,12 @@ from leaderboard.exports.sheet import Entry, Heading, Provenance, Sheet
 from leaderboard.frozen.snapshots import from_stored
 from leaderboard.models import Result
 from leaderboard.ranking import Row
+from leaderboard.rules import slice_rule
 from leaderboard.standings import Board
 from leaderboard.table import Line, WritesNumbers, lay_out
-from sciboard import policy
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.models import Part, Phase
+from sciboard.competitions.rules import shown_part
 from scoring.statistics.bootstrap import Interval
 
 _LEADING_FIELDS = ("rank", "name", "kind")
@@ -32,7 +33,7 @@ def live_provenance(phase: Phase) -> Provenance:
         competition=phase.competition.title,
         phase=phase.title,
         is_sample=phase.competition.is_sample,
-        part=policy.shown_part(phase),
+        part=shown_part(phase),
         gold_version=phase.split.gold.number if phase.split.gold else None,
         signature=phase.split.signature,
     )
@@ -62,7 +63,7 @@ def result_sheet(viewer: Viewer, result: Result) -> Sheet:
         f"Frozen on {result.frozen_at:%Y-%m-%d}. "
         f"Ranked by {snapshot.ranking_label}, on {_scope(snapshot.part, snapshot.items)}."
     )
-    board = snapshot.board(policy.slice_rule(viewer, result.phase))
+    board = snapshot.board(slice_rule(viewer, result.phase))
     return _sheet(board, snapshot.numbers, provenance, description)
 
 

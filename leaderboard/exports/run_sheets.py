@@ -5,9 +5,9 @@ from typing import Any
 
 from leaderboard.exports.board_sheets import interval_text, live_provenance
 from leaderboard.exports.sheet import Entry, Heading, Provenance, Sheet
+from leaderboard.rules import can_view_category_sizes, slice_rule
 from leaderboard.runs.figures import Category, breakdown_tables
 from leaderboard.runs.lookup import ShownRun
-from sciboard import policy
 from sciboard.accounts.models import Viewer
 from scoring import Breakdown
 
@@ -15,11 +15,9 @@ from scoring import Breakdown
 def run_sheet(viewer: Viewer, run: ShownRun, breakdown_name: str) -> Sheet | None:
     """None if the viewer may see no category of that breakdown."""
     phase = run.submission.phase
-    for breakdown, categories in breakdown_tables(
-        phase.benchmark, run.score, policy.slice_rule(viewer, phase)
-    ):
+    for breakdown, categories in breakdown_tables(phase.benchmark, run.score, slice_rule(viewer, phase)):
         if breakdown.name == breakdown_name:
-            return _sheet(run, breakdown, categories, policy.can_view_category_sizes(viewer, phase))
+            return _sheet(run, breakdown, categories, can_view_category_sizes(viewer, phase))
     return None
 
 

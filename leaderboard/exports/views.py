@@ -11,10 +11,10 @@ from leaderboard.exports.run_sheets import run_sheet
 from leaderboard.exports.sheet import Sheet
 from leaderboard.frozen.results import results_shown_to
 from leaderboard.models import Result
+from leaderboard.rules import can_view_archive
 from leaderboard.runs.lookup import find_run
 from leaderboard.slices import breakdown_table
 from leaderboard.viewing import board_in_view
-from sciboard import policy
 from sciboard.competitions.lookup import find_competition, find_phase
 from sciboard.web.addresses import absolute_url
 from sciboard.web.downloads import attachment, zip_attachment
@@ -50,7 +50,7 @@ def run_file(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:
 
 def archive_file(request: HttpRequest, slug: str) -> HttpResponseBase:
     competition = find_competition(request.user, slug)
-    if not policy.can_view_archive(request.user, competition):
+    if not can_view_archive(request.user, competition):
         raise Http404
     address = absolute_url(request, competition.get_absolute_url())
     return zip_attachment(f"{slug}-archive.zip", archive_members(request.user, competition, address))

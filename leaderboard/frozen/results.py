@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 from django.db import transaction
 
-from leaderboard.corrections.movement import Move, moves
 from leaderboard.frozen.snapshots import Snapshot, from_stored, take_snapshot, to_stored
 from leaderboard.memory import Memory
 from leaderboard.models import Result
-from sciboard import policy
+from leaderboard.movement import Move, moves
 from sciboard.accounts.models import User, Viewer
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.models import Part, Phase
+from sciboard.competitions.rules import can_view_board, shown_part
 from sciboard.errors import Declined
 from sciboard.submissions.closing import failed_runs, unsettled
 from sciboard.submissions.scheduling import reconcile
@@ -35,14 +35,14 @@ class Drift:
 
 def results_shown_to(viewer: Viewer, phase: Phase) -> list[Result]:
     """Newest first. A result shows only while the live board would show figures of the same part."""
-    if not policy.can_view_board(viewer, phase):
+    if not can_view_board(viewer, phase):
         return []
-    return list(phase.results.filter(part=policy.shown_part(phase)).defer("snapshot"))
+    return list(phase.results.filter(part=shown_part(phase)).defer("snapshot"))
 
 
 def obstacles_to_freezing(phase: Phase) -> list[str]:
     obstacles = list(unsettled(phase))
-    if policy.shown_part(phase) == Part.PUBLIC:
+    if shown_part(phase) == Part.PUBLIC:
         obstacles.append(
             "The private part decides, and nobody sees it before the reveal. Reveal the phase first."
         )

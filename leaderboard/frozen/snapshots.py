@@ -7,9 +7,10 @@ from django.contrib.auth.models import AnonymousUser
 from pydantic import TypeAdapter
 
 from leaderboard.ranking import Row
+from leaderboard.rules import SliceRule, slice_rule
 from leaderboard.standings import Board, board_of, compute_board
-from sciboard import policy
 from sciboard.competitions.models import Part, Phase
+from sciboard.competitions.rules import shown_part
 from sciboard.submissions.selection import board_scores
 from scoring import Column
 
@@ -47,7 +48,7 @@ class Snapshot:
     left_out: tuple[int, ...] = ()
     selection: Phase.Selection | None = None
 
-    def board(self, slices: policy.SliceRule) -> Board:
+    def board(self, slices: SliceRule) -> Board:
         """Without the categories that the organizers have hidden since."""
         hidden = {
             column.key
@@ -76,8 +77,8 @@ def from_stored(stored: Any) -> Snapshot:
 
 def take_snapshot(phase: Phase) -> Snapshot:
     """The live board, with the columns that a visitor may see."""
-    part, benchmark = policy.shown_part(phase), phase.benchmark
-    board = compute_board(phase, part, policy.slice_rule(AnonymousUser(), phase))
+    part, benchmark = shown_part(phase), phase.benchmark
+    board = compute_board(phase, part, slice_rule(AnonymousUser(), phase))
     score = board_scores(phase, part).first()
     return Snapshot(
         competition=phase.competition.title,

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from leaderboard.ranking import Row
+from leaderboard.rules import SliceRule
 from leaderboard.runs.lookup import ShownRun, run_of_row
-from sciboard.policy import SliceRule
 from sciboard.submissions.models import Score
 from scoring import Benchmark, Breakdown, Column, Metric
 from scoring.statistics import Difference, difference

@@ -10,14 +10,17 @@ from leaderboard.frozen.results import results_shown_to
 from leaderboard.frozen.snapshots import from_stored
 from leaderboard.models import Result
 from leaderboard.ranking import Row
+from leaderboard.rules import slice_rule
 from leaderboard.standings import Board, board_shown_to
-from sciboard import policy
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.models import Phase
+from sciboard.competitions.rules import can_view_competition, can_view_own_scores, shown_part
 from sciboard.submissions.models import Score, Submission
 from sciboard.submissions.references import is_sampled
+from sciboard.submissions.rules import can_view_submission
 from sciboard.submissions.selection import board_scores
 from sciboard.submissions.status import score_shown_to
+from sciboard.teams.rules import team_of
 from scoring.statistics import Replicates
 
 
@@ -62,7 +65,7 @@ def find_run(viewer: Viewer, pk: int, *, phase: Phase | None = None, result: str
     submissions = phase.submissions if phase else Submission.objects
     related = submissions.select_related("team", "phase__competition", "phase__split__track")
     submission = get_object_or_404(related, pk=pk)
-    if not policy.can_view_competition(viewer, submission.phase.competition):
+    if not can_view_competition(viewer, submission.phase.competition):
         raise Http404
     run = (None if result else _live_run(viewer, submission)) or _frozen_run(viewer, submission, result)
     if run is None:
@@ -78,10 +81,10 @@ def run_of_row(row: Row, beside: ShownRun) -> ShownRun | None:
 
 def own_runs(viewer: Viewer, phase: Phase) -> dict[int, str]:
     """The labels of the viewer's team's scored runs by their keys, newest first."""
-    team = policy.team_of(viewer, phase.competition)
-    if team is None or not policy.can_view_own_scores(viewer, phase):
+    team = team_of(viewer, phase.competition)
+    if team is None or not can_view_own_scores(viewer, phase):
         return {}
-    scored = board_scores(phase, policy.shown_part(phase)).values("evaluation__submission")
+    scored = board_scores(phase, shown_part(phase)).values("evaluation__submission")
     return {one.pk: f"{team}: {one}" for one in team.submissions.filter(pk__in=scored).order_by("-pk")}
 
 
@@ -105,16 +108,16 @@ def run_choices(viewer: Viewer, phase: Phase, *chosen: ShownRun) -> list[tuple[i
 def _live_run(viewer: Viewer, submission: Submission) -> ShownRun | None:
     board = board_shown_to(viewer, submission.phase)
     if row := _row_of(submission, board):
-        score = _score_of(row, policy.shown_part(submission.phase))
+        score = _score_of(row, shown_part(submission.phase))
     else:
-        score = score_shown_to(viewer, submission) if policy.can_view_submission(viewer, submission) else None
+        score = score_shown_to(viewer, submission) if can_view_submission(viewer, submission) else None
     return ShownRun(submission, score, board) if score else None
 
 
 def _frozen_run(viewer: Viewer, submission: Submission, number: str) -> ShownRun | None:
     for result in results_shown_to(viewer, submission.phase):
         if number in ("", str(result.number)):
-            board = from_stored(result.snapshot).board(policy.slice_rule(viewer, submission.phase))
+            board = from_stored(result.snapshot).board(slice_rule(viewer, submission.phase))
             if (row := _row_of(submission, board)) and (score := _score_of(row, result.part)):
                 return ShownRun(submission, score, board, result)
     return None

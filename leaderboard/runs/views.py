@@ -3,13 +3,15 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from leaderboard.rules import can_view_category_sizes, can_view_confusion, slice_rule
 from leaderboard.runs import figures
 from leaderboard.runs.answers import answered_entries, disagreements
 from leaderboard.runs.forms import PairForm, chosen_runs
 from leaderboard.runs.lookup import ShownRun, find_run
-from sciboard import policy
 from sciboard.competitions.lookup import find_phase
 from sciboard.competitions.models import Phase
+from sciboard.competitions.rules import SMALLEST_SHOWN_SLICE, can_view_gold
+from sciboard.submissions.rules import can_view_submission, can_view_warnings
 
 ITEMS_ON_A_PAGE = 20
 _DISAGREEMENTS = {"a": "Only A is right", "b": "Only B is right", "neither": "Both are wrong, differently"}
@@ -19,7 +21,7 @@ def run_page(request: HttpRequest, pk: int) -> HttpResponse:
     viewer = request.user
     run = find_run(viewer, pk, result=request.GET.get("result", ""))
     submission, phase = run.submission, run.submission.phase
-    is_insider = policy.can_view_submission(viewer, submission)
+    is_insider = can_view_submission(viewer, submission)
     context = _phase_context(request, phase) | {
         "run": run,
         "submission": submission,
@@ -29,11 +31,11 @@ def run_page(request: HttpRequest, pk: int) -> HttpResponse:
         "figures": figures.metric_figures(phase.benchmark, run.score),
         "gaps": list(figures.reference_gaps(run, phase.ranking_metric)),
         "headings": figures.metric_headings(phase.benchmark),
-        "tables": figures.breakdown_tables(phase.benchmark, run.score, policy.slice_rule(viewer, phase)),
+        "tables": figures.breakdown_tables(phase.benchmark, run.score, slice_rule(viewer, phase)),
         "warnings": [*submission.warnings, *run.score.evaluation.warnings],
-        "shows_warnings": policy.can_view_warnings(viewer, submission),
+        "shows_warnings": can_view_warnings(viewer, submission),
     }
-    if policy.can_view_confusion(viewer, phase.split):
+    if can_view_confusion(viewer, phase.split):
         context["confusion"] = figures.confusion_table(run.score)
     return render(request, "leaderboard/runs/run.html", context)
 
@@ -47,7 +49,7 @@ def compare_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpRespon
         context["has_sample"] = True
     elif len(runs) == len(form.fields) and runs["a"].grading == runs["b"].grading:
         context |= _comparison(request, phase, runs["a"], runs["b"])
-        if policy.can_view_gold(request.user, phase.split) and runs["a"].is_current:
+        if can_view_gold(request.user, phase.split) and runs["a"].is_current:
             context |= _disagreements(request, phase, runs["a"], runs["b"])
     return render(request, "leaderboard/runs/compare.html", context)
 
@@ -57,14 +59,14 @@ def _phase_context(request: HttpRequest, phase: Phase) -> dict[str, object]:
         "competition": phase.competition,
         "phase": phase,
         "benchmark": phase.benchmark,
-        "shows_gold": policy.can_view_gold(request.user, phase.split),
-        "shows_sizes": policy.can_view_category_sizes(request.user, phase),
-        "smallest_slice": policy.SMALLEST_SHOWN_SLICE,
+        "shows_gold": can_view_gold(request.user, phase.split),
+        "shows_sizes": can_view_category_sizes(request.user, phase),
+        "smallest_slice": SMALLEST_SHOWN_SLICE,
     }
 
 
 def _comparison(request: HttpRequest, phase: Phase, first: ShownRun, second: ShownRun) -> dict[str, object]:
-    benchmark, metric, rule = phase.benchmark, phase.ranking_metric, policy.slice_rule(request.user, phase)
+    benchmark, metric, rule = phase.benchmark, phase.ranking_metric, slice_rule(request.user, phase)
     return {
         "verdict": figures.paired_gap(first, second, metric),
         "gaps": [(one, figures.paired_gap(first, second, one.name)) for one in benchmark.metrics],

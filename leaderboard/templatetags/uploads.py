@@ -1,10 +1,10 @@
 from django import template
 from django.utils import timezone
 
-from sciboard import policy
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.models import Phase
 from sciboard.submissions.quota import deadline_of
+from sciboard.teams.rules import team_of
 
 register = template.Library()
 
@@ -14,6 +14,6 @@ def is_open_to(phase: Phase, viewer: Viewer) -> bool:
     """A closed phase stays open to a team that was granted a later deadline."""
     if phase.state != "closed":
         return phase.state == "open"
-    team = policy.team_of(viewer, phase.competition)
+    team = team_of(viewer, phase.competition)
     deadline = deadline_of(team, phase) if team else None
     return deadline is not None and timezone.now() <= deadline

@@ -13,3 +13,9 @@ class NotAllowed(Declined):
 
 class QuotaUsed(Declined):
     http_status = 429
+
+
+class RateLimited(Exception):
+    def __init__(self, what: str, seconds: int) -> None:
+        super().__init__(what)
+        self.what, self.seconds = what, seconds

@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 from csp.constants import NONE, SELF
 
-from sciboard import environment
-from sciboard.paths import data_dir
-from sciboard.secret_key import stored_secret_key
+from sciboard.config import variables
+from sciboard.config.paths import data_dir
+from sciboard.config.secret_key import stored_secret_key
 
 django_stubs_ext.monkeypatch()
 
@@ -18,16 +18,14 @@ try:
     DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
     SECRET_KEY = os.environ.get("SCIBOARD_SECRET_KEY") or stored_secret_key(DATA_DIR)
 except OSError as _error:
-    raise environment.BadSetting(
-        f"SCIBOARD_DATA_DIR must be a folder that can be written: {_error}"
-    ) from None
+    raise variables.BadSetting(f"SCIBOARD_DATA_DIR must be a folder that can be written: {_error}") from None
 
 # A wheel holds templates and styles inside the package; a checkout keeps them at its root.
 _PACKAGE = Path(__file__).resolve().parent
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent.parent
 
 DEBUG = False
-SITE_URL = environment.origin("SCIBOARD_URL")
+SITE_URL = variables.origin("SCIBOARD_URL")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(SITE_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = SITE_URL.startswith("https://")
@@ -35,7 +33,7 @@ SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
 # These two ask for HSTS on subdomains and in browsers' own lists, which would bind hosts that are not ours.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
-TRUSTED_PROXIES = environment.networks("SCIBOARD_TRUSTED_PROXIES", "127.0.0.1, ::1")
+TRUSTED_PROXIES = variables.networks("SCIBOARD_TRUSTED_PROXIES", "127.0.0.1, ::1")
 ROOT_URLCONF = "sciboard.urls"
 
 INSTALLED_APPS = [
@@ -74,8 +72,8 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "sciboard.web.rates.RateLimitMiddleware",
-    "sciboard.web.uploads.BodySizeMiddleware",
+    "sciboard.operations.rate_limits.RateLimitMiddleware",
+    "sciboard.operations.body_limits.BodySizeMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -85,7 +83,7 @@ MIDDLEWARE = [
 
 # Storage
 
-DATABASES = {"default": environment.database(DATA_DIR)}
+DATABASES = {"default": variables.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Allauth counts here. Past the most entries, 300 by default, Django drops counts that are still in use.
@@ -100,11 +98,11 @@ CACHES = {
 # No address maps to this folder: views hand out its files after asking the policy.
 MEDIA_ROOT = Path(os.environ.get("SCIBOARD_FILES_DIR") or DATA_DIR / "files").expanduser().resolve()
 STORAGES = {
-    "default": environment.file_storage(),
+    "default": variables.file_storage(),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 
-LIMITS = environment.limits()
+LIMITS = variables.limits()
 DATA_UPLOAD_MAX_NUMBER_FILES = 5
 FILE_UPLOAD_HANDLERS = [
     "sciboard.web.uploads.ArrivalClock",
@@ -114,11 +112,11 @@ FILE_UPLOAD_HANDLERS = [
 
 # Scoring
 
-REDIS_URL = environment.redis_url()
+REDIS_URL = variables.redis_url()
 BROKER_FILE = DATA_DIR / "broker.sqlite3"
-BERTSCORE_ENGINE = environment.choice("SCIBOARD_BERTSCORE_ENGINE", "tuned", "reference")
-LEASE_SECONDS = environment.whole_number("SCIBOARD_LEASE_SECONDS", 15)
-STALL_SECONDS = environment.whole_number("SCIBOARD_STALL_SECONDS", 120)
+BERTSCORE_ENGINE = variables.choice("SCIBOARD_BERTSCORE_ENGINE", "tuned", "reference")
+LEASE_SECONDS = variables.whole_number("SCIBOARD_LEASE_SECONDS", 15)
+STALL_SECONDS = variables.whole_number("SCIBOARD_STALL_SECONDS", 120)
 
 # Accounts
 
@@ -141,7 +139,7 @@ ACCOUNT_MAX_EMAIL_ADDRESSES = 5
 ACCOUNT_PREVENT_ENUMERATION = False
 CONTACT_EMAIL = os.environ.get("SCIBOARD_CONTACT_EMAIL", "")
 
-SOCIALACCOUNT_PROVIDERS = environment.sign_in_providers(os.environ)
+SOCIALACCOUNT_PROVIDERS = variables.sign_in_providers(os.environ)
 INSTALLED_APPS += [f"allauth.socialaccount.providers.{name}" for name in SOCIALACCOUNT_PROVIDERS]
 
 # Rate limits
@@ -155,11 +153,11 @@ _PER_MINUTE = {
     "anonymous_api": 60_000,
 }
 RATE_LIMITS = {
-    name: environment.whole_number(f"SCIBOARD_RATE_{name.upper()}", default, least=0)
+    name: variables.whole_number(f"SCIBOARD_RATE_{name.upper()}", default, least=0)
     for name, default in _PER_MINUTE.items()
 }
 WRONG_PASSWORD_SECONDS = 300
-_WRONG_PASSWORDS = environment.whole_number("SCIBOARD_RATE_WRONG_PASSWORDS", 10, least=0)
+_WRONG_PASSWORDS = variables.whole_number("SCIBOARD_RATE_WRONG_PASSWORDS", 10, least=0)
 # Only its limits on one account. Those on an address refuse requests that merely arrive together.
 ACCOUNT_RATE_LIMITS = {
     "login": None,
@@ -173,7 +171,7 @@ ACCOUNT_RATE_LIMITS = {
 
 SENDS_MAIL = bool(os.environ.get("EMAIL_URL"))
 if SENDS_MAIL:
-    _scheme, EMAIL_HOST, EMAIL_PORT, EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = environment.mail_server(
+    _scheme, EMAIL_HOST, EMAIL_PORT, EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = variables.mail_server(
         os.environ["EMAIL_URL"]
     )
     EMAIL_USE_TLS = _scheme == "smtp+tls"
@@ -226,15 +224,15 @@ USE_I18N = False
 
 # Operating
 
-WEB_PROCESSES = environment.whole_number("SCIBOARD_WEB_PROCESSES", 2)
+WEB_PROCESSES = variables.whole_number("SCIBOARD_WEB_PROCESSES", 2)
 METRICS_TOKEN = os.environ.get("SCIBOARD_METRICS_TOKEN", "")
-LOG_FORMAT = environment.choice("SCIBOARD_LOG_FORMAT", "text", "json")
+LOG_FORMAT = variables.choice("SCIBOARD_LOG_FORMAT", "text", "json")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "text": {"()": "sciboard.operations.logs.TextFormatter"},
-        "json": {"()": "sciboard.operations.logs.JsonFormatter"},
+        "text": {"()": "sciboard.config.logs.TextFormatter"},
+        "json": {"()": "sciboard.config.logs.JsonFormatter"},
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": LOG_FORMAT}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},

@@ -3,11 +3,13 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from sciboard.account_deletion.views import deletion_page
 from sciboard.accounts.admin import staff_sign_in
 from sciboard.api import api
+from sciboard.operations.health import healthz
 from sciboard.operations.metrics import metrics
-from sciboard.web import errors, rates
-from sciboard.web.health import healthz
+from sciboard.organizing.guard import guarded
+from sciboard.web import errors
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
@@ -15,12 +17,12 @@ urlpatterns = [
     path("api/v1/", api.urls),
     path("admin/login/", staff_sign_in),
     path("admin/", admin.site.urls),
+    path("accounts/delete/", deletion_page, name="delete_account"),
     path("", include("sciboard.accounts.urls")),
     path("", include("sciboard.competitions.urls")),
     path("", include("sciboard.teams.urls")),
     path("", include("sciboard.submissions.urls")),
-    path("", include("sciboard.organizing.urls")),
-    path("", include("sciboard.bundles.urls")),
+    *guarded([path("", include("sciboard.organizing.urls")), path("", include("leaderboard.panel.urls"))]),
     path("", include("sciboard.review.urls")),
     path("", include("sciboard.studies.urls")),
     path("", include("leaderboard.urls")),
@@ -30,5 +32,5 @@ urlpatterns = [
 handler400 = errors.bad_request
 handler403 = errors.forbidden
 handler404 = errors.not_found
-handler429 = rates.too_many
+handler429 = errors.too_many
 handler500 = errors.server_error

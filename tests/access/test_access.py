@@ -137,3 +137,14 @@ def test_a_draft_does_not_exist_for_anybody_but_its_organizers():
     told = {address for (_, address), body in seen.items() if "Unannounced" in body or "Question 1?" in body}
     # Studies run before the launch, and only an organizer can hand out this link.
     assert told == {reverse("study_invitation", args=[world.ids["join/key"]]) + "?"}
+
+
+def test_nothing_in_the_organizer_panel_may_be_cached():
+    world = World()
+    client = world.clients["organizer"]
+    responses = {address: client.get(address) for _, address in addresses(world) if "/organize/" in address}
+    rules = {
+        address: one.get("Cache-Control", "") for address, one in responses.items() if one.status_code == 200
+    }
+    assert len(rules) > 40
+    assert [address for address, rule in rules.items() if "no-store" not in rule] == []

@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
-from sciboard.web.rates import RateLimited
+from sciboard.errors import RateLimited
 
 logger = logging.getLogger(__name__)
 

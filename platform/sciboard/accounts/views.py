@@ -6,10 +6,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from sciboard.accounts.requests import SignedInRequest
 from sciboard.accounts.tokens import issue_token
 from sciboard.text import NAME_LENGTH
 from sciboard.web.forms import errors_shown_on
-from sciboard.web.requests import SignedInRequest
 
 
 class TokenForm(forms.Form):

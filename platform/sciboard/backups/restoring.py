@@ -15,9 +15,9 @@ from sciboard.accounts.models import User
 from sciboard.backups import rows, schema
 from sciboard.backups.archive import FILES, TABLES, Manifest, checked_manifest
 from sciboard.competitions.models import Competition
+from sciboard.config.storage import NewFiles, new_files
 from sciboard.errors import Declined
-from sciboard.files import NewFiles, new_files
-from sciboard.server.database import migrate
+from sciboard.operations.database import migrate
 from sciboard.submissions import leases
 from sciboard.submissions.models import Evaluation
 from scoring.benchmark import Progress

@@ -16,12 +16,12 @@ from django.utils import timezone
 
 from sciboard.backups import rows, schema
 from sciboard.backups.archive import FILES, FORMAT, TABLES, Manifest, Writer, new_archive
+from sciboard.config.storage import stored_names
 from sciboard.errors import Declined
-from sciboard.files import stored_names
 from scoring.benchmark import Progress
 
 _ATTEMPTS = 3
-#: As `sciboard.files` names them.
+#: As `sciboard.config.storage` names them.
 _FILE_NAME = re.compile(r"\w+/[0-9a-f]{2}/[0-9a-f]{32}")
 
 

@@ -27,8 +27,8 @@ from sciboard.competitions.images import add_images, missing_image_warnings
 from sciboard.competitions.models import Competition, Phase, Split, Track
 from sciboard.competitions.running import update_competition
 from sciboard.competitions.splits import stored_files
+from sciboard.config.storage import NewFiles
 from sciboard.errors import Declined
-from sciboard.files import NewFiles
 from sciboard.submissions.intake import Upload
 from sciboard.submissions.models import Submission
 from sciboard.submissions.references import add_reported_reference, add_scored_reference

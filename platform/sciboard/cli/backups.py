@@ -12,7 +12,7 @@ from django.db import DatabaseError
 from sciboard.cli.errors import readable_errors
 from sciboard.cli.options import INPUT_FILE
 from sciboard.cli.terminal import progress_bars, warn
-from sciboard.server.database import start_django
+from sciboard.operations.database import start_django
 from scoring.benchmark import Progress
 
 

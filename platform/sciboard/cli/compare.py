@@ -18,7 +18,7 @@ from sciboard.cli.grading import (
 )
 from sciboard.cli.options import INPUT_FILE, json_option, map_option, options_option
 from sciboard.cli.terminal import printable, progress_bars, warn
-from sciboard.paths import cache_dir
+from sciboard.config.paths import cache_dir
 from scoring import Benchmark, Gold, GradingContext, Predictions, read_gold, read_predictions, summarize
 from scoring.run import naming_file
 from scoring.statistics import resample

@@ -11,9 +11,9 @@ import click
 import httpx
 
 from sciboard.cli import remote_output
+from sciboard.cli.client import Json, RemoteSite, SiteRefused, SiteUnavailable
 from sciboard.cli.options import INPUT_FILE, json_option
 from sciboard.cli.terminal import printable, warn
-from sciboard.client import Json, RemoteSite, SiteRefused, SiteUnavailable
 
 
 class Exit(IntEnum):

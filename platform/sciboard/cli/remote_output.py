@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import click
 
+from sciboard.cli.client import Json
 from sciboard.cli.terminal import printable, table_console, text_table
-from sciboard.client import Json
 
 #: More than any board needs, so that no name or figure is cut short.
 _WIDTH = 2000

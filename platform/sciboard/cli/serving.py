@@ -10,9 +10,9 @@ from django.core.management import execute_from_command_line
 from django.db import connection
 
 from sciboard.cli.site import local_site
-from sciboard.server import programs
-from sciboard.server.database import start_django
-from sciboard.server.supervisor import Program, supervise
+from sciboard.operations import programs
+from sciboard.operations.database import start_django
+from sciboard.operations.supervisor import Program, supervise
 
 logger = logging.getLogger(__name__)
 

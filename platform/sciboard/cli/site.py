@@ -9,9 +9,9 @@ from django.conf import settings
 from django.db import OperationalError
 
 from sciboard.cli.errors import readable_errors
+from sciboard.config.logs import one_line
 from sciboard.errors import Declined
-from sciboard.operations.logs import one_line
-from sciboard.server.database import migrate, start_django
+from sciboard.operations.database import migrate, start_django
 
 if TYPE_CHECKING:
     from sciboard.accounts.models import User

@@ -1,7 +1,8 @@
 from django.contrib import admin
 
+from sciboard.competitions.audited_admin import AuditedAdmin
 from sciboard.competitions.models import AuditEntry, Competition, GoldVersion, Phase
-from sciboard.web.admin_bases import AuditedAdmin, ReadOnlyAdmin
+from sciboard.web.admin_bases import ReadOnlyAdmin
 
 
 @admin.register(Competition)

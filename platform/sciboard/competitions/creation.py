@@ -17,8 +17,8 @@ from sciboard.competitions.exposure import check_gold_release, check_phase_expos
 from sciboard.competitions.gold import add_gold_version, current_gold
 from sciboard.competitions.models import Competition, Phase, Split, Track
 from sciboard.competitions.phases import assign_settings
+from sciboard.config.storage import new_files
 from sciboard.errors import Declined
-from sciboard.files import new_files
 from sciboard.text import single_line
 from scoring import Benchmark, Gold, GradingContext, Predictions, get_benchmark, read_gold, summarize
 from scoring.datasets import inspect_gold

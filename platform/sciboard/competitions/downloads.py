@@ -6,19 +6,14 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from django.core.files.storage import default_storage
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404
-from django.views.decorators.cache import cache_control
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 
-from sciboard import policy
 from sciboard.competitions.inputs import input_records
 from sciboard.competitions.lookup import find_phase
 from sciboard.competitions.models import Image, Phase, Split
 from sciboard.competitions.parts import items_as_given_out
+from sciboard.competitions.rules import can_explore
 from sciboard.web.downloads import attachment, zip_attachment
-from scoring.datasets import bounded_image
-
-_THUMBNAIL_PIXELS = 480
 
 
 def template_file(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse:
@@ -44,18 +39,6 @@ def images_file(request: HttpRequest, slug: str, phase_slug: str) -> HttpRespons
     )
 
 
-@cache_control(private=True, max_age=3600)
-def image(request: HttpRequest, alias: str) -> HttpResponseBase:
-    """With `?thumbnail`, a small copy."""
-    found = get_object_or_404(Image.objects.select_related("split__track__competition"), alias=alias)
-    if not policy.can_view_image(request.user, found):
-        raise Http404
-    if "thumbnail" not in request.GET or max(found.width, found.height) <= _THUMBNAIL_PIXELS:
-        return FileResponse(default_storage.open(found.file), content_type=found.content_type, filename=alias)
-    thumbnail = bounded_image(image_bytes(found), _THUMBNAIL_PIXELS)
-    return HttpResponse(thumbnail.data, content_type=thumbnail.content_type)
-
-
 def image_members(split: Split, *, aliased: bool) -> Iterator[tuple[str, bytes]]:
     """In the order of their random aliases, because the order of the names can tell answers too."""
     for one in split.images.order_by("alias"):
@@ -74,6 +57,6 @@ def image_bytes(stored: Image) -> bytes:
 
 def _phase_with_inputs(request: HttpRequest, slug: str, phase_slug: str) -> Phase:
     phase = find_phase(request.user, slug, phase_slug)
-    if not policy.can_explore(request.user, phase):
+    if not can_explore(request.user, phase):
         raise Http404
     return phase

@@ -7,8 +7,8 @@ from functools import lru_cache
 from django.db.models import Max
 
 from sciboard.competitions.models import GoldVersion, Split
+from sciboard.config.storage import NewFiles, load_json
 from sciboard.errors import Declined
-from sciboard.files import NewFiles, load_json
 from scoring import Gold, Item
 
 _FORMAT = 1

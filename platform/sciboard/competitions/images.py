@@ -9,7 +9,7 @@ from django.conf import settings
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.models import Image, Split
 from sciboard.competitions.models.data import random_key
-from sciboard.files import new_files
+from sciboard.config.storage import new_files
 from scoring import Refusal
 from scoring.benchmark import Progress, no_progress
 from scoring.datasets import image_names, open_images

@@ -3,21 +3,14 @@
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from sciboard import policy
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.models import Competition, Phase, Split
+from sciboard.competitions.rules import can_view_competition
 
 
 def find_competition(viewer: Viewer, slug: str) -> Competition:
     competition = get_object_or_404(Competition, slug=slug)
-    if not policy.can_view_competition(viewer, competition):
-        raise Http404
-    return competition
-
-
-def find_organized(viewer: Viewer, slug: str) -> Competition:
-    competition = get_object_or_404(Competition, slug=slug)
-    if not policy.is_organizer(viewer, competition):
+    if not can_view_competition(viewer, competition):
         raise Http404
     return competition
 
@@ -25,11 +18,11 @@ def find_organized(viewer: Viewer, slug: str) -> Competition:
 def find_phase(viewer: Viewer, slug: str, phase_slug: str) -> Phase:
     phases = Phase.objects.select_related("competition", "split__track", "split__gold")
     phase = get_object_or_404(phases, competition__slug=slug, slug=phase_slug)
-    if not policy.can_view_competition(viewer, phase.competition):
+    if not can_view_competition(viewer, phase.competition):
         raise Http404
     return phase
 
 
-def find_split_to_correct(viewer: Viewer, slug: str, pk: int) -> Split:
-    splits = Split.objects.filter(track__competition=find_organized(viewer, slug), gold__isnull=False)
+def find_split_to_correct(competition: Competition, pk: int) -> Split:
+    splits = Split.objects.filter(track__competition=competition, gold__isnull=False)
     return get_object_or_404(splits.select_related("track__competition", "gold", "pending_gold"), pk=pk)

@@ -5,10 +5,10 @@ from typing import Any
 
 from django.db.models import Count
 
-from sciboard import policy
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.models import Split, Track
+from sciboard.environments.rules import can_play_environment
 
 
 class ProtocolError(Exception):
@@ -44,7 +44,7 @@ def environments(viewer: Viewer) -> dict[str, Environment]:
     for split in public.annotate(tracks=Count("track__competition__tracks")).order_by("tracks", "pk"):
         competition = split.track.competition
         name = competition.slug if split.tracks == 1 else f"{competition.slug}-{split.track.slug}"
-        if policy.can_play_environment(viewer, split):
+        if can_play_environment(viewer, split):
             environment = found.setdefault(name, Environment(name, split.track, {}))
             if environment.track == split.track:
                 environment.splits[split.name] = split

@@ -9,7 +9,6 @@ from typing import Any
 
 from django.utils import timezone
 
-from sciboard import policy
 from sciboard.accounts.models import User
 from sciboard.competitions.downloads import image_bytes
 from sciboard.competitions.gold import current_version, load_gold
@@ -17,6 +16,7 @@ from sciboard.competitions.item_display import item_displays
 from sciboard.competitions.models import Split
 from sciboard.environments.catalogue import ProtocolError
 from sciboard.environments.models import Episode
+from sciboard.environments.rules import can_play_environment
 from scoring import Benchmark, Item
 from scoring.datasets import bounded_image
 from scoring.prompts import task_text
@@ -48,7 +48,7 @@ def resume(user: User, session_id: str) -> Episode:
     if episode is None:
         raise ProtocolError(404, "This session has no episode. It was never created, or has ended.")
     split = episode.gold.split
-    if episode.expires_at < now or not policy.can_play_environment(user, split):
+    if episode.expires_at < now or not can_play_environment(user, split):
         raise ProtocolError(410, "The episode has expired.")
     # Not at every ping, to spare the database.
     if episode.expires_at < now + LIFETIME - timedelta(minutes=1):

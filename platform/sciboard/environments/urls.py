@@ -3,7 +3,7 @@
 from django.urls import path
 
 from sciboard.environments import views
-from sciboard.web.health import healthz
+from sciboard.operations.health import healthz
 
 app_name = "environments"
 

@@ -7,6 +7,7 @@ from typing import Any
 from django.http import HttpResponse
 from pydantic import BaseModel
 
+from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.models import Competition
 from sciboard.environments import episodes
@@ -21,7 +22,6 @@ from sciboard.environments.catalogue import (
 from sciboard.environments.episodes import Json
 from sciboard.environments.models import Episode
 from sciboard.environments.protocol import body, endpoint, events, session_id
-from sciboard.web.requests import SignedInRequest
 
 
 class TaskRange(BaseModel):

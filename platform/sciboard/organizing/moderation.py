@@ -5,13 +5,13 @@ from datetime import datetime
 
 from django.db import transaction
 
-from sciboard import mail
 from sciboard.accounts.models import User
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.editing import assign, lock
 from sciboard.competitions.exposure import check_phase_exposure
 from sciboard.competitions.models import Competition, Phase
 from sciboard.competitions.phases import check_time
+from sciboard.config import mail
 from sciboard.errors import Declined
 from sciboard.submissions import leases
 from sciboard.submissions.intake import Upload, accept, drafted

@@ -1,11 +1,27 @@
+"""The panel's routes. The root URL map puts them behind the guard."""
+
 from django.urls import include, path
 
 from sciboard.competitions.models import Announcement, Page
-from sciboard.organizing.views import access, benchmarks, data, overview, phases, rows, runs, teams, texts
+from sciboard.organizing.views import (
+    access,
+    benchmarks,
+    bundles,
+    data,
+    overview,
+    phases,
+    review,
+    rows,
+    runs,
+    studies,
+    teams,
+    texts,
+)
 from sciboard.submissions.models import ReferenceRow, ReportedTeam
 
 _PHASE = "phases/<slug:phase_slug>"
 _PAGE, _ANNOUNCEMENT = {"model": Page}, {"model": Announcement}
+
 
 _panel = [
     path("", overview.dashboard, name="organize"),
@@ -45,6 +61,24 @@ _panel = [
     path("submissions/", runs.run_list, name="organize_runs"),
     path("submissions/<int:pk>/hide/", runs.hide_run, name="organize_hide_run"),
     path("submissions/<int:pk>/show/", runs.show_run, name="organize_show_run"),
+    path("studies/", studies.study_list, name="organize_studies"),
+    path("studies/new/<slug:phase_slug>/<slug:kind>/", studies.new_study, name="organize_new_study"),
+    path("studies/<int:pk>/", studies.study_page, name="organize_study"),
+    path("studies/<int:pk>/edit/", studies.edit, name="organize_edit_study"),
+    path("studies/<int:pk>/invite/", studies.invite, name="organize_study_invite"),
+    path("studies/<int:pk>/deal/", studies.deal, name="organize_study_deal"),
+    path("studies/<int:pk>/close/", studies.close, name="organize_close_study"),
+    path("studies/<int:pk>/remove/", studies.remove, name="organize_remove_study"),
+    path("studies/<int:pk>/row/", studies.publish, name="organize_study_row"),
+    path("studies/<int:pk>/judgments.csv", studies.export, name="organize_study_csv"),
+    path("studies/<int:pk>/judgments.json", studies.export, {"as_json": True}, name="organize_study_json"),
+    path("studies/people/<int:pk>/reassign/", studies.reassign, name="organize_study_reassign"),
+    path("studies/people/<int:pk>/remove/", studies.remove_person, name="organize_study_remove_person"),
+    path("review/", review.queue_page, name="organize_review"),
+    path("review/splits/<int:pk>/", review.queue_page, name="organize_review_split"),
+    path("review/splits/<int:pk>/decide/", review.decide, name="organize_review_decide"),
+    path("review/splits/<int:pk>/send/", review.send_accepted, name="organize_review_send"),
+    path("bundle.zip", bundles.export_file, name="export_bundle"),
     path("pages/", texts.text_list, name="organize_texts"),
     path("pages/front/", texts.description, name="organize_description"),
     path("pages/new/", texts.edit_text, _PAGE, "organize_new_page"),
@@ -61,6 +95,7 @@ _panel = [
 
 urlpatterns = [
     path("organize/", overview.home, name="organize_home"),
+    path("organize/bundles/import/", bundles.import_page, name="import_bundle"),
     # Not below organize/, where any word may be a competition's name.
     path("new-competition/", benchmarks.new_competition, name="organize_new"),
     path("organize/<slug:slug>/", include(_panel)),

@@ -4,12 +4,13 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sciboard import policy
 from sciboard.accounts.models import User
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.models import Split
 from sciboard.errors import Declined, NotAllowed
 from sciboard.review.models import Proposal
+from sciboard.review.rules import can_report_gold
+from sciboard.teams.rules import team_of
 
 
 def propose(
@@ -46,7 +47,7 @@ def retract(*, split: Split, source_key: str) -> None:
 
 def report(*, split: Split, item_id: str, by: User, comment: str, answer: str) -> None:
     """A team member's report. A second one on the same item replaces the first."""
-    if not policy.can_report_gold(by, split):
+    if not can_report_gold(by, split):
         raise NotAllowed("Members of teams can report an answer, once the gold is public.")
     if item_id not in current_gold(split).ids:
         raise Declined(f"The split has no item {item_id!r}.")
@@ -54,7 +55,7 @@ def report(*, split: Split, item_id: str, by: User, comment: str, answer: str) -
         split=split,
         item_id=item_id,
         by=by,
-        origin=f"Report from the team {policy.team_of(by, split.track.competition)}",
+        origin=f"Report from the team {team_of(by, split.track.competition)}",
         source_key=key_for(f"report-{by.pk}", item_id),
         comment=comment,
         answers=[answer] if answer else None,

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from sciboard import policy
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.models import Phase, Split
+from sciboard.competitions.rules import shown_part
 from sciboard.review.models import Proposal
 from sciboard.review.proposals import key_for
 from sciboard.submissions.models import Evaluation, ReferenceRow
@@ -23,7 +23,7 @@ def suggestions(split: Split) -> list[Proposal]:
 
 
 def _of(phase: Phase) -> Iterator[Proposal]:
-    scores = board_scores(phase, policy.shown_part(phase)).select_related("evaluation__submission")
+    scores = board_scores(phase, shown_part(phase)).select_related("evaluation__submission")
     scores = scores.only("metrics", "evaluation")
     humans = scores.filter(evaluation__submission__reference_row__kind=ReferenceRow.Kind.HUMAN)
     if not humans:

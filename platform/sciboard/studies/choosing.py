@@ -5,9 +5,9 @@ import math
 import secrets
 from collections import Counter, defaultdict
 
-from sciboard import policy
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.models import Phase
+from sciboard.competitions.rules import shown_part
 from sciboard.errors import Declined
 from sciboard.studies.models import Assignment, Kind, Study
 from sciboard.submissions.models import Evaluation, Submission
@@ -68,7 +68,7 @@ def _answered_wrongly(run: Submission, gold: Gold) -> list[Item]:
     ):
         raise Declined("The run is not scored yet. Deal the items once it is on the leaderboard.")
     right = load_item_scores(evaluation).columns[phase.benchmark.correctness]
-    return [gold.items[at] for at in scored_positions(run, policy.shown_part(phase), gold) if right[at] < 1]
+    return [gold.items[at] for at in scored_positions(run, shown_part(phase), gold) if right[at] < 1]
 
 
 def _passes_filter(study: Study, item: Item) -> bool:

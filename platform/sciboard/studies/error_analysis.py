@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from sciboard import policy
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.item_display import ItemDisplay, item_displays
+from sciboard.competitions.rules import can_view_gold
 from sciboard.studies.models import Kind, Study
+from sciboard.studies.rules import can_view_error_shares
 from sciboard.submissions.stored import load_predictions
 
 #: The categories of the SciVQA overview paper (Borisova, Rauscher and Rehm, 2025).
@@ -65,12 +66,12 @@ def distribution_shown_to(viewer: Viewer, study: Study) -> Distribution | None:
     weights = label_weights(study)
     items, no_errors = len(set().union(*weights.values())), sum(weights[NO_ERROR].values())
     errors = len(set().union(*(weights[name] for name, _ in study.error_types)))
-    if not (study.run and items and policy.can_view_error_shares(viewer, study, errors)):
+    if not (study.run and items and can_view_error_shares(viewer, study, errors)):
         return None
     counts = {name: sum(weights[name].values()) for name, _ in study.error_types}
     percents = {name: 100 * count / (sum(counts.values()) or 1) for name, count in counts.items()}
     names = sorted(counts, key=lambda name: -counts[name])
-    if not policy.can_view_gold(viewer, study.split):
+    if not can_view_gold(viewer, study.split):
         return Distribution(study, [Bar(name, round(percents[name]), None, []) for name in names], None, None)
     answers = load_predictions(study.run).answers
     bars = [

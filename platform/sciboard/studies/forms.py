@@ -6,8 +6,8 @@ from typing import Any
 
 from django import forms
 
-from sciboard import policy
 from sciboard.competitions.models import Phase
+from sciboard.competitions.rules import shown_part
 from sciboard.studies.choosing import filter_choices
 from sciboard.studies.error_analysis import DEFAULT_TYPES, NO_ERROR
 from sciboard.studies.models import Kind, Person
@@ -120,7 +120,7 @@ class StudyForm(TextsForm, PeopleForm):
         categories.choices = filter_choices(phase, kind)
         if not categories.choices:
             del self.fields["categories"]
-        scored = board_scores(phase, policy.shown_part(phase)).values("evaluation__submission")
+        scored = board_scores(phase, shown_part(phase)).values("evaluation__submission")
         run: Any = self.fields["run"]
         run.queryset = phase.submissions.filter(pk__in=scored).select_related("team", "reference_row")
         if kind != Kind.ERRORS:

@@ -8,9 +8,9 @@ from typing import Any
 
 from django.db import transaction
 
-from sciboard import policy
 from sciboard.accounts.models import User
 from sciboard.competitions.gold import current_gold
+from sciboard.competitions.rules import shown_part
 from sciboard.errors import Declined
 from sciboard.studies.models import Study
 from sciboard.submissions.intake import Upload
@@ -56,7 +56,7 @@ def scores_by_person(row: ReferenceRow) -> list[RespondentScore]:
     scores = RespondentScore.objects.filter(
         evaluation=current_evaluation(row.submission) if row.submission else None,
         evaluation__status="scored",
-        part=policy.shown_part(row.phase),
+        part=shown_part(row.phase),
     )
     return list(scores.select_related("respondent").defer("respondent__answers").order_by("respondent"))
 

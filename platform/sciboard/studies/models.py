@@ -94,7 +94,6 @@ class Person(models.Model):
     is_removed = models.BooleanField(default=False)
     #: Every figure whose gold was ever open to them, including those since dealt to others.
     figures_shown = models.JSONField(default=list)
-    joined_with_hidden_gold = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["pk"]

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import Max, QuerySet
 
-from sciboard import policy
 from sciboard.accounts.models import User
 from sciboard.accounts.users import clean_address, confirmed_addresses
 from sciboard.competitions.changes import record_change
@@ -13,6 +12,7 @@ from sciboard.competitions.editing import lock
 from sciboard.errors import Declined, NotAllowed
 from sciboard.studies.dealing import barred_figures, hand_out
 from sciboard.studies.models import Person, Study
+from sciboard.studies.rules import is_kept_from_study
 
 MOST_PEOPLE = 200
 
@@ -57,10 +57,10 @@ def accept(*, person: Person, user: User) -> None:
     if study.people.filter(user=user).exists():
         raise Declined("You have had a place in this study already. This link is for somebody else.")
     place = open_invitations().filter(pk=person.pk)
-    if not place.update(
-        has_joined=True, user=user, email="", joined_with_hidden_gold=study.shows_hidden_gold
-    ):
+    if not place.update(has_joined=True, user=user, email=""):
         raise Declined("This invitation is no longer open. Ask the organizers for a new one.")
+    if study.shows_gold:
+        user.gold_viewings.create(split=study.split, was_hidden=study.shows_hidden_gold)
     person.refresh_from_db()
     # Only now is it known who took the place.
     person.assignments.filter(figure__in=barred_figures(person)).update(person=None)
@@ -80,5 +80,5 @@ def remove_person(*, person: Person, actor: User | None) -> None:
 
 
 def _check_in_no_team(user: User, study: Study) -> None:
-    if policy.is_kept_from_study(user, study):
+    if is_kept_from_study(user, study):
         raise NotAllowed(f"{user} is in a team of this competition, and this study shows hidden gold.")

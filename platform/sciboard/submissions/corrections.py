@@ -21,8 +21,8 @@ from sciboard.competitions.gold_edits import (
     with_regrouping_warning,
 )
 from sciboard.competitions.models import Competition, GoldVersion, Split
+from sciboard.config.storage import NewFiles, new_files
 from sciboard.errors import Declined
-from sciboard.files import NewFiles, new_files
 from sciboard.submissions import leases
 from sciboard.submissions.models import Correction, Evaluation
 from sciboard.submissions.rescoring import obstacle_to_publishing

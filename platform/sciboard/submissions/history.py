@@ -5,9 +5,9 @@ from datetime import datetime
 
 from django.utils import timezone
 
-from sciboard import policy
 from sciboard.accounts.models import User
 from sciboard.competitions.models import Phase
+from sciboard.competitions.rules import can_view_own_scores, shown_part
 from sciboard.errors import Declined
 from sciboard.submissions.models import Score, Submission
 from sciboard.submissions.quota import Quota, check_may_upload, deadline_of, quota_of
@@ -44,7 +44,7 @@ def history_of(viewer: User, team: Team, phase: Phase) -> History:
     submissions = list(
         phase.submissions.filter(team=team).prefetch_related("evaluations").order_by("-number")
     )
-    shows_scores = policy.can_view_own_scores(viewer, phase)
+    shows_scores = can_view_own_scores(viewer, phase)
     values = _ranking_values(phase, submissions) if shows_scores else {}
     # Where the best run counts, marking it would tell how the runs compare.
     shows_choice = shows_scores or phase.selection != Phase.Selection.BEST
@@ -73,9 +73,7 @@ def history_of(viewer: User, team: Team, phase: Phase) -> History:
 
 def _ranking_values(phase: Phase, submissions: list[Submission]) -> dict[int, float | None]:
     evaluations = [current_evaluation(one) for one in submissions if not one.withdrawn_at]
-    scores = Score.objects.filter(
-        evaluation__in=[one for one in evaluations if one], part=policy.shown_part(phase)
-    )
+    scores = Score.objects.filter(evaluation__in=[one for one in evaluations if one], part=shown_part(phase))
     return {
         pk: metrics.get(phase.ranking_metric)
         for pk, metrics in scores.values_list("evaluation__submission", "metrics")

@@ -16,8 +16,8 @@ from django.utils import timezone
 from sciboard.accounts.models import User
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.models import Phase, Split
+from sciboard.config.storage import new_files
 from sciboard.errors import NotAllowed
-from sciboard.files import new_files
 from sciboard.submissions.models import Arrival, Submission
 from sciboard.submissions.quota import check_may_upload, quota_of
 from sciboard.submissions.scheduling import schedule

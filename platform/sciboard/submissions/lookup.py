@@ -6,11 +6,11 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from sciboard import policy
 from sciboard.accounts.models import Viewer
+from sciboard.accounts.requests import SignedInRequest
 from sciboard.submissions.intake import Upload
 from sciboard.submissions.models import Submission
-from sciboard.web.requests import SignedInRequest
+from sciboard.submissions.rules import can_view_submission
 from sciboard.web.uploads import arrival_time
 
 
@@ -18,7 +18,7 @@ def find_submission(viewer: Viewer, pk: int) -> Submission:
     related = Submission.objects.select_related("team", "phase__competition", "phase__split__track")
     # Prefetched, so that its status and its score are read from the same moment.
     submission = get_object_or_404(related.prefetch_related("evaluations"), pk=pk)
-    if not policy.can_view_submission(viewer, submission):
+    if not can_view_submission(viewer, submission):
         raise Http404
     return submission
 

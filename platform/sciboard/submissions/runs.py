@@ -6,7 +6,6 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from sciboard import policy
 from sciboard.accounts.models import User
 from sciboard.competitions.changes import refresh_boards
 from sciboard.competitions.models import Phase
@@ -15,6 +14,7 @@ from sciboard.submissions.models import Evaluation, Submission
 from sciboard.submissions.quota import deadline_of
 from sciboard.submissions.status import status_of
 from sciboard.teams.models import Team
+from sciboard.teams.rules import team_of
 from sciboard.text import clean_name, single_line
 
 DESCRIPTION_LENGTH = 2000
@@ -78,7 +78,7 @@ def why_settled(team: Team, phase: Phase) -> str | None:
 
 
 def _lock_for_change(submission: Submission, actor: User) -> None:
-    team = policy.team_of(actor, submission.phase.competition)
+    team = team_of(actor, submission.phase.competition)
     if team is None or team.pk != submission.team_id:
         raise NotAllowed("Only its own team can withdraw or pick a run.")
     if reason := why_settled(team, submission.phase):

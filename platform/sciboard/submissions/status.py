@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from django.db.models import Q
 
-from sciboard import policy
 from sciboard.accounts.models import Viewer
+from sciboard.competitions.rules import can_view_own_scores, shown_part
 from sciboard.submissions.leases import queue_of
 from sciboard.submissions.models import Evaluation, Score, Submission, Worker
 
@@ -40,9 +40,9 @@ def score_shown_to(viewer: Viewer, submission: Submission) -> Score | None:
     """For a viewer who may see the submission itself."""
     phase = submission.phase
     evaluation = current_evaluation(submission)
-    if not evaluation or submission.withdrawn_at or not policy.can_view_own_scores(viewer, phase):
+    if not evaluation or submission.withdrawn_at or not can_view_own_scores(viewer, phase):
         return None
-    return evaluation.scores.filter(part=policy.shown_part(phase)).first()
+    return evaluation.scores.filter(part=shown_part(phase)).first()
 
 
 def wait_of(evaluation: Evaluation) -> Wait:

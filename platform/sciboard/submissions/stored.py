@@ -3,7 +3,7 @@
 import hashlib
 import json
 
-from sciboard.files import NewFiles, load_json
+from sciboard.config.storage import NewFiles, load_json
 from sciboard.submissions.models import Evaluation, Submission
 from scoring import ItemScores, Predictions
 

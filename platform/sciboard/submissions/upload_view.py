@@ -8,18 +8,19 @@ from django.urls import reverse
 from django.utils.http import urlencode
 from django.views.decorators.cache import never_cache
 
-from sciboard import policy
+from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions.lookup import find_phase
 from sciboard.competitions.models import Phase
+from sciboard.competitions.rules import can_view_inputs
 from sciboard.submissions.forms import UploadForm
 from sciboard.submissions.history import history_of
 from sciboard.submissions.intake import check_file, submit
 from sciboard.submissions.lookup import upload_of
 from sciboard.submissions.models import Submission
 from sciboard.teams.models import Team
+from sciboard.teams.rules import team_of
 from sciboard.teams.terms import accept_terms, version_to_accept
 from sciboard.web.forms import bind, errors_shown_on
-from sciboard.web.requests import SignedInRequest
 from scoring import Refusal
 
 
@@ -27,11 +28,11 @@ from scoring import Refusal
 @login_required
 def upload_page(request: SignedInRequest, slug: str, phase_slug: str) -> HttpResponse:
     phase = find_phase(request.user, slug, phase_slug)
-    team = policy.team_of(request.user, phase.competition)
+    team = team_of(request.user, phase.competition)
     if team is None:
         return redirect(f"{reverse('team', args=[slug])}?{urlencode({'next': request.path})}")
     # A check names the ids that a file lacks, so it waits for the inputs to be given out.
-    has_inputs = not phase.is_archived and policy.can_view_inputs(request.user, phase.split)
+    has_inputs = not phase.is_archived and can_view_inputs(request.user, phase.split)
     form = bind(UploadForm, request)
     context = {"competition": phase.competition, "phase": phase, "team": team, "form": form}
     if has_inputs and form.is_valid():

@@ -8,15 +8,16 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from sciboard import policy
+from sciboard.accounts.requests import SignedInRequest
 from sciboard.submissions import runs
 from sciboard.submissions.forms import DetailsForm
 from sciboard.submissions.lookup import find_submission
 from sciboard.submissions.models import Evaluation, Submission
 from sciboard.submissions.status import current_evaluation, score_shown_to, status_of, wait_of
+from sciboard.teams.rules import team_of
 from sciboard.web.forms import errors_shown_on
 from sciboard.web.notices import outcome_shown
-from sciboard.web.requests import SignedInRequest, next_url
+from sciboard.web.requests import next_url
 
 
 @never_cache
@@ -26,7 +27,7 @@ def submission_page(request: SignedInRequest, pk: int) -> HttpResponse:
     context = _progress(request, submission)
     if request.headers.get("HX-Request"):
         return render(request, "submissions/status.html", context)
-    team = policy.team_of(request.user, submission.phase.competition)
+    team = team_of(request.user, submission.phase.competition)
     if team and team == submission.team:
         written = {name: getattr(submission, name) for name in DetailsForm.base_fields}
         form = DetailsForm(request.POST or None, initial=written)

@@ -12,8 +12,8 @@ from django.utils import timezone
 
 from sciboard.competitions.gold import load_gold
 from sciboard.competitions.models import GoldVersion
-from sciboard.outages import outage_of
-from sciboard.paths import cache_dir
+from sciboard.config.outages import outage_of
+from sciboard.config.paths import cache_dir
 from sciboard.submissions import leases
 from sciboard.submissions.evaluating import evaluate
 from sciboard.submissions.heartbeat import Heartbeat, percent_of

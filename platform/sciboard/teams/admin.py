@@ -1,7 +1,8 @@
 from django.contrib import admin
 
+from sciboard.competitions.audited_admin import AuditedAdmin
 from sciboard.teams.models import Team, TermsAcceptance
-from sciboard.web.admin_bases import AuditedAdmin, ReadOnlyAdmin
+from sciboard.web.admin_bases import ReadOnlyAdmin
 
 
 @admin.register(Team)

@@ -9,8 +9,8 @@ from django.utils import timezone
 from sciboard.accounts.models import User
 from sciboard.accounts.users import clean_address, confirmed_addresses
 from sciboard.competitions.models import Competition
+from sciboard.config.mail import send_to_each
 from sciboard.errors import Declined, NotAllowed
-from sciboard.mail import send_to_each
 from sciboard.teams.membership import add_member
 from sciboard.teams.models import Invitation, InvitationQuerySet, Team
 from sciboard.teams.registration import why_not_member

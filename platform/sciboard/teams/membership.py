@@ -2,10 +2,10 @@
 
 from django.db import transaction
 
-from sciboard import policy
 from sciboard.accounts.models import User
 from sciboard.competitions.editing import lock
 from sciboard.competitions.models import Competition
+from sciboard.competitions.rules import has_seen_hidden_gold
 from sciboard.errors import Declined, NotAllowed
 from sciboard.teams.models import Membership, Team
 from sciboard.text import clean_name
@@ -24,7 +24,7 @@ def create_team(*, competition: Competition, name: str, founder: User) -> Team:
 
 
 def why_kept_from_teams(user: User, competition: Competition) -> str | None:
-    if policy.is_kept_from_teams(user, competition):
+    if has_seen_hidden_gold(user, competition):
         return (
             f"{user} has joined a study that shows this competition's hidden gold, and cannot be in a team."
         )

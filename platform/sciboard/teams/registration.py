@@ -5,10 +5,10 @@ import re
 from django.conf import settings
 from django.db import transaction
 
-from sciboard import policy
 from sciboard.accounts.models import User
 from sciboard.accounts.users import addresses_of, confirmed_addresses
 from sciboard.competitions.models import Competition
+from sciboard.competitions.rules import is_organizer
 from sciboard.errors import NotAllowed
 from sciboard.teams.membership import create_team, why_kept_from_teams
 from sciboard.teams.models import Team
@@ -30,9 +30,7 @@ def register_team(*, competition: Competition, name: str, founder: User, terms_v
 def why_not_member(user: User, competition: Competition) -> str | None:
     if reason := why_kept_from_teams(user, competition):
         return reason
-    if competition.registration != Competition.Registration.ALLOW_LIST or policy.is_organizer(
-        user, competition
-    ):
+    if competition.registration != Competition.Registration.ALLOW_LIST or is_organizer(user, competition):
         return None
     if _listed(confirmed_addresses(user), competition):
         return None
@@ -55,7 +53,7 @@ def why_not_founder(user: User, competition: Competition) -> str | None:
 
 
 def why_approval_needed(founder: User, competition: Competition) -> str | None:
-    if policy.is_organizer(founder, competition):
+    if is_organizer(founder, competition):
         return None
     if competition.registration == Competition.Registration.APPROVED:
         return "An organizer approves each team before it can upload."

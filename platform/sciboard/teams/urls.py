@@ -5,7 +5,6 @@ from sciboard.teams import views
 _TEAM = "competitions/<slug:slug>/team"
 
 urlpatterns = [
-    path(f"{_TEAM}/", views.team_page, name="team"),
     path(f"{_TEAM}/terms/", views.accept_new_terms, name="accept_terms"),
     path(f"{_TEAM}/members/<int:pk>/remove/", views.remove, name="remove_member"),
     path(f"{_TEAM}/invitations/", views.invite, name="invite"),

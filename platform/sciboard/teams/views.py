@@ -7,51 +7,27 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from sciboard import policy
+from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions.lookup import find_competition
 from sciboard.competitions.models import Competition
 from sciboard.errors import Declined
-from sciboard.submissions.history import history_of
 from sciboard.teams import invitations, registration, terms
-from sciboard.teams.membership import captain_of, remove_member
+from sciboard.teams.membership import remove_member
 from sciboard.teams.models import Invitation, Team
+from sciboard.teams.rules import team_of
 from sciboard.text import NAME_LENGTH
 from sciboard.web.addresses import absolute_url
 from sciboard.web.errors import error_response
 from sciboard.web.forms import errors_shown_on
 from sciboard.web.notices import outcome_shown
-from sciboard.web.requests import SignedInRequest, next_url
+from sciboard.web.requests import next_url
 
 
 class TeamForm(forms.Form):
     name = forms.CharField(label="Team name", max_length=NAME_LENGTH, help_text="Shown on the leaderboard.")
 
 
-@never_cache
-@login_required
-def team_page(request: SignedInRequest, slug: str) -> HttpResponse:
-    competition = find_competition(request.user, slug)
-    team = policy.team_of(request.user, competition)
-    if team is None:
-        return _founding_page(request, competition)
-    phases = competition.phases.filter(is_archived=False).select_related("split__track")
-    context = {
-        "competition": competition,
-        "team": team,
-        "histories": [history_of(request.user, team, phase) for phase in phases],
-        "members": [
-            (membership, terms.acceptance_of(membership.user, competition))
-            for membership in team.memberships.select_related("user")
-        ],
-        "is_captain": captain_of(team) == request.user,
-        "invitations": team.invitations.open(),
-        "terms_version": terms.version_to_accept(request.user, competition),
-        "acceptances": competition.acceptances.filter(user=request.user),
-    }
-    return render(request, "teams/team.html", context)
-
-
-def _founding_page(request: SignedInRequest, competition: Competition) -> HttpResponse:
+def founding_page(request: SignedInRequest, competition: Competition) -> HttpResponse:
     form = TeamForm(request.POST or None)
     if form.is_valid():
         with errors_shown_on(form):
@@ -141,7 +117,7 @@ def invitation_page(request: HttpRequest, key: str) -> HttpResponse:
                 messages.success(request, f"You have joined “{invitation.team}”.")
                 return redirect("team", competition.slug)
         context |= {
-            "own_team": policy.team_of(request.user, competition),
+            "own_team": team_of(request.user, competition),
             "obstacle": registration.why_not_member(request.user, competition),
             "terms_version": terms.version_to_accept(request.user, competition),
         }
@@ -149,6 +125,6 @@ def invitation_page(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def _own_team(request: SignedInRequest, slug: str) -> Team:
-    if team := policy.team_of(request.user, find_competition(request.user, slug)):
+    if team := team_of(request.user, find_competition(request.user, slug)):
         return team
     raise Http404

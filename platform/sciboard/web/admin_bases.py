@@ -1,16 +1,12 @@
-"""The two ways in which Django's admin shows a model."""
+"""Django's admin, without adding and deleting."""
 
 from typing import Any
 
 from django.contrib import admin
-from django.forms import ModelForm
 from django.http import HttpRequest
 
-from sciboard.accounts.models import User
-from sciboard.competitions.changes import record_change
 
-
-class _KeepsRecords(admin.ModelAdmin[Any]):
+class EditOnlyAdmin(admin.ModelAdmin[Any]):
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
@@ -18,19 +14,6 @@ class _KeepsRecords(admin.ModelAdmin[Any]):
         return False
 
 
-class ReadOnlyAdmin(_KeepsRecords):
+class ReadOnlyAdmin(EditOnlyAdmin):
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
-
-
-class AuditedAdmin(_KeepsRecords):
-    """For a competition, or a model that belongs to one."""
-
-    def save_model(self, request: HttpRequest, obj: Any, form: ModelForm[Any], change: bool) -> None:
-        super().save_model(request, obj, form, change)
-        record_change(
-            getattr(obj, "competition", obj),
-            actor=request.user if isinstance(request.user, User) else None,
-            action=f"Changed {obj} in the admin",
-            changes={name: (form.initial.get(name), form.cleaned_data[name]) for name in form.changed_data},
-        )

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
-from sciboard.outages import Outage, outage_of
+from sciboard.config.outages import Outage, outage_of
 from sciboard.web.requests import is_api
 
 
@@ -62,3 +62,11 @@ def _without_database(request: HttpRequest, status: int, detail: str) -> HttpRes
         return JsonResponse({"detail": detail}, status=status)
     page = render_to_string("error.html", {"title": HTTPStatus(status).phrase, "detail": detail})
     return HttpResponse(page, status=status)
+
+
+def too_many(request: HttpRequest, what: str = "attempts", seconds: int = 60) -> HttpResponse:
+    """The defaults are for allauth's own limits, which count by the minute."""
+    detail = f"Rate limit: too many {what} in a short time. Nothing was changed. Try again in {seconds} s."
+    response = error_response(request, 429, detail)
+    response["Retry-After"] = seconds
+    return response

@@ -7,6 +7,7 @@ from sciboard.organizing.urls import urlpatterns
 from sciboard.submissions.references import add_published_rows
 from tests.support.builders import make_phase, make_team, send
 from tests.support.panel import Panel
+from tests.support.studies import make_study
 
 pytestmark = pytest.mark.django_db
 
@@ -17,7 +18,10 @@ def test_the_panel_is_scoped_to_its_own_competition():
     submission = send(phase, team, 1)
     add_published_rows(phase=phase, actor=None)
     panel, rival = Panel.of(phase), Panel.of(foreign)
+    study, [person] = make_study(phase, "human", [panel.user])
     rows = {
+        "studies": study,
+        "people": person,
         "failures": submission.evaluations.get(),
         "tracks": phase.split.track,
         "splits": phase.split,
@@ -31,8 +35,9 @@ def test_the_panel_is_scoped_to_its_own_competition():
     }
     logged = competition.audit_log.count()
     for route in urlpatterns[-1].url_patterns:
-        row = rows.get(str(route.pattern).split("/")[0])
-        keys = {name: row.pk if name == "pk" else "test" for name in route.pattern.converters}
+        row = rows.get(str(route.pattern).partition("/<int:pk>")[0].rpartition("/")[2])
+        values = {"pk": row and row.pk, "phase_slug": "test", "kind": "human"}
+        keys = {name: values[name] for name in route.pattern.converters}
         url = reverse(route.name, kwargs={"slug": "task", **keys})
         assert panel.client.get(url).status_code in {200, 405}, url
         assert (rival.client.get(url).status_code, rival.client.post(url).status_code) == (404, 404), url

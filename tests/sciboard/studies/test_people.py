@@ -6,7 +6,7 @@ from django.test import Client
 from django.urls import reverse
 from PIL import Image
 
-from sciboard.accounts.deletion import delete_account
+from sciboard.account_deletion.deleting import delete_account
 from sciboard.competitions.images import add_images
 from sciboard.competitions.models import Competition, Split
 from sciboard.errors import NotAllowed

@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from sciboard.mail import send_to_each
+from sciboard.config.mail import send_to_each
 from sciboard.submissions.intake import Upload, submit
 from sciboard.web.templatetags.site import markdown
 from tests.support import builders as build

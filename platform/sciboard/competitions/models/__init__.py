@@ -1,5 +1,5 @@
 from sciboard.competitions.models.competition import AuditEntry, Competition
-from sciboard.competitions.models.data import GoldVersion, Image, Split, Track
+from sciboard.competitions.models.data import GoldVersion, GoldViewing, Image, Split, Track
 from sciboard.competitions.models.pages import Announcement, Page
 from sciboard.competitions.models.phase import Part, Phase
 
@@ -8,6 +8,7 @@ __all__ = [
     "AuditEntry",
     "Competition",
     "GoldVersion",
+    "GoldViewing",
     "Image",
     "Page",
     "Part",

@@ -4,6 +4,7 @@ from functools import cached_property
 from django.db import models
 from django.utils import timezone
 
+from sciboard.accounts.models import User
 from sciboard.competitions.models.competition import Competition
 from scoring import Benchmark, get_benchmark
 
@@ -96,3 +97,14 @@ class Image(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class GoldViewing(models.Model):
+    """Somebody was shown answers of a split, in a study for instance."""
+
+    split = models.ForeignKey(Split, models.CASCADE, related_name="+")
+    user = models.ForeignKey(User, models.CASCADE, related_name="gold_viewings")
+    was_hidden = models.BooleanField()
+
+    def __str__(self) -> str:
+        return f"{self.user} saw gold of {self.split}"

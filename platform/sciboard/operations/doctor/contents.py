@@ -4,7 +4,7 @@ from django.conf import settings
 
 from sciboard.accounts.first_staff import first_staff_path
 from sciboard.competitions.models import GoldVersion, Image
-from sciboard.files import stored_names
+from sciboard.config.storage import stored_names
 from sciboard.operations.doctor.findings import Finding, fault, ok, warning
 from sciboard.submissions.models import Submission
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from sciboard.environment import BadSetting
+from sciboard.config.logs import one_line
+from sciboard.config.variables import BadSetting
+from sciboard.operations.database import start_django
 from sciboard.operations.doctor.findings import Finding, Verdict, fault
-from sciboard.operations.logs import one_line
-from sciboard.server.database import start_django
 
 
 class _Check(NamedTuple):

@@ -16,10 +16,10 @@ from django.db.migrations.loader import MigrationLoader
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from sciboard.files import new_files
+from sciboard.config.logs import one_line
+from sciboard.config.storage import new_files
+from sciboard.operations.database import pending_migrations
 from sciboard.operations.doctor.findings import Finding, fault, ok, warning
-from sciboard.operations.logs import one_line
-from sciboard.server.database import pending_migrations
 from scoring.limits import MB
 
 _LITTLE_SPACE = 2048 * MB

@@ -4,9 +4,9 @@ from django import forms
 
 from sciboard.competitions.exposure import hidden_alongside
 from sciboard.competitions.models import Phase
+from sciboard.competitions.rules import SMALLEST_SHOWN_SLICE
 from sciboard.organizing.forms.competition import slug_field
 from sciboard.organizing.forms.times import ZonedForm, time_field, zone_choices
-from sciboard.policy import SMALLEST_SHOWN_SLICE
 
 _SECTIONS = {
     "Name": ("title", "slug"),

@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
+from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions import running
 from sciboard.competitions.models import Competition
 from sciboard.organizing.forms.competition import (
@@ -18,13 +19,10 @@ from sciboard.organizing.views.base import (
     address,
     confirmation,
     form_page,
-    panel,
 )
 from sciboard.web.forms import bind
-from sciboard.web.requests import SignedInRequest
 
 
-@panel
 def access(request: SignedInRequest, competition: Competition) -> HttpResponse:
     return form_page(
         request,
@@ -40,7 +38,6 @@ def access(request: SignedInRequest, competition: Competition) -> HttpResponse:
     )
 
 
-@panel
 def add_organizer(request: SignedInRequest, competition: Competition) -> HttpResponse:
     return form_page(
         request,
@@ -54,7 +51,6 @@ def add_organizer(request: SignedInRequest, competition: Competition) -> HttpRes
     )
 
 
-@panel
 def remove_organizer(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
     user = get_object_or_404(competition.organizers, pk=pk)
 
@@ -74,7 +70,6 @@ def remove_organizer(request: SignedInRequest, competition: Competition, pk: int
     )
 
 
-@panel
 def remove_draft(request: SignedInRequest, competition: Competition) -> HttpResponse:
     def remove() -> str:
         running.remove_draft(competition=competition)

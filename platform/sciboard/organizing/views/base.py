@@ -8,20 +8,18 @@ from typing import Any, BinaryIO, TypeVar, cast
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.files.uploadedfile import UploadedFile
 from django.core.paginator import Page, Paginator
 from django.db.models import Model, QuerySet
 from django.http import HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
 
-from sciboard.competitions.lookup import find_organized
+from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions.models import Competition
 from sciboard.errors import Declined
 from sciboard.web.forms import bind, errors_shown_on
-from sciboard.web.requests import SignedInRequest, next_url
+from sciboard.web.requests import next_url
 
 View = Callable[..., HttpResponse]
 Row = TypeVar("Row", bound=Model)
@@ -31,16 +29,6 @@ _CHANGED_ELSEWHERE = (
     "Nothing was saved, because this was changed elsewhere after you opened the page. "
     "Copy what you want to keep, and open the page again."
 )
-
-
-def panel(view: View) -> View:
-    """For the competition's organizers alone. The view gets the competition in place of its slug."""
-
-    @wraps(view)
-    def checked(request: SignedInRequest, slug: str, **keys: object) -> HttpResponse:
-        return view(request, find_organized(request.user, slug), **keys)
-
-    return never_cache(login_required(checked))
 
 
 def button(back_to: str) -> Callable[[Callable[..., str]], View]:
@@ -57,7 +45,7 @@ def button(back_to: str) -> Callable[[Callable[..., str]], View]:
                 messages.error(request, str(reason))
             return redirect(next_url(request) or address(back_to, competition))
 
-        return panel(pressed)
+        return pressed
 
     return decorate
 

@@ -1,6 +1,5 @@
 """Starting a competition or a track: first the benchmark, then its options."""
 
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpResponse
@@ -8,19 +7,18 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.text import slugify
 
-from sciboard import policy
+from sciboard.accounts.requests import SignedInRequest
+from sciboard.accounts.rules import can_create_competitions
 from sciboard.competitions import creation, splits
 from sciboard.competitions.models import Competition
 from sciboard.organizing.forms.competition import BenchmarkForm, NewCompetitionForm, TrackForm
-from sciboard.organizing.views.base import address, button, form_page, panel, show
+from sciboard.organizing.views.base import address, button, form_page, show
 from sciboard.web.forms import bind
-from sciboard.web.requests import SignedInRequest
 from scoring import get_benchmark
 
 
-@login_required
 def new_competition(request: SignedInRequest) -> HttpResponse:
-    if not policy.can_create_competitions(request.user):
+    if not can_create_competitions(request.user):
         raise PermissionDenied
     choice = BenchmarkForm(request.GET or None)
     if not choice.is_valid():
@@ -48,7 +46,6 @@ def new_competition(request: SignedInRequest) -> HttpResponse:
     )
 
 
-@panel
 def new_track(request: SignedInRequest, competition: Competition) -> HttpResponse:
     choice = BenchmarkForm(request.GET or None)
     if not choice.is_valid():

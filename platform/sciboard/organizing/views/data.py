@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
+from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions import creation, splits
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.images import missing_image_warnings
@@ -20,11 +21,9 @@ from sciboard.organizing.views.base import (
     confirmation,
     content_of,
     form_page,
-    panel,
     show,
 )
 from sciboard.web.forms import bind
-from sciboard.web.requests import SignedInRequest
 from sciboard.web.uploads import accepts_datasets
 from scoring import Refusal
 
@@ -37,7 +36,6 @@ def find_split(competition: Competition, pk: int) -> Split:
     )
 
 
-@panel
 def data(request: SignedInRequest, competition: Competition) -> HttpResponse:
     return show(
         request,
@@ -48,7 +46,6 @@ def data(request: SignedInRequest, competition: Competition) -> HttpResponse:
 
 
 @accepts_datasets
-@panel
 def new_split(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
     track = get_object_or_404(competition.tracks, pk=pk)
     form = bind(SplitForm, request, benchmark=track.benchmark)
@@ -79,7 +76,6 @@ def new_split(request: SignedInRequest, competition: Competition, pk: int) -> Ht
 
 
 @accepts_datasets
-@panel
 def split_page(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
     split = find_split(competition, pk)
     return form_page(
@@ -95,7 +91,6 @@ def split_page(request: SignedInRequest, competition: Competition, pk: int) -> H
     )
 
 
-@panel
 def release_gold(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
     split = find_split(competition, pk)
     return confirmation(
@@ -123,7 +118,6 @@ def optional_inputs(request: SignedInRequest, competition: Competition, pk: int)
     return "Teams now get the optional inputs." if gives else "Teams no longer get the optional inputs."
 
 
-@panel
 def remove_split(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
     split = find_split(competition, pk)
     return confirmation(

@@ -1,29 +1,27 @@
 """An organizer's competitions, the dashboard and the audit log."""
 
-from django.contrib.auth.decorators import login_required
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
-from sciboard import policy
+from sciboard.accounts.requests import SignedInRequest
+from sciboard.accounts.rules import can_create_competitions
 from sciboard.competitions.models import Competition, Split
+from sciboard.competitions.rules import organized_by
 from sciboard.organizing import activity, moderation
-from sciboard.organizing.views.base import button, paged, panel, show
+from sciboard.organizing.views.base import button, paged, show
 from sciboard.submissions.models import Evaluation
 from sciboard.teams.models import Team
-from sciboard.web.requests import SignedInRequest
 
 _FAILURES_SHOWN = 50
 
 
-@login_required
 def home(request: SignedInRequest) -> HttpResponse:
-    competitions = policy.organized_by(request.user).annotate(team_count=Count("teams")).order_by("-pk")
-    may_create = policy.can_create_competitions(request.user)
+    competitions = organized_by(request.user).annotate(team_count=Count("teams")).order_by("-pk")
+    may_create = can_create_competitions(request.user)
     return show(request, None, "home", competitions=competitions, may_create=may_create)
 
 
-@panel
 def dashboard(request: SignedInRequest, competition: Competition) -> HttpResponse:
     bars = activity.daily_submissions(competition)
     failures = activity.failures(competition)
@@ -64,7 +62,6 @@ def retry_all(request: SignedInRequest, competition: Competition) -> str:
     )
 
 
-@panel
 def audit_log(request: SignedInRequest, competition: Competition) -> HttpResponse:
     return show(
         request, competition, "log", page=paged(request, competition.audit_log.select_related("actor"))

@@ -6,6 +6,7 @@ from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
+from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions import creation, phases
 from sciboard.competitions.models import Competition, Phase, Split
 from sciboard.organizing.forms.phase import PhaseForm, RevealForm
@@ -13,22 +14,18 @@ from sciboard.organizing.views.base import (
     address,
     confirmation,
     form_page,
-    panel,
     show,
 )
 from sciboard.organizing.views.data import find_split
 from sciboard.web.forms import bind
-from sciboard.web.requests import SignedInRequest
 
 
-@panel
 def phase_list(request: SignedInRequest, competition: Competition) -> HttpResponse:
     all_splits = Split.objects.filter(track__competition=competition).select_related("track")
     listed = competition.phases.select_related("split__track").annotate(submission_count=Count("submissions"))
     return show(request, competition, "phases", phases=listed.order_by("pk"), splits=all_splits)
 
 
-@panel
 def new_phase(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
     split = find_split(competition, pk)
     blank = Phase(
@@ -49,7 +46,6 @@ def new_phase(request: SignedInRequest, competition: Competition, pk: int) -> Ht
     )
 
 
-@panel
 def edit_phase(request: SignedInRequest, competition: Competition, phase_slug: str) -> HttpResponse:
     phase = get_object_or_404(competition.phases, slug=phase_slug)
     return form_page(
@@ -65,7 +61,6 @@ def edit_phase(request: SignedInRequest, competition: Competition, phase_slug: s
     )
 
 
-@panel
 def close_phase(request: SignedInRequest, competition: Competition, phase_slug: str) -> HttpResponse:
     phase = get_object_or_404(competition.phases, slug=phase_slug)
     return confirmation(
@@ -80,7 +75,6 @@ def close_phase(request: SignedInRequest, competition: Competition, phase_slug: 
     )
 
 
-@panel
 def reveal_phase(request: SignedInRequest, competition: Competition, phase_slug: str) -> HttpResponse:
     phase = get_object_or_404(competition.phases, slug=phase_slug)
     return form_page(
@@ -96,7 +90,6 @@ def reveal_phase(request: SignedInRequest, competition: Competition, phase_slug:
     )
 
 
-@panel
 def remove_phase(request: SignedInRequest, competition: Competition, phase_slug: str) -> HttpResponse:
     phase = get_object_or_404(competition.phases, slug=phase_slug)
     return confirmation(

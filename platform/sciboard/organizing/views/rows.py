@@ -6,6 +6,7 @@ from typing import Any, cast
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
+from sciboard.accounts.requests import SignedInRequest
 from sciboard.baselines import rows as baselines
 from sciboard.competitions.models import Competition
 from sciboard.organizing.forms.rows import ReportedRowForm, ScoredRowForm
@@ -14,7 +15,6 @@ from sciboard.organizing.views.base import (
     button,
     confirmation,
     form_page,
-    panel,
     show,
 )
 from sciboard.submissions import references
@@ -22,12 +22,10 @@ from sciboard.submissions.lookup import upload_of
 from sciboard.submissions.models import ReferenceRow, ReportedTeam
 from sciboard.submissions.status import status_of
 from sciboard.web.forms import bind
-from sciboard.web.requests import SignedInRequest
 
 _QUEUED = "The row is added. It appears on the leaderboard once it is scored."
 
 
-@panel
 def row_list(request: SignedInRequest, competition: Competition, phase_slug: str) -> HttpResponse:
     phase = get_object_or_404(competition.phases, slug=phase_slug)
     rows = [
@@ -45,7 +43,6 @@ def row_list(request: SignedInRequest, competition: Competition, phase_slug: str
     )
 
 
-@panel
 def add_scored(request: SignedInRequest, competition: Competition, phase_slug: str) -> HttpResponse:
     phase = get_object_or_404(competition.phases, slug=phase_slug)
 
@@ -65,7 +62,6 @@ def add_scored(request: SignedInRequest, competition: Competition, phase_slug: s
     )
 
 
-@panel
 def add_reported(request: SignedInRequest, competition: Competition, phase_slug: str) -> HttpResponse:
     phase = get_object_or_404(competition.phases, slug=phase_slug)
     form = bind(ReportedRowForm, request, benchmark=phase.benchmark)
@@ -108,7 +104,6 @@ def add_most_frequent(request: SignedInRequest, competition: Competition, phase_
     return _QUEUED
 
 
-@panel
 def remove_row(
     request: SignedInRequest, competition: Competition, pk: int, model: type[ReferenceRow | ReportedTeam]
 ) -> HttpResponse:

@@ -7,6 +7,7 @@ from django import forms
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
+from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions.models import Competition
 from sciboard.organizing import activity, moderation
 from sciboard.organizing.forms.people import ReasonForm
@@ -15,13 +16,12 @@ from sciboard.organizing.views.base import (
     button,
     form_page,
     paged,
-    panel,
     show,
 )
 from sciboard.submissions.models import Submission
 from sciboard.submissions.status import score_shown_to, status_of
 from sciboard.web.forms import bind
-from sciboard.web.requests import SignedInRequest, next_url
+from sciboard.web.requests import next_url
 
 
 class RunFilter(forms.Form):
@@ -31,7 +31,6 @@ class RunFilter(forms.Form):
             self.fields[name] = forms.ModelChoiceField(rows, required=False, empty_label="All")
 
 
-@panel
 def run_list(request: SignedInRequest, competition: Competition) -> HttpResponse:
     form = RunFilter(request.GET, competition=competition)
     chosen = {name: row for name, row in form.cleaned_data.items() if row} if form.is_valid() else {}
@@ -44,7 +43,6 @@ def run_list(request: SignedInRequest, competition: Competition) -> HttpResponse
     return show(request, competition, "runs", form=form, page=page, runs=runs)
 
 
-@panel
 def hide_run(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
     submission = get_object_or_404(activity.team_submissions(competition), pk=pk)
     return form_page(

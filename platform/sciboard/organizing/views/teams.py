@@ -9,6 +9,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
+from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions.models import Competition
 from sciboard.organizing import moderation
 from sciboard.organizing.forms.people import AllowanceForm, MailForm, PredictionsForm, ReasonForm
@@ -17,7 +18,6 @@ from sciboard.organizing.views.base import (
     button,
     form_page,
     paged,
-    panel,
     show,
 )
 from sciboard.submissions.lookup import upload_of
@@ -25,11 +25,9 @@ from sciboard.submissions.quota import deadline_of, quota_of
 from sciboard.teams.models import Team
 from sciboard.teams.terms import acceptance_of, acceptances_by_text
 from sciboard.web.forms import bind
-from sciboard.web.requests import SignedInRequest
 from sciboard.web.templatetags.site import zone_name
 
 
-@panel
 def team_list(request: SignedInRequest, competition: Competition) -> HttpResponse:
     teams = competition.teams.annotate(
         submission_count=Count("submissions"), last_upload=Max("submissions__received_at")
@@ -44,7 +42,6 @@ def team_list(request: SignedInRequest, competition: Competition) -> HttpRespons
     )
 
 
-@panel
 def team_page(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
     team = get_object_or_404(competition.teams, pk=pk)
     standing = [
@@ -62,7 +59,6 @@ def activate(request: SignedInRequest, competition: Competition, pk: int) -> str
     return f"{team} is active."
 
 
-@panel
 def disqualify(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
     team = get_object_or_404(competition.teams, pk=pk)
     return form_page(
@@ -80,7 +76,6 @@ def disqualify(request: SignedInRequest, competition: Competition, pk: int) -> H
     )
 
 
-@panel
 def allowance(request: SignedInRequest, competition: Competition, pk: int, phase_slug: str) -> HttpResponse:
     team = get_object_or_404(competition.teams, pk=pk)
     phase = get_object_or_404(competition.phases, slug=phase_slug)
@@ -98,7 +93,6 @@ def allowance(request: SignedInRequest, competition: Competition, pk: int, phase
     )
 
 
-@panel
 def upload(request: SignedInRequest, competition: Competition, pk: int, phase_slug: str) -> HttpResponse:
     team = get_object_or_404(competition.teams, pk=pk)
     phase = get_object_or_404(competition.phases, slug=phase_slug)
@@ -121,7 +115,6 @@ def upload(request: SignedInRequest, competition: Competition, pk: int, phase_sl
     )
 
 
-@panel
 def mail(request: SignedInRequest, competition: Competition) -> HttpResponse:
     return form_page(
         request,

@@ -7,6 +7,7 @@ from django import forms
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
+from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions import running, writing
 from sciboard.competitions.models import Announcement, Competition, Page
 from sciboard.organizing.forms.competition import (
@@ -18,21 +19,17 @@ from sciboard.organizing.views.base import (
     address,
     confirmation,
     form_page,
-    panel,
     show,
 )
 from sciboard.web.forms import bind
-from sciboard.web.requests import SignedInRequest
 
 Text = type[Page | Announcement]
 
 
-@panel
 def text_list(request: SignedInRequest, competition: Competition) -> HttpResponse:
     return show(request, competition, "texts")
 
 
-@panel
 def description(request: SignedInRequest, competition: Competition) -> HttpResponse:
     return form_page(
         request,
@@ -46,7 +43,6 @@ def description(request: SignedInRequest, competition: Competition) -> HttpRespo
     )
 
 
-@panel
 def edit_text(
     request: SignedInRequest, competition: Competition, model: Text, pk: int | None = None
 ) -> HttpResponse:
@@ -65,7 +61,6 @@ def edit_text(
     )
 
 
-@panel
 def remove_text(request: SignedInRequest, competition: Competition, model: Text, pk: int) -> HttpResponse:
     text = _find(competition, model, pk)
     return confirmation(

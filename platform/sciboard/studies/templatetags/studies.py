@@ -1,17 +1,17 @@
 from django import template
 
-from sciboard import policy
 from sciboard.accounts.models import Viewer
 from sciboard.studies.error_analysis import Distribution, distribution_shown_to
 from sciboard.studies.models import Study
 from sciboard.studies.people import invitations_for
+from sciboard.studies.rules import study_places
 
 register = template.Library()
 
 
 @register.filter
 def has_studies(viewer: Viewer) -> bool:
-    return viewer.is_authenticated and (policy.study_places(viewer) | invitations_for(viewer)).exists()
+    return viewer.is_authenticated and (study_places(viewer) | invitations_for(viewer)).exists()
 
 
 @register.filter

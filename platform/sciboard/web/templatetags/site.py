@@ -13,25 +13,12 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
-from sciboard import policy
 from sciboard.web.addresses import absolute_url
 from scoring import Benchmark
 
 register = template.Library()
-register.filter("may_organize", policy.can_organize)
 _markdown = MarkdownIt("js-default")
 _ZONE_NAMES = {"Etc/GMT+12": "Anywhere on Earth"}
-#: Where the sub-pages of the organizer panel's tabs are, beside the tab's own address.
-_TAB_FOLDERS = {
-    "organize_data": ("tracks", "splits"),
-    "organize_phases": ("phases", "rows", "reported"),
-    "organize_teams": ("teams",),
-    "organize_runs": ("submissions",),
-    "organize_studies": ("studies",),
-    "organize_review": ("review",),
-    "organize_texts": ("pages", "announcements"),
-    "organize_settings": ("organizers", "remove"),
-}
 
 
 @register.filter
@@ -96,10 +83,11 @@ def absolute(context: template.RequestContext, path: str) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: template.RequestContext, label: str, route: str, *arguments: object) -> SafeString:
-    """A link that marks itself on its own page, and on that page's sub-pages."""
+def tab(
+    context: template.RequestContext, label: str, route: str, *arguments: object, folders: str = ""
+) -> SafeString:
+    """A link that marks itself on its own page, and on the pages in the `folders` beside it."""
     url, path = reverse(route, args=arguments), context.request.path
-    folders = tuple(urljoin(url, f"../{folder}/") for folder in _TAB_FOLDERS.get(route, ()))
-    if path != url and not path.startswith(folders):
+    if path != url and not path.startswith(tuple(urljoin(url, f"../{name}/") for name in folders.split())):
         return format_html('<a href="{}">{}</a>', url, label)
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, "page" if path == url else "true", label)

@@ -1,1 +1,0 @@
-"""The pages on which an organizer corrects gold and previews the effect."""

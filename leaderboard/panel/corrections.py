@@ -1,0 +1,138 @@
+"""The organizer's pages for correcting a split's gold."""
+
+from collections import Counter
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+
+from leaderboard.movement import Move, moves
+from leaderboard.panel.correction_forms import GoldFileForm, ItemForm
+from leaderboard.panel.freezing import retry_chosen
+from leaderboard.rules import slice_rule
+from leaderboard.standings import compute_board
+from sciboard.accounts.requests import SignedInRequest
+from sciboard.competitions.creation import read_split
+from sciboard.competitions.gold import current_gold, draft_gold
+from sciboard.competitions.gold_edits import Edit, by_id, differences, search
+from sciboard.competitions.lookup import find_split_to_correct
+from sciboard.competitions.models import Competition, Phase, Split
+from sciboard.competitions.rules import shown_part
+from sciboard.errors import Declined
+from sciboard.submissions import corrections
+from sciboard.submissions.rescoring import obstacle_to_publishing, rescoring_of
+from sciboard.submissions.scheduling import lane_of
+from sciboard.submissions.status import lane_wait
+from sciboard.web.forms import bind, errors_shown_on
+from sciboard.web.uploads import accepts_datasets
+from scoring import Refusal
+from scoring.datasets import image_names
+
+_ITEMS_ON_A_PAGE = 50
+_VERSION_ACTIONS = {
+    "publish": (corrections.publish, "Published. The live boards now use version {}."),
+    "discard": (corrections.discard, "The correction is discarded."),
+    "return": (corrections.propose_return, "Version {} is pending. Publish it to go back to it."),
+}
+
+
+def gold_page(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
+    split = find_split_to_correct(competition, pk)
+    if request.method == "POST":
+        try:
+            _act(request, split)
+        except (Declined, Refusal) as reason:
+            messages.error(request, str(reason))
+        return redirect(request.path)
+    context = {
+        "versions": split.gold_versions.exclude(pk=split.pending_gold_id or 0).order_by("-number"),
+        "frozen_phases": split.phases.filter(results__isnull=False).distinct(),
+        **(_pending(request, split) if split.pending_gold else {}),
+    }
+    return _render(request, "gold", split, context)
+
+
+@accepts_datasets
+def upload_page(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
+    split = find_split_to_correct(competition, pk)
+    form = bind(GoldFileForm, request)
+    if form.is_valid():
+        with errors_shown_on(form):
+            gold = read_split(split.benchmark, form.cleaned_data["file"].file, form.cleaned_data["rename"])
+            corrections.propose_gold(
+                split=split, gold=gold, note=form.cleaned_data["note"], actor=request.user
+            )
+            return redirect("organize_gold", competition.slug, pk)
+    return _render(request, "gold_upload", split, {"form": form})
+
+
+def items_page(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
+    split = find_split_to_correct(competition, pk)
+    words = request.GET.get("q", "")
+    page = Paginator(list(search(draft_gold(split), words)), _ITEMS_ON_A_PAGE).get_page(
+        request.GET.get("page")
+    )
+    items = [(item, split.benchmark.view(item.fields)) for item in page]
+    return _render(request, "gold_items", split, {"words": words, "page": page, "items": items})
+
+
+def item_page(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
+    """The id is in the query, since it may hold any character."""
+    split = find_split_to_correct(competition, pk)
+    item = by_id(draft_gold(split)).get(request.GET.get("id", ""))
+    if item is None:
+        raise Http404
+    form = ItemForm(item, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        edit = Edit(drop=True) if "drop" in request.POST else form.edit()
+        with errors_shown_on(form):
+            corrections.propose_edits(
+                split=split, edits={item.id: edit}, note=form.cleaned_data["note"], actor=request.user
+            )
+            return redirect("organize_gold", competition.slug, pk)
+    images = split.images.filter(name__in=image_names(split.benchmark, item))
+    return _render(request, "gold_item", split, {"item": item, "images": images, "form": form})
+
+
+def _render(request: SignedInRequest, page: str, split: Split, context: dict[str, Any]) -> HttpResponse:
+    shared = {"competition": split.track.competition, "split": split}
+    return render(request, f"leaderboard/corrections/{page}.html", shared | context)
+
+
+def _act(request: SignedInRequest, split: Split) -> None:
+    if "retry" in request.POST:
+        retry_chosen(request, rescoring_of(split).failed)
+    if item_id := request.POST.get("restore"):
+        corrections.propose_edits(split=split, edits={item_id: Edit(restore=True)}, actor=request.user)
+    for button in _VERSION_ACTIONS.keys() & request.POST.keys():
+        action, done = _VERSION_ACTIONS[button]
+        version = next(
+            (one for one in split.gold_versions.all() if str(one.pk) == request.POST[button]), None
+        )
+        if version is None:
+            raise Declined(corrections.CHANGED_MEANWHILE)
+        action(version=version, actor=request.user)
+        messages.success(request, done.format(version.number))
+
+
+def _pending(request: SignedInRequest, split: Split) -> dict[str, Any]:
+    changes = differences(current_gold(split), draft_gold(split))
+    rescoring, obstacle = rescoring_of(split), obstacle_to_publishing(split)
+    return {
+        "page": Paginator(changes, _ITEMS_ON_A_PAGE).get_page(request.GET.get("page")),
+        "kinds": dict(Counter(change.kind for change in changes)),
+        "rescoring": rescoring,
+        "wait": lane_wait(lane_of(split), rescoring.waiting),
+        "obstacle": obstacle,
+        "previews": [] if obstacle else [(phase, _preview(request, phase)) for phase in split.phases.all()],
+    }
+
+
+def _preview(request: SignedInRequest, phase: Phase) -> list[Move]:
+    part, slices = shown_part(phase), slice_rule(request.user, phase)
+    live, corrected = (
+        compute_board(phase, part, slices, gold_id) for gold_id in (None, phase.split.pending_gold_id)
+    )
+    return moves(live.rows, corrected.rows, phase.ranking_metric, phase.benchmark)

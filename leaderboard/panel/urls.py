@@ -1,0 +1,19 @@
+"""The root URL map puts these behind the panel's guard."""
+
+from django.urls import path
+
+from leaderboard.panel import corrections, freezing
+
+_GOLD = "organize/<slug:slug>/splits/<int:pk>/gold/"
+
+urlpatterns = [
+    path(_GOLD, corrections.gold_page, name="organize_gold"),
+    path(f"{_GOLD}upload/", corrections.upload_page, name="organize_gold_upload"),
+    path(f"{_GOLD}items/", corrections.items_page, name="organize_gold_items"),
+    path(f"{_GOLD}item/", corrections.item_page, name="organize_gold_item"),
+    path(
+        "organize/<slug:slug>/phases/<slug:phase_slug>/results/",
+        freezing.freezing_page,
+        name="organize_results",
+    ),
+]

@@ -1,0 +1,1 @@
+"""Deleting an account, and its traces in every app."""

@@ -1,0 +1,149 @@
+from datetime import datetime
+from functools import partial
+from typing import Any, Literal
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponseBase
+from django.urls import reverse
+from ninja import Field, Query, Router, Schema
+
+from sciboard.accounts.api_auth import TOKEN_IS_OPTIONAL, anyone
+from sciboard.api.errors import errors
+from sciboard.api.paging import PageOut, Paging
+from sciboard.competitions import downloads
+from sciboard.competitions.lookup import find_competition
+from sciboard.competitions.models import Competition, Phase
+from sciboard.competitions.rules import can_view_competition, can_view_inputs
+from sciboard.teams.rules import team_of
+from sciboard.web.addresses import absolute_url
+
+router = Router(auth=anyone, tags=["Competitions"])
+
+_PHASE = "/competitions/{slug}/phases/{phase}"
+
+
+def _file_route(media_type: str) -> dict[str, Any]:
+    return {
+        "response": {200: None, **errors(401, 404, 429)},
+        "openapi_extra": TOKEN_IS_OPTIONAL | {"responses": {200: {"content": {media_type: {}}}}},
+    }
+
+
+class DownloadsOut(Schema):
+    template: str
+    inputs: str
+    images: str | None
+
+
+class PhaseOut(Schema):
+    slug: str
+    title: str
+    benchmark: str
+    state: Literal["upcoming", "open", "closed", "archived"]
+    opens_at: datetime | None
+    closes_at: datetime | None
+    daily_quota: int | None
+    total_quota: int | None
+    feedback: Phase.Feedback
+    selection: Phase.Selection
+    primary: str = Field(description="The metric that ranks.")
+    as_percent: bool = Field(description="Whether the benchmark's habit is to show 0.803 as 80.3.")
+    downloads: DownloadsOut | None = Field(description="Null until the split's inputs are released.")
+
+
+class CompetitionOut(Schema):
+    slug: str
+    title: str
+    summary: str
+    url: str
+    team: str | None = Field(description="The name of the caller's team.")
+    phases: list[PhaseOut]
+
+
+class CompetitionsOut(PageOut):
+    rows: list[CompetitionOut]
+
+
+@router.get(
+    "/competitions", response={200: CompetitionsOut, **errors(401, 422, 429)}, openapi_extra=TOKEN_IS_OPTIONAL
+)
+def list_competitions(request: HttpRequest, paging: Query[Paging]) -> dict[str, object]:
+    """The listed competitions, and those that the caller takes part in or organizes."""
+    wanted = Q(visibility=Competition.Visibility.LISTED)
+    if request.user.is_authenticated:
+        wanted |= Q(pk__in=request.user.organized.all())
+        wanted |= Q(pk__in=request.user.memberships.values("competition"))
+    visible = [one for one in Competition.objects.filter(wanted) if can_view_competition(request.user, one)]
+    return paging.of(visible, partial(_describe, request))
+
+
+@router.get(
+    "/competitions/{slug}",
+    response={200: CompetitionOut, **errors(401, 404, 429)},
+    openapi_extra=TOKEN_IS_OPTIONAL,
+)
+def get_competition(request: HttpRequest, slug: str) -> dict[str, object]:
+    return _describe(request, find_competition(request.user, slug))
+
+
+@router.get(f"{_PHASE}/template.csv", **_file_route("text/csv"))
+def get_template(request: HttpRequest, slug: str, phase: str) -> HttpResponseBase:
+    """Every id of the split, each with an empty answer."""
+    return downloads.template_file(request, slug, phase)
+
+
+@router.get(f"{_PHASE}/inputs.json", **_file_route("application/json"))
+def get_inputs(request: HttpRequest, slug: str, phase: str) -> HttpResponseBase:
+    """The split's items, without their answers while the gold is hidden."""
+    return downloads.inputs_file(request, slug, phase)
+
+
+@router.get(f"{_PHASE}/images.zip", **_file_route("application/zip"))
+def get_images(request: HttpRequest, slug: str, phase: str) -> HttpResponseBase:
+    """The images, under the names that the inputs give them."""
+    return downloads.images_file(request, slug, phase)
+
+
+def _describe(request: HttpRequest, competition: Competition) -> dict[str, object]:
+    team = team_of(request.user, competition)
+    phases = competition.phases.select_related("split__track__competition")
+    return {
+        "slug": competition.slug,
+        "title": competition.title,
+        "summary": competition.summary,
+        "url": absolute_url(request, competition.get_absolute_url()),
+        "team": team.name if team else None,
+        "phases": [_describe_phase(request, phase) for phase in phases],
+    }
+
+
+def _describe_phase(request: HttpRequest, phase: Phase) -> dict[str, object]:
+    return {
+        "slug": phase.slug,
+        "title": phase.title,
+        "benchmark": phase.split.track.benchmark_name,
+        "state": phase.state,
+        "opens_at": phase.opens_at,
+        "closes_at": phase.closes_at,
+        "daily_quota": phase.daily_quota,
+        "total_quota": phase.total_quota,
+        "feedback": phase.feedback,
+        "selection": phase.selection,
+        "primary": phase.ranking_metric,
+        "as_percent": phase.benchmark.as_percent,
+        "downloads": _downloads(request, phase),
+    }
+
+
+def _downloads(request: HttpRequest, phase: Phase) -> dict[str, str | None] | None:
+    if phase.is_archived or not can_view_inputs(request.user, phase.split):
+        return None
+
+    def address(name: str) -> str:
+        return absolute_url(request, reverse(f"api:get_{name}", args=[phase.competition.slug, phase.slug]))
+
+    return {
+        "template": address("template"),
+        "inputs": address("inputs"),
+        "images": address("images") if phase.split.images.exists() else None,
+    }

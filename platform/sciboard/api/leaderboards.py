@@ -1,0 +1,97 @@
+from typing import Literal
+
+from django.http import HttpRequest, HttpResponse
+from ninja import Field, Query, Router, Schema
+
+from leaderboard.freshness import current_phase
+from leaderboard.ranking import Row
+from leaderboard.responses import reusable, version_of
+from leaderboard.viewing import board_in_view
+from sciboard.accounts.api_auth import TOKEN_IS_OPTIONAL, anyone
+from sciboard.api.errors import errors
+from sciboard.api.paging import PageOut, Paging
+from sciboard.competitions.models import Part, Phase
+from sciboard.competitions.rules import shown_part
+
+router = Router(auth=anyone, tags=["Leaderboards"])
+
+
+class RowOut(Schema):
+    name: str
+    kind: Literal["team", "human", "baseline"]
+    rank: int | None
+    metrics: dict[str, float | None]
+    interval: tuple[float, float] | None
+    rank_range: tuple[int, int] | None = Field(
+        description="The ranks that it may truly have among the top 50."
+    )
+    group: int | None = Field(description="Every team of a group really beats every team of a later one.")
+    contrastive: bool
+    method: str
+    source: str
+
+
+class SliceOut(Schema):
+    key: str
+    breakdown: str
+    name: str
+    items: int | None
+
+
+class BoardOut(PageOut):
+    rows: list[RowOut]
+    primary: str
+    columns: list[str]
+    hidden: bool
+    part: Part
+    selection: Phase.Selection
+    slices: list[SliceOut]
+
+
+class View(Paging):
+    slice: str = Field("", description="The `key` of one of `slices`: figures and ranks within it.")
+    q: str = Field("", description="Keep the teams whose names contain this.")
+    sort: str = Field("", description="One of `columns`, or `name`. A leading `-` reverses the order.")
+
+
+@router.get(
+    "/competitions/{slug}/phases/{phase}/leaderboard",
+    response={200: BoardOut, 304: None, **errors(401, 404, 422, 429)},
+    openapi_extra=TOKEN_IS_OPTIONAL,
+)
+def get_leaderboard(request: HttpRequest, slug: str, phase: str, view: Query[View]) -> HttpResponse:
+    """Best first. While the phase hides its board, `hidden` is true and there are no rows.
+
+    Send the `ETag` back as `If-None-Match`, and the answer is 304 until the board changes.
+    """
+    found = current_phase(request.user, slug, phase)
+
+    def answer() -> HttpResponse:
+        board = board_in_view(request.user, found, view.model_dump())
+        described = {
+            **view.of(board.rows if board else [], _describe),
+            "primary": found.ranking_metric,
+            "columns": [column.key for column in board.columns] if board else [],
+            "hidden": board is None,
+            "part": shown_part(found),
+            "selection": found.selection,
+            "slices": board.categories if board else [],
+        }
+        return HttpResponse(BoardOut.model_validate(described).model_dump_json(), "application/json")
+
+    return reusable(request, version_of(found), answer)
+
+
+def _describe(row: Row) -> dict[str, object]:
+    return {
+        "name": row.name,
+        "kind": row.kind,
+        "rank": row.rank,
+        "metrics": row.values,
+        "interval": row.interval,
+        "rank_range": row.rank_range,
+        "group": row.group,
+        "contrastive": row.is_contrastive,
+        "method": row.method,
+        "source": row.source,
+    }

@@ -1,0 +1,88 @@
+"""What the API says of submissions."""
+
+from dataclasses import asdict
+from datetime import datetime
+from typing import Literal
+
+from django.http import HttpRequest
+from ninja import Field, Schema
+
+from sciboard.api.paging import PageOut
+from sciboard.submissions.models import Evaluation, Submission
+from sciboard.submissions.status import current_evaluation, score_shown_to, status_of, wait_of
+from sciboard.web.addresses import absolute_url
+
+
+class ProgressOut(Schema):
+    place: int | None = Field(description="In the queue, from 1. Null once scoring has begun.")
+    reason: str = Field(description="What holds the queue up, or the step that scoring is at.")
+    percent: int | None
+
+
+class SubmissionOut(Schema):
+    id: int
+    status: Literal["queued", "running", "scored", "failed", "withdrawn"]
+    metrics: dict[str, float | None] | None
+    warnings: list[str]
+    error: str | None
+    progress: ProgressOut | None
+    competition: str
+    phase: str
+    number: int
+    received_at: datetime
+    sha256: str
+    name: str
+    description: str
+    link: str
+    is_primary: bool
+    url: str
+
+
+class SubmissionsOut(PageOut):
+    rows: list[SubmissionOut]
+
+
+class QuotaOut(Schema):
+    remaining: int | None = Field(description="Uploads that the quota allows now. Null means no limit.")
+    left_today: int | None
+    left_in_total: int | None
+    extras_left: int
+    resets_at: datetime
+    closes_at: datetime | None = Field(description="The team's own deadline.")
+
+
+class CheckOut(Schema):
+    items: int
+    predicted: int
+    id_field: str
+    prediction_field: str
+    warnings: list[str]
+
+
+def describe_submission(request: HttpRequest, submission: Submission) -> dict[str, object]:
+    evaluation, status = current_evaluation(submission), status_of(submission)
+    score = score_shown_to(request.user, submission) if status == "scored" else None
+    return {
+        "id": submission.pk,
+        "status": status,
+        "metrics": score.metrics if score else None,
+        "warnings": submission.warnings + (evaluation.warnings if evaluation else []),
+        "error": evaluation.error if evaluation and status == "failed" else None,
+        "progress": _progress(evaluation) if evaluation and status in Evaluation.UNFINISHED else None,
+        "competition": submission.phase.competition.slug,
+        "phase": submission.phase.slug,
+        "number": submission.number,
+        "received_at": submission.received_at,
+        "sha256": submission.sha256,
+        "name": submission.name,
+        "description": submission.description,
+        "link": submission.link,
+        "is_primary": submission.is_primary,
+        "url": absolute_url(request, submission.get_absolute_url()),
+    }
+
+
+def _progress(evaluation: Evaluation) -> dict[str, object]:
+    if evaluation.status == Evaluation.Status.QUEUED:
+        return asdict(wait_of(evaluation))
+    return {"place": None, "reason": evaluation.step, "percent": evaluation.percent}

@@ -1,0 +1,68 @@
+"""Who may see a competition, its data and its scores."""
+
+from django.db.models import Q, QuerySet
+
+from sciboard.accounts.models import User, Viewer
+from sciboard.accounts.rules import can_create_competitions
+from sciboard.competitions.models import Competition, Part, Phase, Split
+
+#: A score over fewer items than this says too much about their hidden answers.
+SMALLEST_SHOWN_SLICE = 30
+
+
+def is_organizer(viewer: Viewer, competition: Competition) -> bool:
+    if not viewer.is_authenticated:
+        return False
+    return viewer.is_superuser or competition.organizers.filter(pk=viewer.pk).exists()
+
+
+def organized_by(user: User) -> QuerySet[Competition]:
+    return Competition.objects.all() if user.is_superuser else user.organized.all()
+
+
+def can_organize(viewer: Viewer) -> bool:
+    return can_create_competitions(viewer) or (viewer.is_authenticated and viewer.organized.exists())
+
+
+def can_view_competition(viewer: Viewer, competition: Competition) -> bool:
+    return competition.visibility != Competition.Visibility.DRAFT or is_organizer(viewer, competition)
+
+
+def can_view_inputs(viewer: Viewer, split: Split) -> bool:
+    """A split's ids, questions and images stay back until one of its phases has opened."""
+    if not can_view_competition(viewer, split.track.competition):
+        return False
+    return any(phase.state != "upcoming" for phase in split.phases.all()) or can_view_gold(viewer, split)
+
+
+def can_view_gold(viewer: Viewer, split: Split) -> bool:
+    """Also decides who sees per-item results, from which the gold follows."""
+    return split.gold_is_public or is_organizer(viewer, split.track.competition)
+
+
+def has_seen_hidden_gold(user: User, competition: Competition) -> bool:
+    """Whether they were shown gold that was hidden then, or is hidden now."""
+    hidden = Q(was_hidden=True) | Q(split__gold_is_public=False)
+    return user.gold_viewings.filter(hidden, split__track__competition=competition).exists()
+
+
+def can_explore(viewer: Viewer, phase: Phase) -> bool:
+    return not phase.is_archived and can_view_inputs(viewer, phase.split)
+
+
+def board_is_public(phase: Phase) -> bool:
+    return phase.feedback == Phase.Feedback.PUBLIC or phase.is_revealed
+
+
+def can_view_board(viewer: Viewer, phase: Phase) -> bool:
+    return board_is_public(phase) or is_organizer(viewer, phase.competition)
+
+
+def can_view_own_scores(viewer: Viewer, phase: Phase) -> bool:
+    """The scores of the submissions that the viewer may see, and which of them is best."""
+    return phase.feedback == Phase.Feedback.OWN or can_view_board(viewer, phase)
+
+
+def shown_part(phase: Phase) -> Part:
+    """The items behind every figure of the phase, for organizers too."""
+    return phase.parts[-1] if phase.is_revealed else phase.parts[0]

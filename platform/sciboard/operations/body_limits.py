@@ -1,0 +1,122 @@
+"""What happens to a request's body before any view sees it."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from tempfile import SpooledTemporaryFile
+from typing import BinaryIO, cast
+
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, UnreadablePostError
+from django.http.multipartparser import MultiPartParserError
+from django.template.defaultfilters import filesizeformat
+from django.utils.deprecation import MiddlewareMixin
+from gunicorn.http.errors import ParseException  # type: ignore[import-untyped]
+
+from sciboard.accounts.api_auth import sender_of
+from sciboard.competitions.rules import can_organize
+from sciboard.web.errors import error_response
+from sciboard.web.odd_input import replace_nul_in
+from sciboard.web.requests import is_api
+from scoring import Limits
+
+_FORM_OVERHEAD = 64 * 1024
+_PIECE_BYTES = 64 * 1024
+_DRAIN_SECONDS = 120.0
+_OVERSIZED_DRAIN_SECONDS = 1.0
+
+
+class BodySizeMiddleware(MiddlewareMixin):
+    """Refuses a body that is too large before it is stored, and reads what a view left unread."""
+
+    def process_request(self, request: HttpRequest) -> None:
+        if _is_chunked(request):
+            # Django takes a body of unknown length for an empty one.
+            request._stream = request.META["wsgi.input"]
+
+    def process_view(self, request: HttpRequest, view: object, *_: object) -> HttpResponse | None:
+        if request.method != "POST" or (is_api(request) and not sender_of(request)):
+            # No view reads such a body.
+            return None
+        try:
+            return _read_form(request, view)
+        except (RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent):
+            detail = (
+                f"A form may have {settings.DATA_UPLOAD_MAX_NUMBER_FILES} files, "
+                f"{settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,} fields and "
+                f"{_in_words(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)} of text."
+            )
+            return error_response(request, 413, detail)
+        # The last two come from a part whose header names an unusable encoding.
+        except (MultiPartParserError, UnreadablePostError, LookupError, ValueError):
+            return error_response(request, 400, "The form is malformed or cut short. Send it again.")
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        """Many clients read no answer until they have sent everything, and would see a broken pipe."""
+        if (length := _body_length(request)) or _is_chunked(request):
+            is_bounded = 0 < length <= settings.LIMITS.upload_bytes + _FORM_OVERHEAD
+            give_up = time.monotonic() + (_DRAIN_SECONDS if is_bounded else _OVERSIZED_DRAIN_SECONDS)
+            with suppress(UnreadablePostError):
+                while time.monotonic() < give_up and _next_piece(request._stream):
+                    pass
+        return response
+
+
+def _read_form(request: HttpRequest, view: object) -> HttpResponse | None:
+    limit, advice = _limit_on(request, view)
+    with _measured(request, most=limit + _FORM_OVERHEAD) as length:
+        if length > limit + _FORM_OVERHEAD:
+            return error_response(request, 413, f"The upload is larger than {_in_words(limit)}{advice}")
+        replace_nul_in(request.POST)
+    return None
+
+
+def _limit_on(request: HttpRequest, view: object) -> tuple[int, str]:
+    """The most bytes, and how the sentence that refuses more goes on."""
+    if not (sender := sender_of(request)):
+        return settings.DATA_UPLOAD_MAX_MEMORY_SIZE, ", and you are signed out. Sign in, and send it again."
+    name = "unpacked_bytes" if hasattr(view, "accepts_datasets") and can_organize(sender) else "upload_bytes"
+    advice = f" ({Limits.variable(name)}). Compress it, or keep only the ids and the answers."
+    return getattr(settings.LIMITS, name), advice
+
+
+@contextmanager
+def _measured(request: HttpRequest, *, most: int) -> Iterator[int]:
+    """The body's length. One that states none is set aside until it ends, or has more than `most` bytes."""
+    if not _is_chunked(request):
+        yield _body_length(request)
+        return
+    source = request._stream
+    with SpooledTemporaryFile(settings.FILE_UPLOAD_MAX_MEMORY_SIZE + 2 * _PIECE_BYTES) as copy:
+        while copy.tell() <= most and (piece := _next_piece(source)):
+            copy.write(piece)
+        length = copy.tell()
+        copy.seek(0)
+        request._stream, request.META["CONTENT_LENGTH"] = cast(BinaryIO, copy), str(length)
+        try:
+            yield length
+        finally:
+            request._stream = source
+            del request.META["CONTENT_LENGTH"]
+
+
+def _next_piece(source: BinaryIO) -> bytes:
+    """Not through `request.read`, after which Django would parse no form."""
+    try:
+        return source.read(_PIECE_BYTES)
+    except (OSError, ParseException) as error:
+        raise UnreadablePostError from error
+
+
+def _is_chunked(request: HttpRequest) -> bool:
+    return "chunked" in request.META.get("HTTP_TRANSFER_ENCODING", "").lower()
+
+
+def _body_length(request: HttpRequest) -> int:
+    length = request.META.get("CONTENT_LENGTH") or ""
+    return int(length) if length.isdecimal() else 0
+
+
+def _in_words(size: int) -> str:
+    return filesizeformat(size).replace("\xa0", " ")

@@ -1,0 +1,66 @@
+"""The programs that make up a site."""
+
+import socket
+import sys
+
+from django.conf import settings
+
+from sciboard.celery import LANE_VARIABLE
+from sciboard.operations.supervisor import Program
+
+# -P keeps the working folder, which may hold anything, off the import path.
+_PYTHON = [sys.executable, "-P", "-m"]
+# One process uses every core for BERTScore. Two quick ones mean that a file that hangs blocks nobody.
+_PROCESSES_BY_LANE = {"model": 1, "quick": 2}
+# Only BERTScore gains from more, and idle BLAS threads spin.
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
+
+
+def web_server(listener: socket.socket) -> Program:
+    """The supervisor keeps the socket, so connections wait through a restart instead of failing."""
+    return Program(
+        "web server",
+        [
+            *_PYTHON,
+            "gunicorn",
+            f"--bind=fd://{listener.fileno()}",
+            f"--workers={settings.WEB_PROCESSES}",
+            "--threads=12",
+            "--preload",
+            "--graceful-timeout=5",
+            "--no-control-socket",
+            "--log-level=warning",
+            "sciboard.wsgi",
+        ],
+        # glibc would give each thread a heap, and keep in it the most that the thread ever needed.
+        environment={**_ONE_THREAD, "MALLOC_ARENA_MAX": "1"},
+        inherited_files=[listener.fileno()],
+    )
+
+
+def workers() -> list[Program]:
+    return [
+        Program(
+            f"{lane} worker",
+            [
+                *_PYTHON,
+                "celery",
+                "--app=sciboard.celery",
+                "--quiet",
+                "worker",
+                f"--queues={lane}",
+                f"--hostname={lane}@%h",
+                "--pool=prefork",
+                f"--concurrency={processes}",
+                "--without-gossip",
+                "--without-mingle",
+                "--without-heartbeat",
+            ],
+            environment={LANE_VARIABLE: lane, "CELERY_SKIP_CHECKS": "1"},
+        )
+        for lane, processes in _PROCESSES_BY_LANE.items()
+    ]
+
+
+def sweeper() -> Program:
+    return Program("sweeper", [*_PYTHON, "django", "sweeper"], environment=_ONE_THREAD)

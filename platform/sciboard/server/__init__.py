@@ -1,1 +1,0 @@
-"""Starting and keeping alive the processes of a site."""

@@ -1,0 +1,25 @@
+"""An item's image. It is served from here because a place in a study opens it too."""
+
+from django.core.files.storage import default_storage
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.views.decorators.cache import cache_control
+
+from sciboard.competitions.downloads import image_bytes
+from sciboard.competitions.models import Image
+from sciboard.studies.rules import can_view_image
+from scoring.datasets import bounded_image
+
+_THUMBNAIL_PIXELS = 480
+
+
+@cache_control(private=True, max_age=3600)
+def image(request: HttpRequest, alias: str) -> HttpResponseBase:
+    """With `?thumbnail`, a small copy."""
+    found = get_object_or_404(Image.objects.select_related("split__track__competition"), alias=alias)
+    if not can_view_image(request.user, found):
+        raise Http404
+    if "thumbnail" not in request.GET or max(found.width, found.height) <= _THUMBNAIL_PIXELS:
+        return FileResponse(default_storage.open(found.file), content_type=found.content_type, filename=alias)
+    thumbnail = bounded_image(image_bytes(found), _THUMBNAIL_PIXELS)
+    return HttpResponse(thumbnail.data, content_type=thumbnail.content_type)

@@ -1,0 +1,131 @@
+"""The pages of the people who judge."""
+
+from dataclasses import replace
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db.models import Count
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+
+from sciboard.accounts.requests import SignedInRequest
+from sciboard.competitions.item_display import ItemDisplay, item_displays
+from sciboard.competitions.rules import is_organizer
+from sciboard.errors import Declined
+from sciboard.studies import people
+from sciboard.studies.human_performance import ABSTENTIONS
+from sciboard.studies.judging import judge
+from sciboard.studies.judgment_forms import FORMS, JudgmentForm
+from sciboard.studies.models import Assignment, Person, Study
+from sciboard.studies.rules import is_kept_from_study, study_places
+from sciboard.submissions.stored import load_predictions
+from sciboard.web.forms import errors_shown_on
+
+
+@never_cache
+@login_required
+def own_studies(request: SignedInRequest) -> HttpResponse:
+    places = study_places(request.user)
+    context = {
+        "places": places.annotate(dealt=Count("assignments"), done=Count("assignments__judged_at")).order_by(
+            "-pk"
+        ),
+        "invitations": people.invitations_for(request.user),
+    }
+    return render(request, "studies/own.html", context)
+
+
+@never_cache
+def invitation_page(request: HttpRequest, key: str) -> HttpResponse:
+    person, viewer = get_object_or_404(Person, key=key), request.user
+    if person.user == viewer:
+        return redirect("study", person.study_id)
+    if not people.open_invitations().contains(person):
+        return render(request, "studies/invitation.html", status=410)
+    if request.method == "POST" and viewer.is_authenticated:
+        try:
+            people.accept(person=person, user=viewer)
+        except Declined as reason:
+            messages.error(request, str(reason))
+        else:
+            return redirect("study", person.study_id)
+    return render(request, "studies/invitation.html", {"study": person.study})
+
+
+@never_cache
+@login_required
+def start_page(request: SignedInRequest, pk: int) -> HttpResponse:
+    person = _place(request, pk)
+    assignments = list(person.assignments.defer("judgment"))
+    unfinished = [one for one in assignments if not one.judged_at]
+    context = {
+        "study": person.study,
+        "assignments": assignments,
+        "unfinished": unfinished,
+        "done": len(assignments) - len(unfinished),
+        "is_organizer": is_organizer(request.user, person.study.competition),
+    }
+    return render(request, "studies/start.html", context)
+
+
+@never_cache
+@login_required
+def item_page(request: SignedInRequest, study_pk: int, pk: int) -> HttpResponse:
+    person = _place(request, study_pk)
+    assignment = get_object_or_404(person.assignments, pk=pk)
+    study = assignment.study = person.study
+    own = person.assignments.all()
+    form = FORMS[study.kind](request.POST if request.method == "POST" else None, assignment)
+    if form.is_valid() and _saved(form, assignment, person):
+        unfinished = own.filter(judged_at=None)
+        following = unfinished.filter(pk__gt=pk).first() or unfinished.first()
+        return redirect(following) if following else redirect("study", study.pk)
+    number = own.filter(pk__lte=pk).count()
+    context = {
+        "study": study,
+        "assignment": assignment,
+        "form": form,
+        "item": _display(assignment, number),
+        "number": number,
+        "progress": own.aggregate(dealt=Count("pk"), done=Count("judged_at")),
+        "previous": own.filter(pk__lt=pk).last(),
+        "following": own.filter(pk__gt=pk).first(),
+    }
+    if not study.shows_gold:
+        saved = assignment.judgment.get("abstention", "")
+        context |= {"abstentions": ABSTENTIONS, "abstention": ABSTENTIONS.get(saved)}
+    if study.run:
+        context["gold"] = assignment.item.answers
+        context["answers"] = load_predictions(study.run).answers.get(assignment.item_id, ())
+    return render(request, "studies/item.html", context)
+
+
+def _place(request: SignedInRequest, study_pk: int) -> Person:
+    person = get_object_or_404(study_places(request.user), study=get_object_or_404(Study, pk=study_pk))
+    if is_kept_from_study(request.user, person.study):
+        raise Http404
+    return person
+
+
+def _saved(form: JudgmentForm, assignment: Assignment, person: Person) -> bool:
+    with errors_shown_on(form):
+        judge(
+            assignment=assignment,
+            person=person,
+            judgment=form.judgment(),
+            version=form.cleaned_data["version"],
+        )
+        return True
+    # Having been told, the person may overwrite what another tab saved.
+    form.data = form.data.copy()
+    form.data["version"] = assignment.version
+    return False
+
+
+def _display(assignment: Assignment, number: int) -> ItemDisplay:
+    """Under its number, since an id can hint at the answer. An answer form lists the options itself."""
+    study = assignment.study
+    [display] = item_displays(study.split, [assignment.item])
+    view = display.view if study.shows_gold else replace(display.view, options=())
+    return replace(display, id=str(number), view=view)

@@ -1,1 +1,0 @@
-"""The pages of a study: for its organizers, and for its people."""

@@ -1,0 +1,38 @@
+"""A team's own page: its runs, members and invitations."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+
+from sciboard.accounts.requests import SignedInRequest
+from sciboard.competitions.lookup import find_competition
+from sciboard.submissions.history import history_of
+from sciboard.teams import terms
+from sciboard.teams.membership import captain_of
+from sciboard.teams.rules import team_of
+from sciboard.teams.views import founding_page
+
+
+@never_cache
+@login_required
+def team_page(request: SignedInRequest, slug: str) -> HttpResponse:
+    competition = find_competition(request.user, slug)
+    team = team_of(request.user, competition)
+    if team is None:
+        return founding_page(request, competition)
+    phases = competition.phases.filter(is_archived=False).select_related("split__track")
+    context = {
+        "competition": competition,
+        "team": team,
+        "histories": [history_of(request.user, team, phase) for phase in phases],
+        "members": [
+            (membership, terms.acceptance_of(membership.user, competition))
+            for membership in team.memberships.select_related("user")
+        ],
+        "is_captain": captain_of(team) == request.user,
+        "invitations": team.invitations.open(),
+        "terms_version": terms.version_to_accept(request.user, competition),
+        "acceptances": competition.acceptances.filter(user=request.user),
+    }
+    return render(request, "teams/team.html", context)

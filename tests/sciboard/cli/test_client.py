@@ -1,0 +1,49 @@
+import httpx
+import pytest
+
+from sciboard.cli.client import RemoteSite, SiteRefused, SiteUnavailable
+
+LIMITED = httpx.Response(429, headers={"Retry-After": "7"}, json={"detail": "Rate limit"})
+
+
+@pytest.fixture
+def slept(monkeypatch):
+    seconds = []
+    monkeypatch.setattr("time.sleep", seconds.append)
+    return seconds
+
+
+@pytest.fixture
+def submit(monkeypatch, tmp_path):
+    """Submits to a site that gives these answers in turn."""
+    (file := tmp_path / "run.csv").write_text("id,prediction")
+
+    def submit(*answers):
+        waiting = iter(answers)
+
+        def answer(transport, request):
+            assert b"id,prediction" in request.read()
+            return next(waiting)
+
+        monkeypatch.setattr(httpx.HTTPTransport, "handle_request", answer)
+        return RemoteSite(httpx.URL("http://127.0.0.1"), "token", print).submit("task", "test", file, {})
+
+    return submit
+
+
+def test_a_rate_limit_is_waited_out(submit, slept, capsys):
+    assert submit(LIMITED, LIMITED, httpx.Response(202, json={"id": 1})) == {"id": 1}
+    assert slept == [7, 7]
+    assert "again in 7 s" in capsys.readouterr().out
+
+
+def test_a_used_quota_is_not(submit, slept):
+    with pytest.raises(SiteRefused, match="quota"):
+        submit(httpx.Response(429, json={"detail": "The quota is used."}))
+    assert slept == []
+
+
+def test_the_waiting_ends_after_ten_minutes(submit, slept):
+    with pytest.raises(SiteUnavailable, match="rate of requests"):
+        submit(*[LIMITED] * 100)
+    assert sum(slept) == 595
