@@ -14,6 +14,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+import uuid
 from collections.abc import Iterator
 from datetime import timedelta
 from pathlib import Path
@@ -60,6 +61,7 @@ def predictions(items: int, right: str, wrong: str, accuracy: float) -> bytes:
 def fill(slug: str, teams: int) -> None:
     """Grade a few files for real, and give each team copies of those near its own skill."""
     from sciboard.competitions.changes import refresh_boards
+    from sciboard.jobs.models import Job
     from sciboard.submissions.models import Evaluation, Score, Submission
     from sciboard.teams.models import Team
     from tests.support.builders import make_phase, make_team, submit, upload_of, work
@@ -71,7 +73,7 @@ def fill(slug: str, teams: int) -> None:
     work()
     graded = list(
         Score.objects.filter(evaluation__submission__phase=phase)
-        .select_related("evaluation__submission")
+        .select_related("evaluation__submission", "evaluation__job")
         .order_by("evaluation__submission")
     )
     draw = random.Random(teams)
@@ -87,9 +89,10 @@ def fill(slug: str, teams: int) -> None:
             )
             for number, score in enumerate(scores, start=1)
         )
+        jobs = Job.objects.bulk_create(copied(score.evaluation.job, key=uuid.uuid4()) for score in scores)
         evaluations = Evaluation.objects.bulk_create(
-            copied(score.evaluation, submission_id=submission.pk)
-            for score, submission in zip(scores, submissions, strict=True)
+            copied(score.evaluation, submission_id=submission.pk, job_id=job.pk)
+            for score, submission, job in zip(scores, submissions, jobs, strict=True)
         )
         Score.objects.bulk_create(
             copied(score, evaluation_id=evaluation.pk)

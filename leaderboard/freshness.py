@@ -45,7 +45,7 @@ def _competitions() -> QuerySet[Any, Any]:
 
 
 def _unscored_by_phase() -> QuerySet[Any, Any]:
-    unscored = Evaluation.objects.filter(status__in=Evaluation.UNFINISHED, is_rescoring=False)
+    unscored = Evaluation.objects.unfinished().filter(is_rescoring=False)
     return unscored.values_list("submission__phase").annotate(Count("pk")).order_by()
 
 

@@ -16,9 +16,9 @@ from leaderboard.rules import slice_rule
 from leaderboard.table import lay_out_for_screen
 from leaderboard.viewing import board_in_view
 from sciboard.competitions.models import Phase
+from sciboard.competitions.preparing import lane_of
 from sciboard.competitions.rules import board_is_public, can_view_board, is_organizer
-from sciboard.submissions.scheduling import lane_of
-from sciboard.submissions.status import Wait, lane_wait
+from sciboard.jobs.queueing import Wait, lane_wait
 from sciboard.teams.rules import team_of
 
 ROWS_ON_A_PAGE = 100

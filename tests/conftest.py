@@ -1,4 +1,10 @@
-pytest_plugins = ["tests.model_cache", "tests.support.site", "tests.support.browser", "tests.support.servers"]
+pytest_plugins = [
+    "tests.model_cache",
+    "tests.support.site",
+    "tests.support.browser",
+    "tests.support.servers",
+    "tests.support.mail_server",
+]
 
 
 def pytest_make_parametrize_id(val, argname):

@@ -62,12 +62,12 @@ def recoveries(strikes):
 
 
 def seconds_to_score(strike, upload):
-    scored = Evaluation.objects.filter(submission=upload.submission_id, status="scored").first()
-    return (scored.finished_at - strike.at).total_seconds() if scored else math.inf
+    scored = Evaluation.objects.scored().filter(submission=upload.submission_id).first()
+    return (scored.job.finished_at - strike.at).total_seconds() if scored else math.inf
 
 
 def _scored_once(upload, submission):
-    statuses = list(submission.evaluations.values_list("status", flat=True))
+    statuses = [evaluation.status for evaluation in submission.evaluations.all()]
     metrics = list(Score.objects.filter(evaluation__submission=submission).values_list("metrics", flat=True))
     if (statuses, metrics, submission.charge) != (["scored"], [{"accuracy": upload.right / ITEMS}], "quota"):
         yield f"{upload.mark} has {upload.right} right, and got {statuses}, {metrics}, {submission.charge}."

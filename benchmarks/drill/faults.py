@@ -13,8 +13,8 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from benchmarks.drill.teams import Upload
-from sciboard.submissions.models import Evaluation
-from sciboard.submissions.scheduling import wake
+from sciboard.jobs.broker import announce
+from sciboard.jobs.models import Job
 from tests.support.marked_grader import WEB, Hold
 from tests.support.servers import Postgres, Redis
 from tests.support.site import Site, end_survivors, eventually
@@ -100,19 +100,18 @@ def kill_supervisor(strike):
 def deliver_twice(strike):
     """Messages delivered twice"""
     with strike.scoring():
-        for _ in range(4):
-            wake("quick")
+        announce("quick", 4)
         strike.follow()
 
 
 def pause_worker(strike):
     """A worker child paused past its lease"""
     with strike.scoring() as child:
-        running = Evaluation.objects.get(submission=strike.victim.submission_id)
+        running = Job.objects.get(evaluation__submission=strike.victim.submission_id)
         _suspend_between_writes(child)
         try:
             strike.follow()
-            eventually(lambda: not Evaluation.objects.filter(lease=running.lease).exists())
+            eventually(lambda: not Job.objects.filter(lease=running.lease).exists())
         finally:
             child.resume()
 

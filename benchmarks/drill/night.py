@@ -47,7 +47,7 @@ def run_night(site, holds, postgres, redis, *, teams, seconds, seed):
     for team in sending:
         team.result()
     with suppress(AssertionError):
-        eventually(lambda: not Evaluation.objects.filter(status__in=Evaluation.UNFINISHED).exists(), 90)
+        eventually(lambda: not Evaluation.objects.unfinished().exists(), 90)
 
     raced = list(chain(*racing))
     exempt = [upload for strike in strikes.values() for upload in (strike.victim, strike.follower)]

@@ -19,7 +19,7 @@ from sciboard.competitions.lookup import find_phase
 from sciboard.competitions.models import Part, Phase
 from sciboard.competitions.rules import can_explore, can_view_gold
 from sciboard.review.rules import can_report_gold
-from sciboard.submissions.references import scored_positions
+from sciboard.submissions.samples import scored_positions
 
 # Each run on a page costs a reading of its file.
 _RUNS_IN_THE_LIST = 4

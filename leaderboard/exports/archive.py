@@ -29,6 +29,9 @@ from sciboard.submissions.closing import unsettled
 from sciboard.submissions.models import Score
 from sciboard.teams.models import Team
 from sciboard.web.downloads import zip_chunks
+from scoring.benchmark import Progress, no_progress
+
+ANY_ORGANIZER = User(is_superuser=True)
 
 
 def caveats(competition: Competition) -> Iterator[str]:
@@ -42,29 +45,33 @@ def caveats(competition: Competition) -> Iterator[str]:
             yield f"The phase {phase.slug} is not finished, so its leaderboard can still change."
 
 
-def archive_members(viewer: Viewer, competition: Competition, address: str) -> Iterator[tuple[str, bytes]]:
-    """Each file's path and content, for a viewer who may read the archive."""
-    return _with_checksums(_plan(viewer, competition, address))
+def archive_chunks(
+    viewer: Viewer, competition: Competition, address: str, progress: Progress
+) -> Iterator[bytes]:
+    """The zip, for a viewer who may read the archive."""
+    progress("Listing the runs", 0, 0)
+    return zip_chunks(_with_checksums(_plan(viewer, competition, address), progress))
 
 
-def write_archive(*, competition: Competition, target: Path) -> None:
+def write_archive(*, competition: Competition, target: Path, progress: Progress = no_progress) -> None:
     """The organizers' archive. A failure leaves no half of one behind."""
     if target.exists():
         raise Declined(f"{target} exists already. Choose another name.")
     address = settings.SITE_URL and settings.SITE_URL + competition.get_absolute_url()
-    members = archive_members(User(is_superuser=True), competition, address)
+    chunks = archive_chunks(ANY_ORGANIZER, competition, address, progress)
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
         with target.open("wb") as file:
-            file.writelines(zip_chunks(members))
+            file.writelines(chunks)
     except BaseException:
         target.unlink(missing_ok=True)
         raise
 
 
-def _with_checksums(files: Files) -> Iterator[tuple[str, bytes]]:
+def _with_checksums(files: Files, progress: Progress) -> Iterator[tuple[str, bytes]]:
     checksums = []
-    for path, read in files.items():
+    for done, (path, read) in enumerate(files.items()):
+        progress("Packing the archive", done, len(files))
         content = read()
         checksums.append(f"{hashlib.sha256(content).hexdigest()}  {path}\n")
         yield path, content

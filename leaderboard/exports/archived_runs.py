@@ -8,15 +8,15 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
-from django.core.files.storage import default_storage
 from django.utils.text import slugify
 
 from sciboard.competitions.gold import load_gold
 from sciboard.competitions.inputs import gold_record
 from sciboard.competitions.models import GoldVersion, Part, Phase
+from sciboard.config.storage import load_bytes
 from sciboard.spreadsheets import item_scores_csv
 from sciboard.submissions.models import Evaluation, Score, Submission
-from sciboard.submissions.references import is_sampled, scored_positions
+from sciboard.submissions.samples import is_sampled, scored_positions
 from sciboard.submissions.stored import load_item_scores
 from scoring.benchmarks.options import resolve_options
 
@@ -38,6 +38,8 @@ class ArchivedRun:
         """Add its files, and return its entry in the manifest."""
         phase, evaluation = self.phase, self.evaluation
         submission, gold = evaluation.submission, evaluation.gold
+        # Shared, so that no run asks the database for its own.
+        submission.phase = phase
         gold_folder = f"gold/{phase.split.track.slug}/{phase.split.name}/v{gold.number}"
         stem = f"{submission.pk}-{slugify(self.name)[:40] or 'run'}"
         # The rest of an uploaded file's name is the team's own business.
@@ -48,7 +50,7 @@ class ArchivedRun:
             "item_scores": f"phases/{phase.slug}/item-scores/{stem}-{evaluation.pk}.csv",
         }
         files[paths["gold"]] = partial(_gold_file, phase, gold)
-        files[paths["predictions"]] = partial(_stored, submission.file)
+        files[paths["predictions"]] = partial(load_bytes, submission.file)
         files[paths["item_scores"]] = self._item_scores
         sample = f"{stem}-sample-" if is_sampled(submission) else ""
         if sample or self.score.part != Part.ALL:
@@ -81,8 +83,7 @@ class ArchivedRun:
         return shlex.join([*words, "--allow-partial", "--json"])
 
     def _item_scores(self) -> bytes:
-        # Fetched anew, so that the runs of a large archive do not all keep their scores in memory.
-        scores = load_item_scores(Evaluation.objects.get(pk=self.evaluation.pk))
+        scores = load_item_scores(self.evaluation)
         gold = load_gold(self.evaluation.gold)
         asked = scored_positions(self.evaluation.submission, Part.ALL, gold)
         return item_scores_csv(self.phase.benchmark, gold.ids, scores, asked).encode()
@@ -96,9 +97,3 @@ def _gold_file(phase: Phase, version: GoldVersion) -> bytes:
 def _ids_file(submission: Submission, version: GoldVersion, part: Part) -> bytes:
     gold = load_gold(version)
     return "".join(f"{gold.ids[at]}\n" for at in scored_positions(submission, part, gold)).encode()
-
-
-def _stored(name: str) -> bytes:
-    with default_storage.open(name) as file:
-        content: bytes = file.read()
-    return content

@@ -4,7 +4,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils.text import slugify
 
-from leaderboard.exports.archive import archive_members
+from leaderboard.exports.archive_job import archive_download
 from leaderboard.exports.board_sheets import board_sheet, result_sheet
 from leaderboard.exports.formats import FORMATS
 from leaderboard.exports.run_sheets import run_sheet
@@ -16,8 +16,8 @@ from leaderboard.runs.lookup import find_run
 from leaderboard.slices import breakdown_table
 from leaderboard.viewing import board_in_view
 from sciboard.competitions.lookup import find_competition, find_phase
-from sciboard.web.addresses import absolute_url
-from sciboard.web.downloads import attachment, zip_attachment
+from sciboard.jobs.downloads import download_response
+from sciboard.web.downloads import attachment
 
 
 def board_file(request: HttpRequest, slug: str, phase_slug: str, suffix: str) -> HttpResponse:
@@ -52,8 +52,8 @@ def archive_file(request: HttpRequest, slug: str) -> HttpResponseBase:
     competition = find_competition(request.user, slug)
     if not can_view_archive(request.user, competition):
         raise Http404
-    address = absolute_url(request, competition.get_absolute_url())
-    return zip_attachment(f"{slug}-archive.zip", archive_members(request.user, competition, address))
+    download = archive_download(request, competition)
+    return download_response(download, download.title, "application/zip")
 
 
 def _download(sheet: Sheet | None, name: str, suffix: str) -> HttpResponse:

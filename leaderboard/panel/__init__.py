@@ -1,1 +1,1 @@
-"""The pages of the organizer panel that show boards: correcting gold, and freezing results."""
+"""The pages of the organizer panel that need boards: correcting gold, freezing results, and the archive."""

@@ -14,18 +14,20 @@ from leaderboard.panel.freezing import retry_chosen
 from leaderboard.rules import slice_rule
 from leaderboard.standings import compute_board
 from sciboard.accounts.requests import SignedInRequest
-from sciboard.competitions.creation import read_split
 from sciboard.competitions.gold import current_gold, draft_gold
 from sciboard.competitions.gold_edits import Edit, by_id, differences, search
 from sciboard.competitions.lookup import find_split_to_correct
 from sciboard.competitions.models import Competition, Phase, Split
+from sciboard.competitions.preparing import lane_of
 from sciboard.competitions.rules import shown_part
 from sciboard.errors import Declined
+from sciboard.jobs.models import Job
+from sciboard.jobs.queueing import lane_wait
+from sciboard.organizing.views import following
 from sciboard.submissions import corrections
+from sciboard.submissions.jobs import queue_correction
 from sciboard.submissions.rescoring import obstacle_to_publishing, rescoring_of
-from sciboard.submissions.scheduling import lane_of
-from sciboard.submissions.status import lane_wait
-from sciboard.web.forms import bind, errors_shown_on
+from sciboard.web.forms import errors_shown_on
 from sciboard.web.uploads import accepts_datasets
 from scoring import Refusal
 from scoring.datasets import image_names
@@ -57,15 +59,13 @@ def gold_page(request: SignedInRequest, competition: Competition, pk: int) -> Ht
 @accepts_datasets
 def upload_page(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
     split = find_split_to_correct(competition, pk)
-    form = bind(GoldFileForm, request)
-    if form.is_valid():
-        with errors_shown_on(form):
-            gold = read_split(split.benchmark, form.cleaned_data["file"].file, form.cleaned_data["rename"])
-            corrections.propose_gold(
-                split=split, gold=gold, note=form.cleaned_data["note"], actor=request.user
-            )
-            return redirect("organize_gold", competition.slug, pk)
-    return _render(request, "gold_upload", split, {"form": form})
+
+    def start(form: GoldFileForm) -> Job:
+        gold = form.cleaned_data.pop("file")
+        return queue_correction(split=split, gold=gold, actor=request.user, **form.cleaned_data)
+
+    template = "leaderboard/corrections/gold_upload.html"
+    return following.upload_page(request, template, GoldFileForm, start, competition=competition, split=split)
 
 
 def items_page(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:

@@ -2,11 +2,12 @@
 
 from django.urls import path
 
-from leaderboard.panel import corrections, freezing
+from leaderboard.panel import archive, corrections, freezing
 
 _GOLD = "organize/<slug:slug>/splits/<int:pk>/gold/"
 
 urlpatterns = [
+    path("organize/<slug:slug>/archive/", archive.build_archive, name="organize_archive"),
     path(_GOLD, corrections.gold_page, name="organize_gold"),
     path(f"{_GOLD}upload/", corrections.upload_page, name="organize_gold_upload"),
     path(f"{_GOLD}items/", corrections.items_page, name="organize_gold_items"),

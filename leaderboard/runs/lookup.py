@@ -16,8 +16,8 @@ from sciboard.accounts.models import Viewer
 from sciboard.competitions.models import Phase
 from sciboard.competitions.rules import can_view_competition, can_view_own_scores, shown_part
 from sciboard.submissions.models import Score, Submission
-from sciboard.submissions.references import is_sampled
 from sciboard.submissions.rules import can_view_submission
+from sciboard.submissions.samples import is_sampled
 from sciboard.submissions.selection import board_scores
 from sciboard.submissions.status import score_shown_to
 from sciboard.teams.rules import team_of

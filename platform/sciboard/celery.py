@@ -1,16 +1,13 @@
-"""The Celery app. Its messages carry no work: they only wake a worker, which asks the database."""
+"""The Celery app. `sciboard.jobs` has its one task."""
 
 import logging.config
 import os
-import sqlite3
 import warnings
-from contextlib import closing, suppress
 
 from celery import Celery
 from celery.signals import setup_logging
 from django.conf import settings
 from kombu.transport import sqlalchemy as embedded
-from kombu.transport.sqlalchemy.models import metadata as embedded_tables
 from sqlalchemy import NullPool
 from sqlalchemy.exc import DatabaseError
 
@@ -18,18 +15,22 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "sciboard.settings")
 
 # The risk that it warns of is pickled messages, which are not accepted.
 warnings.filterwarnings("ignore", message="You're running the worker with superuser privileges")
-# It concerns long tasks, and ours end at once.
+# It concerns tasks that may start twice after a lost connection. A second one finds its job claimed.
 warnings.filterwarnings("ignore", message=r"\s*In Celery 5.1 we introduced an optional breaking change")
 
 #: Tells a worker process which lane it serves.
 LANE_VARIABLE = "SCIBOARD_WORKER_LANE"
 
-app = Celery("sciboard", include=["sciboard.submissions.tasks"])
+app = Celery("sciboard", include=["sciboard.jobs.tasks"])
 app.conf.update(
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
     task_ignore_result=True,
+    # The last resort, for a job that reports progress and never ends.
+    task_soft_time_limit=settings.JOB_SECONDS,
+    task_time_limit=settings.JOB_SECONDS + 60,
     worker_enable_remote_control=False,
+    worker_pool="sciboard.jobs.pool:TaskPool",
     worker_proc_alive_timeout=60,
 )
 
@@ -55,30 +56,10 @@ else:
     )
 
 
-def _log_as_the_site_does(**_: object) -> None:
+def _log_as_the_site_does(loglevel: int, **_: object) -> None:
     logging.config.dictConfig(settings.LOGGING)
+    # At INFO, a line for each task.
+    logging.getLogger("celery.app.trace").setLevel(loglevel)
 
 
 setup_logging.connect(_log_as_the_site_does)
-
-
-def declare_queues(*names: str) -> None:
-    """Tidy the embedded broker's file, and make it anew if it is missing or damaged."""
-    if settings.REDIS_URL:
-        return
-    _prune_embedded_broker()
-    # The site works without its broker, so a locked or unwritable one stops nothing.
-    with suppress(DatabaseError), app.connection_for_write() as connection:
-        embedded_tables.create_all(connection.default_channel.session.bind)
-        for name in names:
-            app.amqp.queues[name].bind(connection.default_channel).declare()
-
-
-def _prune_embedded_broker() -> None:
-    """It keeps every message that it has delivered. Nothing in it is worth saving if it is damaged."""
-    try:
-        with closing(sqlite3.connect(settings.BROKER_FILE, timeout=1)) as broker, broker:
-            broker.execute("DELETE FROM kombu_message WHERE NOT visible")
-    except sqlite3.DatabaseError as error:
-        if error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-            settings.BROKER_FILE.unlink(missing_ok=True)

@@ -39,10 +39,13 @@ ROOT_URLCONF = "sciboard.urls"
 INSTALLED_APPS = [
     "sciboard.web",
     "sciboard.accounts",
+    "sciboard.jobs",
+    "sciboard.mail",
     "sciboard.competitions",
     "sciboard.teams",
     "sciboard.submissions",
     "sciboard.organizing",
+    "sciboard.bundles",
     "sciboard.review",
     "sciboard.studies",
     "sciboard.environments",
@@ -110,13 +113,14 @@ FILE_UPLOAD_HANDLERS = [
     "django.core.files.uploadhandler.TemporaryFileUploadHandler",
 ]
 
-# Scoring
+# Jobs
 
 REDIS_URL = variables.redis_url()
 BROKER_FILE = DATA_DIR / "broker.sqlite3"
 BERTSCORE_ENGINE = variables.choice("SCIBOARD_BERTSCORE_ENGINE", "tuned", "reference")
 LEASE_SECONDS = variables.whole_number("SCIBOARD_LEASE_SECONDS", 15)
 STALL_SECONDS = variables.whole_number("SCIBOARD_STALL_SECONDS", 120)
+JOB_SECONDS = variables.whole_number("SCIBOARD_JOB_SECONDS", 6 * 3600)
 
 # Accounts
 
@@ -128,7 +132,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-ACCOUNT_ADAPTER = "sciboard.accounts.adapter.AccountAdapter"
+ACCOUNT_ADAPTER = "sciboard.mail.account_adapter.MailingAccountAdapter"
 ACCOUNT_DEFAULT_HTTP_PROTOCOL = urlsplit(SITE_URL).scheme or "http"
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*", "password2*"]
@@ -240,7 +244,6 @@ LOGGING = {
         "sciboard": {"level": "INFO"},
         # A line for each would push the logins and the warnings off a terminal.
         "sciboard.request": {"level": "INFO" if LOG_FORMAT == "json" else "WARNING"},
-        "sciboard.submissions.worker": {"level": "DEBUG" if LOG_FORMAT == "json" else "INFO"},
         "django.request": {"level": "ERROR"},
         "gunicorn.error": {"handlers": [], "propagate": True},
         # Celery's pool, which keeps its records from the root logger.

@@ -19,6 +19,7 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("accounts/delete/", deletion_page, name="delete_account"),
     path("", include("sciboard.accounts.urls")),
+    path("", include("sciboard.jobs.urls")),
     path("", include("sciboard.competitions.urls")),
     path("", include("sciboard.teams.urls")),
     path("", include("sciboard.submissions.urls")),

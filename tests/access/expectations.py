@@ -65,6 +65,9 @@ AUDIENCES = {
     "import_bundle": ORGANIZER | {"other organizer"},
     "organize*": ORGANIZER,
     "export_bundle": ORGANIZER,
+    # The world's job exports its bundle.
+    "job*": ORGANIZER,
+    "*_job": ORGANIZER,
     # These take their token in a header of their own, and serve only public gold.
     "environments:*": NOBODY,
     "environments:health": ANYONE,

@@ -9,12 +9,15 @@ from django.test import Client
 from PIL import Image
 
 from sciboard.accounts.models import User
+from sciboard.bundles.jobs import bundle_download
 from sciboard.competitions.creation import create_open_competition, read_split
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.gold_edits import Edit
 from sciboard.competitions.images import add_images
 from sciboard.competitions.models import Phase
 from sciboard.competitions.parts import positions_in
+from sciboard.jobs.downloads import order
+from sciboard.jobs.models import Job
 from sciboard.studies.people import invite
 from sciboard.submissions.corrections import propose_edits
 from sciboard.submissions.intake import submit
@@ -65,6 +68,8 @@ class World:
         study, [person] = make_study(phase, "human", organizers[:1], sample_figures=1)
         [invited] = invite(study=study, addresses=[], links=1, actor=None)
         invitation = self.team.invitations.create(expires_at="2100-01-01T00:00Z")
+        bundle = order(bundle_download(fresh(competition)), owner=organizers[0])
+        work()
         #: By a route's parameter, or by the word before it in the address.
         self.ids = {
             "slug": competition.slug,
@@ -77,6 +82,7 @@ class World:
             "failures": Evaluation.objects.first().pk,
             "invitations": invitation.pk,
             "items": person.assignments.first().pk,
+            "jobs/key": bundle.key,
             "join/key": invited.key,
             "kind": "validation",
             "people": person.pk,
@@ -111,7 +117,7 @@ class World:
             monkeypatch.setattr(type(benchmark), "grade", lambda *_, scores=scores: scores)
             Score.objects.filter(evaluation=evaluation).delete()
             ItemResults.objects.filter(evaluation=evaluation).delete()
-            Evaluation.objects.filter(pk=evaluation.pk).update(status="queued", attempts=0)
+            Job.objects.filter(evaluation=evaluation).update(state="queued", attempts=0)
             work()
 
 

@@ -125,7 +125,7 @@ def test_the_compose_file_runs_a_site_behind_a_proxy(services, containers):
     assert [(one["client"], one["method"]) for one in entries if one.get("status") == 202] == [
         ("203.0.113.7", "POST")
     ]
-    assert sum(one["message"].startswith("Evaluation 1 is scored") for one in entries) == 1
+    assert sum("(score_run), attempt 1" in one["message"] for one in entries) == 1
     assert [secret for secret in (token, "hush", setup_path.rpartition(":")[2]) if secret in log] == []
 
 

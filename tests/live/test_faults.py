@@ -1,8 +1,10 @@
 """A real site that is broken on purpose."""
 
+import re
 import sqlite3
 import subprocess
 import sys
+from collections import Counter
 from contextlib import closing
 
 import psutil
@@ -54,14 +56,35 @@ def test_files_that_crash_or_hang_the_grader_fail_at_no_cost_and_block_nobody(ma
     assert [row["name"] for row in site.rows("task")] == ["Beta"]
 
 
-def test_uploads_are_accepted_and_scored_while_redis_hangs_or_is_down(make_site, redis_server):
+def test_uploads_are_accepted_while_redis_hangs_or_is_down_and_scored_once_it_is_back(
+    make_site, redis_server
+):
     site, _, token = marked_site(make_site, REDIS_URL=redis_server.url)
     site.start()
-    for right, fault in [(60, psutil.Process(redis_server.process.pid).suspend), (70, redis_server.stop)]:
+    process = psutil.Process(redis_server.process.pid)
+    for right, fault, cure in [
+        (60, process.suspend, process.resume),
+        (70, redis_server.stop, redis_server.start),
+    ]:
         fault()
         response = site.upload("task", token, marked_file(right, "good"))
         assert response.status_code == 202
+        cure()
         assert site.finished(token, response.json()["id"])["metrics"] == {"accuracy": right / 100}
+
+
+def test_the_log_shows_one_celery_task_for_each_job(make_site):
+    site, _, token = marked_site(make_site)
+    site.start()
+    for right in range(5):
+        site.finished(token, site.upload("task", token, marked_file(right, "good")).json()["id"])
+    assert site.http.get("/api/v1/competitions/task/phases/test/inputs.json").status_code == 200
+
+    def kinds_in_log():
+        return Counter(re.findall(r"Task sciboard.run_job\[.+?\] succeeded .*Job \d+ \((\w+)\)", site.log))
+
+    eventually(lambda: kinds_in_log().total() == 7)
+    assert kinds_in_log() == {"score_run": 5, "build_inputs": 1, "build_template": 1}
 
 
 def test_a_stopped_site_hands_its_work_back_and_starts_again_on_a_damaged_broker(make_site):
@@ -80,7 +103,7 @@ def test_a_worker_that_lost_a_child_ends_with_a_killed_supervisor(make_site):
     with Hold(holds, "slow") as hold:
         site.start().upload("task", token, marked_file(70, "slow"))
         pool = psutil.Process(eventually(hold.pid)).parent()
-        # One of the two holds the pool's lock, which then stays taken.
+        # One of the two holds the pool's lock.
         for child in pool.children():
             child.kill()
             eventually(lambda child=child: not child.is_running() and len(pool.children()) == 2)

@@ -1,4 +1,5 @@
 import io
+import json
 from datetime import timedelta
 
 import pytest
@@ -47,8 +48,8 @@ def test_a_token_opens_the_downloads_that_its_owner_may_see():
 
     assert member.get("/api/v1/competitions/task").json()["phases"][0]["downloads"] is None
     downloads = organizer.get("/api/v1/competitions/task").json()["phases"][0]["downloads"]
-    assert len(organizer.get(downloads["inputs"]).json()) == build.ITEMS
-    assert organizer.get(downloads["template"]).text.startswith("id,")
+    assert len(json.loads(organizer.get(downloads["inputs"]).getvalue())) == build.ITEMS
+    assert organizer.get(downloads["template"]).getvalue().startswith(b"id,")
     for tail in ("template.csv", "inputs.json", "images.zip"):
         assert organizer.get(build.api_url(phase, tail)).status_code == 200
         assert member.get(build.api_url(phase, tail)).status_code == 404

@@ -11,9 +11,9 @@ from sciboard.accounts.tokens import issue_token
 from sciboard.accounts.users import user_with_email
 from sciboard.competitions.creation import create_open_competition, read_split
 from sciboard.competitions.models import Phase
+from sciboard.jobs.models import Lane
+from sciboard.jobs.runner import Runner
 from sciboard.submissions.intake import Upload, submit
-from sciboard.submissions.models import Lane
-from sciboard.submissions.worker import LaneWorker
 from sciboard.teams.membership import create_team
 from scoring import get_benchmark
 
@@ -78,9 +78,11 @@ def send(phase, team, right, *, items=ITEMS, wrong="B", **fields):
     )
 
 
-def work():
-    """Score all that is queued, in this process."""
-    LaneWorker(Lane.QUICK).work()
+def work(*lanes):
+    """Run all that is queued, in this process. By default, all that needs no model."""
+    for lane in lanes or (Lane.GENERAL, Lane.QUICK):
+        while Runner(lane).run_next():
+            pass
 
 
 def work_with_a_broken_grader(phase):

@@ -14,7 +14,8 @@ from django.utils import timezone
 from leaderboard.frozen.snapshots import from_stored
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.models import Phase
-from sciboard.submissions import leases
+from sciboard.jobs import leases
+from sciboard.jobs.models import Job
 from sciboard.submissions.models import Evaluation
 from sciboard.submissions.scheduling import reconcile
 from sciboard.submissions.stored import load_item_scores
@@ -23,7 +24,7 @@ from tests.support.builders import board_rows, fresh, work
 
 def settle(phase):
     """What the sweeper and a worker do after a start, without the wait for a lease to end."""
-    Evaluation.objects.filter(status="running").update(lease_until=timezone.now())
+    Job.objects.running().update(lease_until=timezone.now())
     leases.reclaim_expired()
     reconcile(phase.split)
     work()

@@ -12,7 +12,8 @@ from sciboard.accounts.models import User
 from sciboard.accounts.tokens import issue_token
 from sciboard.competitions.gold_edits import Edit
 from sciboard.competitions.models import Competition, Phase
-from sciboard.submissions import corrections, leases
+from sciboard.jobs import leases
+from sciboard.submissions import corrections
 from sciboard.submissions.intake import submit
 from sciboard.submissions.references import add_reported_reference
 from sciboard.teams.membership import create_team

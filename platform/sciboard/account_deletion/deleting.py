@@ -16,6 +16,7 @@ from sciboard.accounts.users import confirmed_addresses
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.models import AuditEntry
 from sciboard.errors import Declined
+from sciboard.mail.sending import forget_addresses
 from sciboard.studies.models import Person
 from sciboard.teams.models import Invitation, Team
 
@@ -68,6 +69,7 @@ def _leave(team: Team, user: User) -> None:
 
 
 def _erase_addresses(addresses: Collection[str]) -> None:
+    forget_addresses(addresses)
     Invitation.objects.filter(email__in=addresses).update(email="")
     Person.objects.filter(email__in=addresses).update(email="")
     for address in addresses:

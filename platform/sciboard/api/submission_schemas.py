@@ -8,8 +8,10 @@ from django.http import HttpRequest
 from ninja import Field, Schema
 
 from sciboard.api.paging import PageOut
-from sciboard.submissions.models import Evaluation, Submission
-from sciboard.submissions.status import current_evaluation, score_shown_to, status_of, wait_of
+from sciboard.jobs.models import Job
+from sciboard.jobs.queueing import wait_of
+from sciboard.submissions.models import Submission
+from sciboard.submissions.status import current_evaluation, score_shown_to, status_of
 from sciboard.web.addresses import absolute_url
 
 
@@ -68,7 +70,7 @@ def describe_submission(request: HttpRequest, submission: Submission) -> dict[st
         "metrics": score.metrics if score else None,
         "warnings": submission.warnings + (evaluation.warnings if evaluation else []),
         "error": evaluation.error if evaluation and status == "failed" else None,
-        "progress": _progress(evaluation) if evaluation and status in Evaluation.UNFINISHED else None,
+        "progress": _progress(evaluation.job) if evaluation and status in Job.UNFINISHED else None,
         "competition": submission.phase.competition.slug,
         "phase": submission.phase.slug,
         "number": submission.number,
@@ -82,7 +84,7 @@ def describe_submission(request: HttpRequest, submission: Submission) -> dict[st
     }
 
 
-def _progress(evaluation: Evaluation) -> dict[str, object]:
-    if evaluation.status == Evaluation.Status.QUEUED:
-        return asdict(wait_of(evaluation))
-    return {"place": None, "reason": evaluation.step, "percent": evaluation.percent}
+def _progress(job: Job) -> dict[str, object]:
+    if job.state == Job.State.QUEUED:
+        return asdict(wait_of(job))
+    return {"place": None, "reason": job.step, "percent": job.percent or 0}

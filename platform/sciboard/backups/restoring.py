@@ -17,9 +17,9 @@ from sciboard.backups.archive import FILES, TABLES, Manifest, checked_manifest
 from sciboard.competitions.models import Competition
 from sciboard.config.storage import NewFiles, new_files
 from sciboard.errors import Declined
+from sciboard.jobs import leases
+from sciboard.jobs.models import Job
 from sciboard.operations.database import migrate
-from sciboard.submissions import leases
-from sciboard.submissions.models import Evaluation
 from scoring.benchmark import Progress
 
 
@@ -34,8 +34,8 @@ def restore_backup(*, source: Path, progress: Progress) -> Manifest:
         _check_site_is_empty()
         _replace_database(archive, manifest, progress)
     # The workers that held these belong to the site that was copied.
-    for evaluation in Evaluation.objects.filter(status=Evaluation.Status.RUNNING):
-        leases.hand_back(evaluation)
+    for job in Job.objects.running():
+        leases.hand_back(job)
     return manifest
 
 

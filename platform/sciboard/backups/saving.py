@@ -18,6 +18,7 @@ from sciboard.backups import rows, schema
 from sciboard.backups.archive import FILES, FORMAT, TABLES, Manifest, Writer, new_archive
 from sciboard.config.storage import stored_names
 from sciboard.errors import Declined
+from sciboard.jobs.downloads import DOWNLOADS
 from scoring.benchmark import Progress
 
 _ATTEMPTS = 3
@@ -91,7 +92,7 @@ class _Copy:
             yield rows.to_line(row)
 
     def _copy_files(self) -> None:
-        names = list(stored_names())
+        names = [name for name in stored_names() if not name.startswith(f"{DOWNLOADS}/")]
         for done, name in enumerate(names, 1):
             with suppress(FileNotFoundError), default_storage.open(name) as file:
                 self.writer.add(FILES + name, file.chunks())

@@ -9,7 +9,6 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 import yaml
-from django.core.files.storage import default_storage
 from django.db.models import Model
 from django.utils.text import slugify
 
@@ -18,28 +17,31 @@ from sciboard.bundles.manifest import FORMAT, CompetitionSettings, Entry, PhaseS
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.inputs import gold_record
 from sciboard.competitions.models import Competition, Phase, Split, Track
+from sciboard.config.storage import load_bytes
 from sciboard.errors import Declined
 from sciboard.submissions.models import ReferenceRow
 from sciboard.web.downloads import zip_chunks
+from scoring.benchmark import Progress, no_progress
 from scoring.datasets.image_paths import path_parts
 
 _HEADING = "# A SciBoard competition. Keep the bundle private while its gold is hidden.\n"
 
 
-def bundle_members(competition: Competition) -> Iterator[tuple[str, bytes]]:
+def bundle_members(competition: Competition, progress: Progress = no_progress) -> Iterator[tuple[str, bytes]]:
     """Each file's path and content. Contents are read one at a time, as they are asked for."""
     export = _Export()
     manifest = yaml.safe_dump(export.competition(competition), sort_keys=False, allow_unicode=True, width=110)
     yield MANIFEST, (_HEADING + manifest).encode()
-    for name, read in export.files.items():
+    for done, (name, read) in enumerate(export.files.items()):
+        progress("Packing the bundle", done, len(export.files))
         yield name, read()
 
 
-def write_bundle(*, competition: Competition, target: Path) -> None:
+def write_bundle(*, competition: Competition, target: Path, progress: Progress = no_progress) -> None:
     """As a zip if the name ends in .zip, or else as a folder."""
     if target.exists() and (target.is_file() or any(target.iterdir())):
         raise Declined(f"{target} exists already. Choose another name.")
-    members = bundle_members(competition)
+    members = bundle_members(competition, progress)
     if target.suffix.lower() == ".zip":
         target.parent.mkdir(parents=True, exist_ok=True)
         with target.open("wb") as file:
@@ -80,7 +82,7 @@ class _Export:
     def _split(self, split: Split) -> dict[str, Any]:
         folder = f"data/{split.track.slug}/{split.name}"
         images = [
-            self._file("/".join([folder, "images", *path_parts(name)]), partial(_stored, file))
+            self._file("/".join([folder, "images", *path_parts(name)]), partial(load_bytes, file))
             for name, file in split.images.order_by("name").values_list("name", "file")
         ]
         return _settings(split, SplitSettings) | _filled(
@@ -109,7 +111,7 @@ class _Export:
         if row.submission:
             suffix = slugify(PurePosixPath(row.submission.file_name).suffix)[:10] or "txt"
             name = f"references/{row.phase.slug}/{number}-{slugify(row.name) or row.kind}.{suffix}"
-            predictions = self._file(name, partial(_stored, row.submission.file))
+            predictions = self._file(name, partial(load_bytes, row.submission.file))
         return _filled(
             name=row.name,
             kind=row.kind,
@@ -139,9 +141,3 @@ def _gold_file(split: Split) -> bytes:
     """One item on each line. Answers are JSON texts, so that 1.50 and 007 keep their spelling."""
     lines = (json.dumps(gold_record(split, item), ensure_ascii=False) for item in current_gold(split).items)
     return ("[\n" + ",\n".join(lines) + "\n]\n").encode()
-
-
-def _stored(name: str) -> bytes:
-    with default_storage.open(name) as file:
-        content: bytes = file.read()
-    return content

@@ -1,6 +1,6 @@
 """From a bundle to a new competition."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -52,8 +52,10 @@ def import_bundle(
     as_draft: bool = False,
     scoring: Scoring | None = None,
     progress: Progress = no_progress,
+    on_draft: Callable[[Competition], None] = lambda _: None,
 ) -> Imported:
     """Make the bundle's competition, or raise `Declined` or `Refusal` and leave nothing behind."""
+    progress("Unpacking the bundle", 0, 0)
     with open_bundle(source) as bundle:
         if bundle.manifest.name == MANIFEST:
             manifest = read_manifest(bundle, Manifest)
@@ -61,6 +63,7 @@ def import_bundle(
         else:
             manifest, notes = read_codabench(bundle, scoring)
         with _draft(manifest, slug or manifest.slug, actor) as competition:
+            on_draft(competition)
             notes += _Filling(competition, actor, progress).fill(manifest)
             if not as_draft:
                 update_competition(competition=competition, actor=actor, visibility=manifest.visibility.value)
@@ -83,19 +86,19 @@ def _draft(manifest: Manifest, slug: str, actor: User | None) -> Iterator[Compet
     try:
         yield competition
     except BaseException:
-        files = _files_of(competition)
-        competition.delete()
-        files.discard()
+        discard_draft(competition)
         raise
 
 
-def _files_of(competition: Competition) -> NewFiles:
+def discard_draft(competition: Competition) -> None:
+    """All that an unfinished import has made."""
     files = NewFiles()
     for split in Split.objects.filter(track__competition=competition):
         files.names += stored_files(split)
     for submission in Submission.objects.filter(phase__competition=competition):
         files.names += [submission.file, submission.predictions_file]
-    return files
+    competition.delete()
+    files.discard()
 
 
 class _Filling:
@@ -136,6 +139,7 @@ class _Filling:
                 self.splits.append((self._add_split(track, split), split))
 
     def _add_split(self, track: Track, entry: SplitEntry) -> Split:
+        self.progress(f"Reading the gold of {entry.name}", 0, 0)
         gold = (
             creation.read_split(track.benchmark, _file(entry.gold, "gold"), entry.map) if entry.gold else None
         )

@@ -21,7 +21,7 @@ _COMMANDS = {
     "submit": ("remote", "Upload a prediction file to a site."),
     "team": ("teams", "Register teams."),
     "validate": ("score", "Check a prediction file, with no gold and no model."),
-    "worker": ("serving", "Score submissions for a site that is served elsewhere."),
+    "worker": ("serving", "Run the jobs of a site that is served elsewhere."),
 }
 
 

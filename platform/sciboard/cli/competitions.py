@@ -108,10 +108,10 @@ def _split_files(
 @click.argument("target", metavar="DIR_OR_ZIP", type=click.Path(path_type=Path))
 def export_competition(slug: str, target: Path) -> None:
     """Write a competition as a bundle, hidden gold included."""
-    with local_site():
+    with local_site(), progress_bars() as progress:
         from sciboard.bundles.exporting import write_bundle
 
-        write_bundle(competition=named_competition(slug), target=target)
+        write_bundle(competition=named_competition(slug), target=target, progress=progress)
         click.echo(f"Wrote {target}. It holds the gold, but no teams or submissions.")
 
 
@@ -120,11 +120,11 @@ def export_competition(slug: str, target: Path) -> None:
 @click.argument("target", metavar="ZIP", type=click.Path(dir_okay=False, path_type=Path))
 def archive_competition(slug: str, target: Path) -> None:
     """Write the gold, runs and results, to deposit and to cite."""
-    with local_site():
+    with local_site(), progress_bars() as progress:
         from leaderboard.exports.archive import caveats, write_archive
 
         archived = named_competition(slug)
-        write_archive(competition=archived, target=target)
+        write_archive(competition=archived, target=target, progress=progress)
         for caveat in caveats(archived):
             warn(caveat)
         click.echo(f"Wrote {target}. Its README.md says how to verify and cite it.")

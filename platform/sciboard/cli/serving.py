@@ -3,6 +3,7 @@
 import logging
 import socket
 from collections.abc import Callable
+from functools import partial
 
 import click
 from django.conf import settings
@@ -23,10 +24,10 @@ _port = click.option("--port", type=click.IntRange(0, 65535), default=8000, show
 @click.command()
 @_host
 @_port
-@click.option("--no-worker", is_flag=True, help="Serve pages only, and leave scoring to `sciboard worker`.")
+@click.option("--no-worker", is_flag=True, help="Serve pages only, and leave the jobs to `sciboard worker`.")
 def serve(host: str, port: int, no_worker: bool) -> None:
     """Run the site: web server, workers and sweeper."""
-    _serve(host, port, scores=not no_worker)
+    _serve(host, port, list if no_worker else _job_programs)
 
 
 @click.command()
@@ -41,14 +42,15 @@ def demo(host: str, port: int) -> None:
         click.echo("Preparing the sample competitions …")
         return load_demo()
 
-    _serve(host, port, scores=True, prepare=load)
+    # A line for each of the samples' jobs would push the logins off the terminal.
+    _serve(host, port, partial(_job_programs, log_jobs=False), prepare=load)
 
 
 @click.command()
 def worker() -> None:
-    """Score submissions for a site that is served elsewhere."""
+    """Run the jobs of a site that is served elsewhere."""
     with local_site():
-        _run(_scoring_programs())
+        _run(_job_programs())
 
 
 @click.command(context_settings={"ignore_unknown_options": True, "help_option_names": []})
@@ -59,10 +61,12 @@ def manage(arguments: tuple[str, ...]) -> None:
     execute_from_command_line(["sciboard manage", *arguments])
 
 
-def _serve(host: str, port: int, *, scores: bool, prepare: Callable[[], list[str]] = list) -> None:
+def _serve(
+    host: str, port: int, workers: Callable[[], list[Program]], *, prepare: Callable[[], list[str]] = list
+) -> None:
     with _listen(host, port) as listener, local_site():
         _announce(settings.SITE_URL or f"http://127.0.0.1:{listener.getsockname()[1]}", prepare())
-        _run([programs.web_server(listener), *(_scoring_programs() if scores else [])])
+        _run([programs.web_server(listener), *workers()])
 
 
 def _announce(address: str, notes: list[str]) -> None:
@@ -95,8 +99,8 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _scoring_programs() -> list[Program]:
-    return [*programs.workers(), programs.sweeper()]
+def _job_programs(*, log_jobs: bool = True) -> list[Program]:
+    return [*programs.workers(log_jobs=log_jobs), programs.sweeper()]
 
 
 def _run(to_run: list[Program]) -> None:

@@ -1,7 +1,7 @@
 """Making a competition, piece by piece."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -14,9 +14,10 @@ from sciboard.accounts.models import User
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.editing import lock
 from sciboard.competitions.exposure import check_gold_release, check_phase_exposure
-from sciboard.competitions.gold import add_gold_version, current_gold
+from sciboard.competitions.gold import add_gold_version, current_gold, stored_gold
 from sciboard.competitions.models import Competition, Phase, Split, Track
 from sciboard.competitions.phases import assign_settings
+from sciboard.competitions.preparing import queue_preparation
 from sciboard.config.storage import new_files
 from sciboard.errors import Declined
 from sciboard.text import single_line
@@ -92,19 +93,35 @@ def read_split(
     return replace(gold, warnings=(*gold.warnings, *inspect_gold(benchmark, gold)))
 
 
-def add_split(*, track: Track, name: str, gold: Gold | None, actor: User | None, **fields: Any) -> Split:
+def add_split(
+    *,
+    track: Track,
+    name: str,
+    gold: Gold | None,
+    actor: User | None,
+    before_commit: Callable[[Split], None] = lambda _: None,
+    **fields: Any,
+) -> Split:
     """Without gold, the split can only carry an archived board."""
-    with new_files() as files, transaction.atomic():
-        lock(track.competition)
-        _check_slug(name, "a split", taken=track.splits.filter(name=name).exists())
-        split = track.splits.create(name=name, signature=track.benchmark.signature, **fields)
-        if gold:
-            split.gold = add_gold_version(split=split, gold=gold, files=files)
-            split.save(update_fields=["gold"])
-        if split.gold_is_public:
-            check_gold_release(split)
-        record_change(track.competition, actor=actor, action=f"Added the split {name}")
+    with new_files() as files:
+        version = stored_gold(gold, files) if gold else None
+        with transaction.atomic():
+            lock(track.competition)
+            check_split_name(track, name)
+            split = track.splits.create(name=name, signature=track.benchmark.signature, **fields)
+            if version:
+                split.gold = add_gold_version(split=split, version=version)
+                split.save(update_fields=["gold"])
+                queue_preparation(version)
+            if split.gold_is_public:
+                check_gold_release(split)
+            record_change(track.competition, actor=actor, action=f"Added the split {name}")
+            before_commit(split)
     return split
+
+
+def check_split_name(track: Track, name: str) -> None:
+    _check_slug(name, "a split", taken=track.splits.filter(name=name).exists())
 
 
 @transaction.atomic

@@ -14,19 +14,24 @@ from scoring import Gold, Item
 _FORMAT = 1
 
 
-def add_gold_version(*, split: Split, gold: Gold, files: NewFiles, note: str = "") -> GoldVersion:
-    """Store the split's next version. It counts once the split points to it."""
+def stored_gold(gold: Gold, files: NewFiles, *, note: str = "") -> GoldVersion:
+    """A version that is not saved yet, and whose file is. It takes seconds for a large split."""
     items = [[item.id, item.answers, item.fields] for item in gold.items]
-    latest = split.gold_versions.aggregate(latest=Max("number"))["latest"] or 0
-    return GoldVersion.objects.create(
-        split=split,
-        number=latest + 1,
+    return GoldVersion(
         items_file=files.save_json("gold", {"format": _FORMAT, "items": items}),
         item_count=len(items),
         sha256=hashlib.sha256(json.dumps(items, sort_keys=True).encode()).hexdigest(),
         note=note,
         warnings=list(gold.warnings),
     )
+
+
+def add_gold_version(*, split: Split, version: GoldVersion) -> GoldVersion:
+    """Make it the split's next. It counts once the split points to it."""
+    version.split = split
+    version.number = (split.gold_versions.aggregate(latest=Max("number"))["latest"] or 0) + 1
+    version.save()
+    return version
 
 
 def load_gold(version: GoldVersion) -> Gold:

@@ -5,6 +5,7 @@ from django.db.models import Q, QuerySet
 from sciboard.accounts.models import User, Viewer
 from sciboard.accounts.rules import can_create_competitions
 from sciboard.competitions.models import Competition, Part, Phase, Split
+from sciboard.jobs.kinds import job_scope
 
 #: A score over fewer items than this says too much about their hidden answers.
 SMALLEST_SHOWN_SLICE = 30
@@ -66,3 +67,11 @@ def can_view_own_scores(viewer: Viewer, phase: Phase) -> bool:
 def shown_part(phase: Phase) -> Part:
     """The items behind every figure of the phase, for organizers too."""
     return phase.parts[-1] if phase.is_revealed else phase.parts[0]
+
+
+def _organizes(viewer: Viewer, competition_id: int) -> bool:
+    return viewer.is_authenticated and organized_by(viewer).filter(pk=competition_id).exists()
+
+
+#: Of the jobs that a competition's organizers manage.
+competition_scope = job_scope("competition", _organizes)

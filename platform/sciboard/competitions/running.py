@@ -8,8 +8,11 @@ from sciboard.accounts.models import User
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.editing import assign, lock, remove
 from sciboard.competitions.models import Competition, Split
+from sciboard.competitions.rules import competition_scope
 from sciboard.competitions.splits import stored_files
 from sciboard.errors import Declined
+from sciboard.jobs.models import Job
+from sciboard.jobs.queueing import delete_jobs
 
 _SETTINGS = {"title", "summary", "description", "terms", "visibility", "registration", "allow_list"}
 _ADDRESS_OR_DOMAIN = re.compile(r"([^@]*@|\*?\.)?[\w-]+(\.[\w-]+)+")
@@ -36,6 +39,7 @@ def remove_draft(*, competition: Competition) -> None:
         raise Declined("Only a draft can be removed.")
     if competition.phases.filter(submissions__isnull=False).exists():
         raise Declined("This draft must stay: it has submissions or scored rows.")
+    delete_jobs(Job.objects.filter(scope=competition_scope(competition.pk)))
     splits = Split.objects.filter(track__competition=competition)
     remove(competition, files=[name for split in splits for name in stored_files(split)])
 

@@ -1,7 +1,6 @@
 """Changing and removing splits and tracks."""
 
 from collections.abc import Iterator
-from typing import BinaryIO
 
 from django.db import transaction
 
@@ -9,7 +8,6 @@ from sciboard.accounts.models import User
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.editing import assign, lock, remove
 from sciboard.competitions.exposure import check_gold_release
-from sciboard.competitions.images import add_images
 from sciboard.competitions.models import Split, Track
 from sciboard.errors import Declined
 
@@ -28,19 +26,6 @@ def update_split(*, split: Split, actor: User | None, **fields: object) -> None:
     split.save(update_fields=changes)
     action = f"Released the gold of {split}" if is_release else f"Changed the split {split}"
     record_change(split.track.competition, actor=actor, action=action, changes=changes)
-
-
-def upload_images(*, split: Split, archive: BinaryIO, actor: User | None) -> tuple[int, list[str]]:
-    """How many of the split's missing images the zip gave, and warnings about unusable ones."""
-    before = split.images.count()
-    warnings = add_images(split=split, source=archive)
-    after = split.images.count()
-    if after > before:
-        changes = {"images": (before, after)}
-        record_change(
-            split.track.competition, actor=actor, action=f"Added images to {split}", changes=changes
-        )
-    return after - before, warnings
 
 
 @transaction.atomic

@@ -1,1 +1,1 @@
-"""What the settings are made from, and what the site stands on: paths, storage, mail and logs."""
+"""What the settings are made from, and what the site stands on: paths, file storage and logs."""

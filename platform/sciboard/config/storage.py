@@ -6,7 +6,7 @@ import posixpath
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import IO, Any
+from typing import IO, Any, BinaryIO, cast
 
 from django.core.files.base import ContentFile, File
 from django.core.files.storage import default_storage
@@ -48,10 +48,18 @@ def new_files() -> Iterator[NewFiles]:
         raise
 
 
-def load_json(name: str) -> Any:
+def open_stored(name: str) -> BinaryIO:
+    with _storage_errors():
+        return cast(BinaryIO, default_storage.open(name))
+
+
+def load_bytes(name: str) -> bytes:
     with _storage_errors(), default_storage.open(name) as file:
-        packed = file.read()
-    return json.loads(gzip.decompress(packed))
+        return bytes(file.read())
+
+
+def load_json(name: str) -> Any:
+    return json.loads(gzip.decompress(load_bytes(name)))
 
 
 def stored_names(folder: str = "") -> Iterator[str]:

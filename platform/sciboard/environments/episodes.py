@@ -10,10 +10,10 @@ from typing import Any
 from django.utils import timezone
 
 from sciboard.accounts.models import User
-from sciboard.competitions.downloads import image_bytes
 from sciboard.competitions.gold import current_version, load_gold
 from sciboard.competitions.item_display import item_displays
 from sciboard.competitions.models import Split
+from sciboard.config.storage import load_bytes
 from sciboard.environments.catalogue import ProtocolError
 from sciboard.environments.models import Episode
 from sciboard.environments.rules import can_play_environment
@@ -68,7 +68,7 @@ def prompt(episode: Episode) -> list[Json]:
     question = task_text(split.benchmark, item.fields)
     blocks = [_text(f"{question}\n\nGive your answer by calling the tool {tool_of(split.benchmark).name}.")]
     for stored in filter(None, item_displays(split, [item])[0].images):
-        image = bounded_image(image_bytes(stored), _IMAGE_PIXELS)
+        image = bounded_image(load_bytes(stored.file), _IMAGE_PIXELS)
         data = base64.b64encode(image.data).decode()
         blocks.append({"type": "image", "mimeType": image.content_type, "data": data, "detail": None})
     return blocks

@@ -24,14 +24,13 @@ def start_django() -> None:
 
 
 def migrate() -> None:
-    from sciboard.celery import declare_queues
-    from sciboard.submissions.models import Lane
+    from sciboard.jobs.broker import declare_queues
 
     with FileLock(settings.DATA_DIR / "migrate.lock"), _locked_for_other_machines():
         if pending_migrations():
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
         call_command("createcachetable", verbosity=0)
-        declare_queues(*Lane.values)
+        declare_queues()
 
 
 def pending_migrations() -> int:

@@ -7,8 +7,8 @@ from datetime import datetime
 from django.db.models import Count, Max, Min
 from django.utils import timezone
 
-from sciboard.submissions.leases import queue_of
-from sciboard.submissions.models import Evaluation, Lane, Worker
+from sciboard.jobs.models import Job, Lane, Priority, Worker
+from sciboard.submissions.models import Evaluation
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,17 @@ def lane_states() -> list[LaneState]:
 
 
 def _state(lane: str) -> LaneState:
-    queue = queue_of(lane).aggregate(count=Count("pk"), since=Min("created_at"))
-    evaluations, workers = Evaluation.objects.filter(lane=lane), Worker.objects.filter(lane=lane)
+    queue = (
+        Job.objects.in_line(lane)
+        .exclude(priority=Priority.IDLE)
+        .aggregate(count=Count("pk"), since=Min("created_at"))
+    )
+    jobs, workers = Job.objects.filter(lane=lane), Worker.objects.filter(lane=lane)
     return LaneState(
         name=lane,
         queued=queue["count"],
-        running=evaluations.filter(status=Evaluation.Status.RUNNING).count(),
-        failed=evaluations.filter(status=Evaluation.Status.FAILED).count(),
+        running=jobs.running().count(),
+        failed=Evaluation.objects.failed().filter(job__lane=lane).count(),
         workers=Worker.objects.alive().filter(lane=lane).count(),
         oldest_wait_seconds=_seconds_since(queue["since"], never=0),
         heartbeat_age_seconds=_seconds_since(workers.aggregate(last=Max("seen_at"))["last"], never=math.inf),

@@ -12,11 +12,11 @@ from sciboard.operations.lanes import lane_states
 
 # Each gauge's field of `LaneState`, and its meaning.
 _GAUGES = {
-    "queue_depth": ("queued", "Evaluations that wait for a worker."),
-    "oldest_wait_seconds": ("oldest_wait_seconds", "The age of the oldest evaluation that waits."),
-    "evaluations_running": ("running", "Evaluations being scored."),
+    "queue_depth": ("queued", "Jobs that wait for a worker."),
+    "oldest_wait_seconds": ("oldest_wait_seconds", "The age of the oldest job that waits."),
+    "evaluations_running": ("running", "Jobs that are running."),
     "evaluations_failed": ("failed", "Evaluations that were given up on."),
-    "workers_alive": ("workers", "Scoring processes with a recent heartbeat."),
+    "workers_alive": ("workers", "Worker processes with a recent heartbeat."),
     "worker_heartbeat_age_seconds": ("heartbeat_age_seconds", "The age of the latest heartbeat."),
 }
 

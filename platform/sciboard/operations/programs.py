@@ -10,8 +10,8 @@ from sciboard.operations.supervisor import Program
 
 # -P keeps the working folder, which may hold anything, off the import path.
 _PYTHON = [sys.executable, "-P", "-m"]
-# One process uses every core for BERTScore. Two quick ones mean that a file that hangs blocks nobody.
-_PROCESSES_BY_LANE = {"model": 1, "quick": 2}
+# One process uses every core for BERTScore. With two in a lane, one job that hangs blocks nobody.
+_PROCESSES_BY_LANE = {"model": 1, "quick": 2, "general": 2}
 # Only BERTScore gains from more, and idle BLAS threads spin.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 
@@ -38,7 +38,7 @@ def web_server(listener: socket.socket) -> Program:
     )
 
 
-def workers() -> list[Program]:
+def workers(*, log_jobs: bool) -> list[Program]:
     return [
         Program(
             f"{lane} worker",
@@ -50,13 +50,17 @@ def workers() -> list[Program]:
                 "worker",
                 f"--queues={lane}",
                 f"--hostname={lane}@%h",
-                "--pool=prefork",
+                f"--loglevel={'INFO' if log_jobs else 'WARNING'}",
                 f"--concurrency={processes}",
                 "--without-gossip",
                 "--without-mingle",
                 "--without-heartbeat",
             ],
-            environment={LANE_VARIABLE: lane, "CELERY_SKIP_CHECKS": "1"},
+            environment={
+                LANE_VARIABLE: lane,
+                "CELERY_SKIP_CHECKS": "1",
+                **({} if lane == "model" else _ONE_THREAD),
+            },
         )
         for lane, processes in _PROCESSES_BY_LANE.items()
     ]

@@ -8,11 +8,13 @@ from django.db.models.functions import TruncDate
 from django.utils import timezone
 
 from sciboard.competitions.models import Competition, Split
-from sciboard.submissions.models import Evaluation, Lane, Submission, Worker
-from sciboard.submissions.scheduling import lane_of
+from sciboard.competitions.preparing import lane_of
+from sciboard.competitions.rules import competition_scope
+from sciboard.jobs.models import Job, Worker
+from sciboard.submissions.models import Evaluation, Submission
 
 _FEWEST_DAYS, _MOST_DAYS = 14, 90
-_LANE_LABELS = {Lane.QUICK: "Quick scoring", Lane.MODEL: "BERTScore"}
+_JOBS_SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -56,12 +58,12 @@ def daily_submissions(competition: Competition) -> list[Bar]:
 
 def lane_states(competition: Competition) -> list[LaneState]:
     splits = Split.objects.filter(track__competition=competition).exclude(gold=None).select_related("track")
-    own = Evaluation.objects.filter(submission__phase__competition=competition)
+    own = Job.objects.filter(evaluation__submission__phase__competition=competition)
     return [
         LaneState(
-            label=_LANE_LABELS[lane],
-            queued=own.filter(lane=lane, status=Evaluation.Status.QUEUED).count(),
-            running=own.filter(lane=lane, status=Evaluation.Status.RUNNING).count(),
+            label=lane.label,
+            queued=own.filter(lane=lane, state=Job.State.QUEUED).count(),
+            running=own.filter(lane=lane, state=Job.State.RUNNING).count(),
             workers=list(Worker.objects.alive().filter(lane=lane)),
         )
         for lane in sorted({lane_of(split) for split in splits})
@@ -74,11 +76,18 @@ def failures(competition: Competition) -> QuerySet[Evaluation]:
     by_newer_grader = Evaluation.objects.filter(
         submission=OuterRef("submission"), gold=OuterRef("gold"), pk__gt=OuterRef("pk")
     )
-    failed = Evaluation.objects.filter(
+    failed = Evaluation.objects.failed().filter(
         in_use,
         ~Exists(by_newer_grader),
-        status=Evaluation.Status.FAILED,
         submission__phase__competition=competition,
         submission__withdrawn_at=None,
     )
-    return failed.select_related("submission__team", "submission__phase").order_by("-finished_at")
+    return failed.select_related("submission__team", "submission__phase").order_by("-job__finished_at")
+
+
+def recent_jobs(competition: Competition) -> list[Job]:
+    """Newest first. Of those that the site began by itself, only the ones that are not done."""
+    jobs = Job.objects.filter(scope=competition_scope(competition.pk)).exclude(
+        owner=None, state=Job.State.DONE
+    )
+    return list(jobs.order_by("-pk")[:_JOBS_SHOWN])

@@ -11,9 +11,11 @@ from sciboard.competitions.editing import assign, lock
 from sciboard.competitions.exposure import check_phase_exposure
 from sciboard.competitions.models import Competition, Phase
 from sciboard.competitions.phases import check_time
-from sciboard.config import mail
+from sciboard.competitions.rules import competition_scope
 from sciboard.errors import Declined
-from sciboard.submissions import leases
+from sciboard.jobs.models import Job
+from sciboard.mail.sending import Letter, send_mail
+from sciboard.submissions import scheduling
 from sciboard.submissions.intake import Upload, accept, drafted
 from sciboard.submissions.models import Evaluation, Submission
 from sciboard.teams.models import Allowance, Team
@@ -74,7 +76,7 @@ def show_run(*, submission: Submission, actor: User | None) -> None:
 
 @transaction.atomic
 def retry_evaluation(*, evaluation: Evaluation, actor: User | None) -> None:
-    if not leases.retry(evaluation):
+    if not scheduling.retry(evaluation):
         raise Declined("This run is no longer failed: it has been retried already.")
     submission = evaluation.submission
     record_change(submission.phase.competition, actor=actor, action=f"Retried {_named(submission)}")
@@ -95,12 +97,15 @@ def team_addresses(competition: Competition) -> list[str]:
     return list(members.order_by("email").values_list("email", flat=True))
 
 
-def mail_teams(*, competition: Competition, subject: str, body: str, actor: User) -> int:
+@transaction.atomic
+def mail_teams(*, competition: Competition, subject: str, body: str, actor: User) -> Job:
     addresses = team_addresses(competition)
-    sent = mail.send_to_each(addresses, subject=f"[{competition}] {subject}", body=body, reply_to=actor.email)
-    changes = {"subject": (None, subject), "message": (None, body), "recipients": (None, sent)}
+    changes = {"subject": (None, subject), "message": (None, body), "recipients": (None, len(addresses))}
     record_change(competition, actor=actor, action="Mailed all teams", changes=changes)
-    return sent
+    letters = [Letter(address, f"[{competition}] {subject}", body, actor.email) for address in addresses]
+    return send_mail(
+        letters, title=f"Mail to all teams: {subject}", scope=competition_scope(competition.pk), owner=actor
+    )
 
 
 def _is_replaced(failure: Evaluation) -> bool:
@@ -108,7 +113,7 @@ def _is_replaced(failure: Evaluation) -> bool:
     has_quota = phase.daily_quota is not None or phase.total_quota is not None
     if failure.is_rescoring or run.team is None or not has_quota:
         return False
-    return run.team.submissions.filter(phase=phase, received_at__gt=failure.finished_at).exists()
+    return run.team.submissions.filter(phase=phase, received_at__gt=failure.job.finished_at).exists()
 
 
 def _set_status(team: Team, status: Team.Status, actor: User | None, action: str) -> None:

@@ -78,6 +78,7 @@ _panel = [
     path("review/splits/<int:pk>/", review.queue_page, name="organize_review_split"),
     path("review/splits/<int:pk>/decide/", review.decide, name="organize_review_decide"),
     path("review/splits/<int:pk>/send/", review.send_accepted, name="organize_review_send"),
+    path("bundle/", bundles.export, name="organize_bundle"),
     path("bundle.zip", bundles.export_file, name="export_bundle"),
     path("pages/", texts.text_list, name="organize_texts"),
     path("pages/front/", texts.description, name="organize_description"),

@@ -10,8 +10,8 @@ from sciboard.competitions.models import Phase
 from sciboard.competitions.rules import shown_part
 from sciboard.errors import Declined
 from sciboard.studies.models import Assignment, Kind, Study
-from sciboard.submissions.models import Evaluation, Submission
-from sciboard.submissions.references import scored_positions
+from sciboard.submissions.models import Submission
+from sciboard.submissions.samples import scored_positions
 from sciboard.submissions.status import current_evaluation
 from sciboard.submissions.stored import load_item_scores
 from scoring import Benchmark, Gold, Item
@@ -62,10 +62,7 @@ def _figures(benchmark: Benchmark, gold: Gold) -> dict[str, str]:
 def _answered_wrongly(run: Submission, gold: Gold) -> list[Item]:
     """Within the part that organizers may see, since the number of mistakes is a score."""
     phase, evaluation = run.phase, current_evaluation(run)
-    if not evaluation or (evaluation.status, evaluation.gold_id) != (
-        Evaluation.Status.SCORED,
-        phase.split.gold_id,
-    ):
+    if not evaluation or (evaluation.status, evaluation.gold_id) != ("scored", phase.split.gold_id):
         raise Declined("The run is not scored yet. Deal the items once it is on the leaderboard.")
     right = load_item_scores(evaluation).columns[phase.benchmark.correctness]
     return [gold.items[at] for at in scored_positions(run, shown_part(phase), gold) if right[at] < 1]

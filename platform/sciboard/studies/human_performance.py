@@ -55,7 +55,7 @@ def scores_by_person(row: ReferenceRow) -> list[RespondentScore]:
     """Empty until the row is scored."""
     scores = RespondentScore.objects.filter(
         evaluation=current_evaluation(row.submission) if row.submission else None,
-        evaluation__status="scored",
+        evaluation__job__state="done",
         part=shown_part(row.phase),
     )
     return list(scores.select_related("respondent").defer("respondent__answers").order_by("respondent"))

@@ -5,8 +5,8 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpRe
 from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import cache_control
 
-from sciboard.competitions.downloads import image_bytes
 from sciboard.competitions.models import Image
+from sciboard.config.storage import load_bytes
 from sciboard.studies.rules import can_view_image
 from scoring.datasets import bounded_image
 
@@ -21,5 +21,5 @@ def image(request: HttpRequest, alias: str) -> HttpResponseBase:
         raise Http404
     if "thumbnail" not in request.GET or max(found.width, found.height) <= _THUMBNAIL_PIXELS:
         return FileResponse(default_storage.open(found.file), content_type=found.content_type, filename=alias)
-    thumbnail = bounded_image(image_bytes(found), _THUMBNAIL_PIXELS)
+    thumbnail = bounded_image(load_bytes(found.file), _THUMBNAIL_PIXELS)
     return HttpResponse(thumbnail.data, content_type=thumbnail.content_type)

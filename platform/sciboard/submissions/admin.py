@@ -12,8 +12,8 @@ class SubmissionAdmin(ReadOnlyAdmin):
 
 @admin.register(Evaluation)
 class EvaluationAdmin(ReadOnlyAdmin):
-    list_display = ["pk", "submission_id", "gold", "status", "attempts", "created_at", "finished_at"]
-    list_filter = ["status", "lane"]
+    list_display = ["pk", "submission_id", "gold", "status", "job"]
+    list_filter = ["job__state", "job__lane"]
 
 
 @admin.register(ReferenceRow)

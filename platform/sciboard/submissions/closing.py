@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from datetime import UTC, timedelta
 
-from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.db.models import Exists, Max, OuterRef
 from django.utils import timezone
 
 from sciboard.competitions.models import Phase
-from sciboard.submissions.models import Evaluation
+from sciboard.submissions.models import Evaluation, EvaluationQuerySet
 from sciboard.submissions.rescoring import GRADER_IS_CHANGING, standing_evaluations
 from sciboard.teams.models import Team
 
@@ -23,7 +23,7 @@ def unsettled(phase: Phase) -> Iterator[str]:
         yield reason
     if phase.arrivals.filter(at__gt=timezone.now() - LONGEST_CHECK).exists():
         yield "An upload is still being checked."
-    if unscored := _evaluations(phase).filter(status__in=Evaluation.UNFINISHED).count():
+    if unscored := _evaluations(phase).unfinished().count():
         yield f"{unscored:,} {'run is' if unscored == 1 else 'runs are'} still being scored."
     if phase.split.pending_gold_id:
         yield "A correction of the gold is pending. Publish or discard it first."
@@ -35,10 +35,10 @@ def failed_runs(phase: Phase) -> list[Evaluation]:
     """The failures that keep a run off the board."""
     evaluations = _evaluations(phase)
     superseding = evaluations.filter(submission=OuterRef("submission"), pk__gt=OuterRef("pk"))
-    return list(evaluations.filter(~Exists(superseding), status=Evaluation.Status.FAILED).order_by("pk"))
+    return list(evaluations.failed().filter(~Exists(superseding)).order_by("pk"))
 
 
-def _evaluations(phase: Phase) -> QuerySet[Evaluation]:
+def _evaluations(phase: Phase) -> EvaluationQuerySet:
     own = standing_evaluations(phase.split, phase.split.gold_id).filter(submission__phase=phase)
     return own.exclude(submission__team__status=Team.Status.DISQUALIFIED)
 

@@ -6,13 +6,19 @@ from functools import partial
 
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 
 from sciboard.accounts.models import User
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.editing import lock
 from sciboard.competitions.exposure import check_phase_exposure
-from sciboard.competitions.gold import add_gold_version, current_gold, current_version, draft_gold
+from sciboard.competitions.gold import (
+    add_gold_version,
+    current_gold,
+    current_version,
+    draft_gold,
+    stored_gold,
+)
 from sciboard.competitions.gold_edits import (
     Edit,
     apply_edits,
@@ -21,12 +27,12 @@ from sciboard.competitions.gold_edits import (
     with_regrouping_warning,
 )
 from sciboard.competitions.models import Competition, GoldVersion, Split
+from sciboard.competitions.preparing import queue_preparation
 from sciboard.config.storage import NewFiles, new_files
 from sciboard.errors import Declined
-from sciboard.submissions import leases
-from sciboard.submissions.models import Correction, Evaluation
+from sciboard.submissions.models import Correction, Evaluation, EvaluationQuerySet
 from sciboard.submissions.rescoring import obstacle_to_publishing
-from sciboard.submissions.scheduling import locked, reconcile
+from sciboard.submissions.scheduling import drop_unfinished, locked, mark_rescoring, reconcile, retry
 from sciboard.text import single_line
 from scoring import Gold
 
@@ -90,7 +96,7 @@ def publish(*, version: GoldVersion, actor: User | None) -> None:
     split.refresh_from_db(fields=["signature"])
     old = Evaluation.objects.filter(gold=split.gold_id)
     # This also locks them, so that none puts a row on the old board between the check and the switch.
-    old.filter(status__in=Evaluation.UNFINISHED).update(is_rescoring=True)
+    mark_rescoring(old, is_rescoring=True)
     if obstacle := obstacle_to_publishing(split):
         raise Declined(obstacle)
     _hand_over(old, version)
@@ -111,18 +117,14 @@ def _check_exposure(competition: Competition) -> None:
         raise Declined(f"With this correction, {reason}") from None
 
 
-def _hand_over(old: QuerySet[Evaluation], version: GoldVersion) -> None:
+def _hand_over(old: EvaluationQuerySet, version: GoldVersion) -> None:
     """Let the runs that have no score yet go on, or stay failed, on the new version."""
-    waiting = old.filter(status__in=Evaluation.UNFINISHED).values("submission")
-    for evaluation in version.evaluations.filter(status=Evaluation.Status.FAILED, submission__in=waiting):
-        leases.retry(evaluation)
+    new = Evaluation.objects.filter(gold=version)
+    for evaluation in new.failed().filter(submission__in=old.unfinished().values("submission")):
+        retry(evaluation)
     same_run = Evaluation.objects.filter(submission=OuterRef("submission"))
-    first_scorings = version.evaluations.filter(status__in=Evaluation.UNFINISHED).exclude(
-        Exists(same_run.filter(status=Evaluation.Status.SCORED))
-    )
-    first_scorings.update(is_rescoring=False)
-    failed = old.filter(status=Evaluation.Status.FAILED)
-    failed.exclude(Exists(same_run.filter(gold=version))).update(gold=version)
+    mark_rescoring(new.exclude(Exists(same_run.scored())), is_rescoring=False)
+    old.failed().exclude(Exists(same_run.filter(gold=version))).update(gold=version)
 
 
 def _propose(split: Split, gold: Gold, note: str, actor: User | None, files: NewFiles) -> GoldVersion | None:
@@ -134,8 +136,9 @@ def _propose(split: Split, gold: Gold, note: str, actor: User | None, files: New
         _log(split, actor, "Took back the pending correction")
         return None
     gold = with_regrouping_warning(split.benchmark, gold, current_gold(split))
-    version = add_gold_version(split=split, gold=gold, files=files, note=note)
+    version = add_gold_version(split=split, version=stored_gold(gold, files, note=note))
     _set_pending(split, version)
+    queue_preparation(version)
     counts = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())
     _log(split, actor, f"Proposed version {version.number} (items: {counts})")
     return version
@@ -158,11 +161,8 @@ def _drop_pending(split: Split) -> None:
     if (version := split.pending_gold) is None:
         return
     _set_pending(split, None)
-    # Locked first, so that no worker stores scores for an evaluation that is being deleted.
-    unfinished = list(version.evaluations.filter(status__in=Evaluation.UNFINISHED).select_for_update())
-    if Correction.objects.filter(replaced=version).exists():
-        version.evaluations.filter(pk__in=[evaluation.pk for evaluation in unfinished]).delete()
-    else:
+    drop_unfinished(version.evaluations.all())
+    if not Correction.objects.filter(replaced=version).exists():
         transaction.on_commit(partial(default_storage.delete, version.items_file))
         version.delete()
 

@@ -1,4 +1,4 @@
-"""Grading one evaluation, and summarizing it over each part of its split."""
+"""The job that grades one evaluation, and summarizes it over each part of its split."""
 
 import io
 from contextlib import suppress
@@ -6,16 +6,53 @@ from dataclasses import replace
 
 import numpy as np
 from django.conf import settings
-from django.core.files.storage import default_storage
+from django.db import transaction
 
+from sciboard.competitions.changes import refresh_boards
 from sciboard.competitions.gold import load_gold
 from sciboard.competitions.models import Part
 from sciboard.competitions.parts import positions_in
-from sciboard.submissions.models import Evaluation, ReferenceRow, Score, Submission
-from sciboard.submissions.references import scored_positions
+from sciboard.competitions.preparing import grading_context, load_grader
+from sciboard.config.storage import load_bytes
+from sciboard.jobs.attempts import Attempt, TryLater
+from sciboard.jobs.kinds import Outcome, job_kind
+from sciboard.jobs.models import Job
+from sciboard.submissions.models import Evaluation, ItemResults, ReferenceRow, Score, Submission
+from sciboard.submissions.samples import scored_positions
 from sciboard.submissions.stored import load_item_scores, load_predictions
 from scoring import Gold, GradingContext, ItemScores, Predictions, Refusal, read_predictions, summarize
 from scoring.statistics import resample
+
+_OTHER_GRADER_SECONDS = 60
+
+
+def _refund(job: Job) -> None:
+    first_scoring = Submission.objects.filter(evaluations__job=job, evaluations__is_rescoring=False)
+    first_scoring.update(charge=Submission.Charge.FREE)
+
+
+@job_kind("score_run", setup=load_grader, on_failure=_refund, is_permanent=True)
+def score_run(attempt: Attempt) -> Outcome:
+    related = Evaluation.objects.select_related("gold", "submission__phase__split__track")
+    if (evaluation := related.filter(job=attempt.job).first()) is None:
+        return {}
+    if evaluation.signature != evaluation.submission.phase.benchmark.signature:
+        # The sweeper replaces it, if it is this worker's grader that is the newer one.
+        raise TryLater("It waits for a worker with the same version of the grader.", _OTHER_GRADER_SECONDS)
+    attempt.allow_silence(evaluation.gold.item_count / 1000)
+    store(attempt, evaluation, *evaluate(evaluation, grading_context(attempt.progress)))
+    return {}
+
+
+@transaction.atomic
+def store(attempt: Attempt, evaluation: Evaluation, item_scores: ItemScores, scores: list[Score]) -> None:
+    """Only if the attempt still holds its lease."""
+    attempt.finish({})
+    row = Evaluation.objects.filter(pk=evaluation.pk)
+    row.update(warnings=list(item_scores.warnings), method=item_scores.method[:200])
+    ItemResults.objects.create(evaluation=evaluation, data=item_scores.to_bytes())
+    Score.objects.bulk_create(scores)
+    refresh_boards(evaluation.submission.phase.competition_id)
 
 
 def evaluate(evaluation: Evaluation, context: GradingContext) -> tuple[ItemScores, list[Score]]:
@@ -64,10 +101,10 @@ def _grade(evaluation: Evaluation, gold: Gold, context: GradingContext) -> ItemS
 
 def _with_ignored_rows(predictions: Predictions, submission: Submission, gold: Gold) -> Predictions:
     """The file may answer items that the split lacked when it came in, and that a correction brings back."""
-    with suppress(Refusal), default_storage.open(submission.file) as file:
+    with suppress(Refusal):
         again = read_predictions(
             submission.phase.benchmark,
-            io.BytesIO(file.read()),
+            io.BytesIO(load_bytes(submission.file)),
             gold.ids,
             allow_partial=True,
             limits=settings.LIMITS,
@@ -79,13 +116,16 @@ def _with_ignored_rows(predictions: Predictions, submission: Submission, gold: G
 
 def _scores_of_same_answers(evaluation: Evaluation) -> ItemScores | None:
     """Reusing them makes identical predictions tie, even across machines whose arithmetic differs."""
-    twin = Evaluation.objects.filter(
-        status=Evaluation.Status.SCORED,
-        gold=evaluation.gold,
-        signature=evaluation.signature,
-        submission__answers_sha256=evaluation.submission.answers_sha256,
-        submission__answer_field=evaluation.submission.answer_field,
-    ).first()
+    twin = (
+        Evaluation.objects.scored()
+        .filter(
+            gold=evaluation.gold,
+            signature=evaluation.signature,
+            submission__answers_sha256=evaluation.submission.answers_sha256,
+            submission__answer_field=evaluation.submission.answer_field,
+        )
+        .first()
+    )
     return load_item_scores(twin) if twin else None
 
 

@@ -8,14 +8,11 @@ from django.db import transaction
 from sciboard.accounts.models import User
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.editing import remove
-from sciboard.competitions.models import Part, Phase
-from sciboard.competitions.parts import positions_in
+from sciboard.competitions.models import Phase
 from sciboard.errors import Declined
 from sciboard.submissions.intake import Upload, accept, drafted
 from sciboard.submissions.models import ReferenceRow, ReportedTeam, Submission
-from sciboard.submissions.stored import load_predictions
 from sciboard.text import clean_name, single_line
-from scoring import Gold
 from scoring.published import PublishedRow, published_rows
 
 
@@ -31,19 +28,6 @@ def add_scored_reference(
             submission.warnings = []
         accept(submission, charge=Submission.Charge.FREE)
         return _add_row(phase, name, kind, source, upload.by, submission=submission, is_sample=is_sample)
-
-
-def is_sampled(submission: Submission) -> bool:
-    return ReferenceRow.objects.filter(submission=submission, is_sample=True).exists()
-
-
-def scored_positions(submission: Submission, part: Part, gold: Gold) -> list[int]:
-    """Where in `gold` the items behind its score on that part are."""
-    positions = positions_in(part, submission.phase, gold)
-    if not is_sampled(submission):
-        return positions
-    answers = load_predictions(submission).answers
-    return [at for at in positions if gold.ids[at] in answers]
 
 
 @transaction.atomic

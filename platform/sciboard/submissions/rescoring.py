@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 
 from sciboard.competitions.models import Split
-from sciboard.submissions.models import Evaluation
+from sciboard.submissions.models import Evaluation, EvaluationQuerySet
 from sciboard.submissions.selection import select_runs
 
 GRADER_IS_CHANGING = "The runs are being rescored by a new version of the grader. Wait until that is done."
@@ -24,7 +24,7 @@ class Rescoring:
         return self.total - self.done - len(self.failed)
 
 
-def standing_evaluations(split: Split, gold_id: int | None) -> QuerySet[Evaluation]:
+def standing_evaluations(split: Split, gold_id: int | None) -> EvaluationQuerySet:
     """On one of the split's versions, of the runs that are neither withdrawn nor hidden."""
     return Evaluation.objects.filter(
         submission__phase__split=split,
@@ -35,15 +35,13 @@ def standing_evaluations(split: Split, gold_id: int | None) -> QuerySet[Evaluati
 
 
 def rescoring_of(split: Split) -> Rescoring:
-    live = standing_evaluations(split, split.gold_id).filter(
-        signature=split.signature, status=Evaluation.Status.SCORED
-    )
+    live = standing_evaluations(split, split.gold_id).scored().filter(signature=split.signature)
     pending = standing_evaluations(split, split.pending_gold_id).filter(
         Exists(live.filter(submission=OuterRef("submission"))), signature=split.benchmark.signature
     )
     # The total is counted last: it only grows, so a run scored meanwhile shows as waiting.
-    failed = list(pending.filter(status=Evaluation.Status.FAILED))
-    done = pending.filter(status=Evaluation.Status.SCORED).count()
+    failed = list(pending.failed())
+    done = pending.scored().count()
     return Rescoring(total=live.count(), done=done, failed=failed)
 
 

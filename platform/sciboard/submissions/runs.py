@@ -12,6 +12,7 @@ from sciboard.competitions.models import Phase
 from sciboard.errors import Declined, NotAllowed
 from sciboard.submissions.models import Evaluation, Submission
 from sciboard.submissions.quota import deadline_of
+from sciboard.submissions.scheduling import drop_unfinished
 from sciboard.submissions.status import status_of
 from sciboard.teams.models import Team
 from sciboard.teams.rules import team_of
@@ -42,10 +43,9 @@ def withdraw(*, submission: Submission, actor: User) -> None:
     _lock_for_change(submission, actor)
     if submission.withdrawn_at:
         return
-    # With the rows locked, a worker has either stored its result already or will find its job gone.
-    statuses = set(submission.evaluations.select_for_update().values_list("status", flat=True))
-    submission.evaluations.filter(status__in=Evaluation.UNFINISHED).delete()
-    refund = {} if Evaluation.Status.SCORED in statuses else {"charge": Submission.Charge.FREE}
+    evaluations = Evaluation.objects.filter(submission=submission)
+    drop_unfinished(evaluations)
+    refund = {} if evaluations.scored().exists() else {"charge": Submission.Charge.FREE}
     _update(submission, withdrawn_at=timezone.now(), is_primary=False, **refund)
 
 

@@ -1,32 +1,27 @@
 """Which evaluations have to exist, and their places in line."""
 
-import logging
-import threading
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import datetime
+from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Exists, F, Max, OuterRef, Q
-from django.utils import timezone
+from django.db.models import Exists, OuterRef
 
-from sciboard.celery import app
 from sciboard.competitions.changes import refresh_boards
-from sciboard.competitions.models import GoldVersion, Split
-from sciboard.submissions.models import Evaluation, Lane, Submission
-from scoring import Refusal
-
-logger = logging.getLogger(__name__)
-
-WAKE_TASK = "sciboard.wake"
-#: Each waiting upload of a team stands this far behind its last, so that a flood lets others pass.
-TURN_GAP = timedelta(minutes=1)
-_WAKE_WAIT_SECONDS = 0.25
-# A broker that hangs ties up no more threads than this.
-_senders = threading.BoundedSemaphore(4)
+from sciboard.competitions.models import Split
+from sciboard.competitions.preparing import lane_of
+from sciboard.jobs import queueing
+from sciboard.jobs.models import Priority
+from sciboard.submissions.evaluating import score_run
+from sciboard.submissions.models import Evaluation, EvaluationQuerySet, Submission
 
 
-def lane_of(split: Split) -> Lane:
-    return Lane.MODEL if split.benchmark.uses_model else Lane.QUICK
+class _Due(NamedTuple):
+    submission_id: int
+    team_id: int | None
+    gold_id: int
+    turn: datetime
+    is_rescoring: bool
 
 
 def locked(split: Split) -> Split:
@@ -38,14 +33,11 @@ def locked(split: Split) -> Split:
 
 def schedule(submission: Submission) -> None:
     """Queue a new submission against the split's gold, and against a correction that is under way."""
-    split = locked(submission.phase.split)
-    Evaluation.objects.bulk_create(
-        _evaluation(
-            submission.pk, split, gold_id, turn=_next_turn(submission), is_rescoring=gold_id != split.gold_id
-        )
-        for gold_id in _gold_ids(split)
+    split, turn = locked(submission.phase.split), queueing.next_turn(_sender(submission.team_id))
+    _queue(
+        split,
+        [_Due(submission.pk, submission.team_id, pk, turn, pk != split.gold_id) for pk in _gold_ids(split)],
     )
-    wake_on_commit(lane_of(split))
 
 
 @transaction.atomic
@@ -54,68 +46,63 @@ def reconcile(split: Split) -> None:
     split = locked(split)
     signature = split.benchmark.signature
     own = Evaluation.objects.filter(submission=OuterRef("pk"))
-    scored, failed = (Exists(own.filter(status=status)) for status in ("scored", "failed"))
+    scored, failed = Exists(own.scored()), Exists(own.failed())
     standing = Submission.objects.filter(scored | ~failed, phase__split=split, withdrawn_at=None)
-    missing = [
-        _evaluation(pk, split, gold_id, turn=received_at, is_rescoring=was_scored or gold_id != split.gold_id)
-        for gold_id in _gold_ids(split)
-        for pk, received_at, was_scored in standing.exclude(
-            Exists(own.filter(gold=gold_id, signature=signature))
+    for gold_id in _gold_ids(split):
+        lacking = standing.exclude(Exists(own.filter(gold=gold_id, signature=signature)))
+        rows = lacking.annotate(was_scored=scored).values_list("pk", "team", "received_at", "was_scored")
+        is_pending = gold_id != split.gold_id
+        _queue(
+            split,
+            [_Due(pk, team, gold_id, at, was_scored or is_pending) for pk, team, at, was_scored in rows],
         )
-        .annotate(was_scored=scored)
-        .values_list("pk", "received_at", "was_scored")
-    ]
-    if missing:
-        Evaluation.objects.bulk_create(missing, batch_size=500, ignore_conflicts=True)
-        wake_on_commit(lane_of(split))
+    drop_unfinished(Evaluation.objects.filter(gold__split=split).exclude(signature=signature))
     if split.signature != signature:
         _adopt_signature(split, signature)
 
 
-def unprepared_gold(lane: str) -> list[GoldVersion]:
-    """The versions in use whose answers no worker has embedded yet."""
-    if lane != Lane.MODEL:
-        return []
-    in_use = GoldVersion.objects.filter(Q(split__gold=F("pk")) | Q(split__pending_gold=F("pk")))
-    waiting = in_use.exclude(prepared_for=F("split__signature")).select_related("split__track")
-    return [version for version in waiting if _needs_preparing(version)]
+@transaction.atomic
+def retry(evaluation: Evaluation) -> bool:
+    """Give a failed evaluation a fresh set of attempts. False if it has not failed."""
+    split = locked(evaluation.submission.phase.split)
+    had_failed = queueing.retry(evaluation.job)
+    # A correction that is under way has passed over the submission while it counted as failed.
+    reconcile(split)
+    return had_failed
 
 
-def wake(lane: str) -> None:
-    """Best effort, and hardly waited for: workers also find the evaluation in the database by themselves."""
-    if _senders.acquire(blocking=False):
-        sender = threading.Thread(target=_send_wake, args=[lane], daemon=True)
-        sender.start()
-        sender.join(_WAKE_WAIT_SECONDS)
+def mark_rescoring(evaluations: EvaluationQuerySet, *, is_rescoring: bool) -> None:
+    """Of the unfinished ones. It also locks their jobs, so that none finishes before the transaction ends."""
+    evaluations.jobs().unfinished().update(priority=_priority(is_rescoring))
+    evaluations.unfinished().update(is_rescoring=is_rescoring)
 
 
-def wake_on_commit(lane: str) -> None:
-    transaction.on_commit(lambda: wake(lane), robust=True)
+def drop_unfinished(evaluations: EvaluationQuerySet) -> None:
+    queueing.delete_jobs(evaluations.jobs().unfinished())
 
 
-def _send_wake(lane: str) -> None:
-    try:
-        with app.connection_for_write(transport_options={"max_retries": 0}) as connection:
-            app.send_task(WAKE_TASK, queue=lane, connection=connection, retry=False)
-    except Exception as error:
-        logger.warning("The broker took no message for the %s lane: %s", lane, error)
-    finally:
-        _senders.release()
-
-
-def _needs_preparing(version: GoldVersion) -> bool:
-    try:
-        benchmark = version.split.benchmark
-    except Refusal:
-        return False
-    return benchmark.uses_model and version.prepared_for != benchmark.signature
+def _queue(split: Split, due: list[_Due]) -> None:
+    jobs = [score_run.job("Scoring a run", "") for _ in due]
+    lane, signature = lane_of(split), split.benchmark.signature
+    for job, one in zip(jobs, due, strict=True):
+        job.lane, job.priority = lane, _priority(one.is_rescoring)
+        job.sender, job.turn = _sender(one.team_id), one.turn
+    evaluations = (
+        Evaluation(
+            submission_id=one.submission_id,
+            gold_id=one.gold_id,
+            signature=signature,
+            is_rescoring=one.is_rescoring,
+            job=job,
+        )
+        for job, one in zip(queueing.enqueue_all(jobs), due, strict=True)
+    )
+    Evaluation.objects.bulk_create(evaluations, batch_size=500)
 
 
 def _adopt_signature(split: Split, signature: str) -> None:
     """The boards move to the installed grader all at once, when it has scored everything."""
-    unfinished = Evaluation.objects.filter(gold__split=split, status__in=Evaluation.UNFINISHED)
-    unfinished.exclude(signature=signature).delete()
-    if not unfinished.filter(gold=split.gold_id).exists():
+    if not Evaluation.objects.unfinished().filter(gold=split.gold_id).exists():
         Split.objects.filter(pk=split.pk).update(signature=signature)
         refresh_boards(split.track.competition_id)
 
@@ -124,22 +111,9 @@ def _gold_ids(split: Split) -> Iterable[int]:
     return filter(None, (split.gold_id, split.pending_gold_id))
 
 
-def _evaluation(
-    submission_id: int, split: Split, gold_id: int, *, turn: datetime, is_rescoring: bool
-) -> Evaluation:
-    return Evaluation(
-        submission_id=submission_id,
-        gold_id=gold_id,
-        signature=split.benchmark.signature,
-        lane=lane_of(split),
-        turn=turn,
-        is_rescoring=is_rescoring,
-    )
+def _priority(is_rescoring: bool) -> Priority:
+    return Priority.LOW if is_rescoring else Priority.NORMAL
 
 
-def _next_turn(submission: Submission) -> datetime:
-    waiting = Evaluation.objects.filter(
-        submission__team=submission.team, status__in=Evaluation.UNFINISHED, is_rescoring=False
-    )
-    last: datetime | None = waiting.aggregate(last=Max("turn"))["last"]
-    return max(timezone.now(), last + TURN_GAP) if last else timezone.now()
+def _sender(team_id: int | None) -> str:
+    return f"team:{team_id or 0}"

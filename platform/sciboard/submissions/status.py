@@ -1,24 +1,10 @@
 """How far a submission has got."""
 
-from dataclasses import dataclass
-
-from django.db.models import Q
-
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.rules import can_view_own_scores, shown_part
-from sciboard.submissions.leases import queue_of
-from sciboard.submissions.models import Evaluation, Score, Submission, Worker
+from sciboard.submissions.models import Evaluation, Score, Submission
 
 WITHDRAWN = "withdrawn"
-
-
-@dataclass(frozen=True)
-class Wait:
-    """Why a queued evaluation has not started."""
-
-    place: int
-    reason: str = ""
-    percent: int | None = None
 
 
 def current_evaluation(submission: Submission) -> Evaluation | None:
@@ -43,18 +29,3 @@ def score_shown_to(viewer: Viewer, submission: Submission) -> Score | None:
     if not evaluation or submission.withdrawn_at or not can_view_own_scores(viewer, phase):
         return None
     return evaluation.scores.filter(part=shown_part(phase)).first()
-
-
-def wait_of(evaluation: Evaluation) -> Wait:
-    ahead = Q(is_rescoring__lt=evaluation.is_rescoring) | Q(
-        is_rescoring=evaluation.is_rescoring, turn__lt=evaluation.turn
-    )
-    return lane_wait(evaluation.lane, place=queue_of(evaluation.lane).filter(ahead).count() + 1)
-
-
-def lane_wait(lane: str, place: int) -> Wait:
-    # An empty delay sorts first: one worker that is scoring is enough.
-    worker = Worker.objects.alive().filter(lane=lane).order_by("delay").first()
-    if worker is None:
-        return Wait(place, "No worker is running just now. Scoring starts as soon as one is back")
-    return Wait(place, worker.delay, worker.percent)

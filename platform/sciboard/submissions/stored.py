@@ -4,7 +4,7 @@ import hashlib
 import json
 
 from sciboard.config.storage import NewFiles, load_json
-from sciboard.submissions.models import Evaluation, Submission
+from sciboard.submissions.models import Evaluation, ItemResults, Submission
 from scoring import ItemScores, Predictions
 
 _FORMAT = 1
@@ -35,4 +35,5 @@ def answers_digest(predictions: Predictions) -> str:
 
 
 def load_item_scores(evaluation: Evaluation) -> ItemScores:
-    return ItemScores.from_bytes(bytes(evaluation.item_results.data))
+    # Not through the relation, which would keep the bytes in memory with the evaluation.
+    return ItemScores.from_bytes(bytes(ItemResults.objects.get(evaluation=evaluation).data))

@@ -7,10 +7,11 @@ from django.views.decorators.cache import never_cache
 
 from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions.lookup import find_competition
+from sciboard.jobs.models import Job
 from sciboard.submissions.history import history_of
 from sciboard.teams import terms
 from sciboard.teams.membership import captain_of
-from sciboard.teams.rules import team_of
+from sciboard.teams.rules import team_of, team_scope
 from sciboard.teams.views import founding_page
 
 
@@ -32,6 +33,7 @@ def team_page(request: SignedInRequest, slug: str) -> HttpResponse:
         ],
         "is_captain": captain_of(team) == request.user,
         "invitations": team.invitations.open(),
+        "undelivered": Job.objects.filter(scope=team_scope(team.pk)).exclude(state=Job.State.DONE),
         "terms_version": terms.version_to_accept(request.user, competition),
         "acceptances": competition.acceptances.filter(user=request.user),
     }

@@ -9,11 +9,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from sciboard.accounts.requests import SignedInRequest
+from sciboard.jobs.models import Job
+from sciboard.jobs.queueing import wait_of
 from sciboard.submissions import runs
 from sciboard.submissions.forms import DetailsForm
 from sciboard.submissions.lookup import find_submission
-from sciboard.submissions.models import Evaluation, Submission
-from sciboard.submissions.status import current_evaluation, score_shown_to, status_of, wait_of
+from sciboard.submissions.models import Submission
+from sciboard.submissions.status import current_evaluation, score_shown_to, status_of
 from sciboard.teams.rules import team_of
 from sciboard.web.forms import errors_shown_on
 from sciboard.web.notices import outcome_shown
@@ -54,8 +56,8 @@ def _progress(request: SignedInRequest, submission: Submission) -> dict[str, obj
         "submission": submission,
         "evaluation": evaluation,
         "status": status,
-        "is_unfinished": status in Evaluation.UNFINISHED,
-        "wait": wait_of(evaluation) if evaluation and status == Evaluation.Status.QUEUED else None,
+        "is_unfinished": status in Job.UNFINISHED,
+        "wait": wait_of(evaluation.job) if evaluation and status == Job.State.QUEUED else None,
         "score": score,
         "figures": [(metric, score.metrics.get(metric.name)) for metric in metrics] if score else [],
     }

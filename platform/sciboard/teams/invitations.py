@@ -9,11 +9,13 @@ from django.utils import timezone
 from sciboard.accounts.models import User
 from sciboard.accounts.users import clean_address, confirmed_addresses
 from sciboard.competitions.models import Competition
-from sciboard.config.mail import send_to_each
 from sciboard.errors import Declined, NotAllowed
+from sciboard.jobs.models import Job
+from sciboard.mail.sending import Letter, send_mail
 from sciboard.teams.membership import add_member
 from sciboard.teams.models import Invitation, InvitationQuerySet, Team
 from sciboard.teams.registration import why_not_member
+from sciboard.teams.rules import team_scope
 from sciboard.teams.terms import accept_terms
 
 _LIFETIME = timedelta(days=14)
@@ -29,14 +31,13 @@ def invite(*, team: Team, email: str = "") -> Invitation:
     return team.invitations.create(email=clean_address(email) if email else "", expires_at=now + _LIFETIME)
 
 
-def mail_invitation(*, invitation: Invitation, sender: User, link: str) -> None:
-    context = {"invitation": invitation, "sender": sender, "link": link}
-    send_to_each(
-        [invitation.email],
-        subject=f"Invitation to a team in {invitation.team.competition}",
-        body=render_to_string("teams/invitation.txt", context),
-        reply_to=sender.email,
+def mail_invitation(*, invitation: Invitation, sender: User, link: str) -> Job:
+    subject = f"Invitation to a team in {invitation.team.competition}"
+    body = render_to_string(
+        "teams/invitation.txt", {"invitation": invitation, "sender": sender, "link": link}
     )
+    letter, scope = Letter(invitation.email, subject, body, sender.email), team_scope(invitation.team_id)
+    return send_mail([letter], title=f"Invitation to {invitation.email}", scope=scope, owner=sender)
 
 
 def revoke(*, invitation: Invitation) -> None:

@@ -1,4 +1,4 @@
-"""Answers that a browser saves as a file."""
+"""Responses that a browser saves as a file."""
 
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -11,14 +11,12 @@ def attachment(file_name: str, content_type: str, content: str | bytes = b"") ->
     return HttpResponse(content, content_type=content_type, headers=_saved_as(file_name))
 
 
-def zip_attachment(file_name: str, members: Iterable[tuple[str, bytes]]) -> StreamingHttpResponse:
-    """Written while it is sent, so that only one member is in memory at a time."""
-    return StreamingHttpResponse(
-        zip_chunks(members), content_type="application/zip", headers=_saved_as(file_name)
-    )
+def attachment_stream(file_name: str, content_type: str, chunks: Iterator[bytes]) -> StreamingHttpResponse:
+    return StreamingHttpResponse(chunks, content_type=content_type, headers=_saved_as(file_name))
 
 
 def zip_chunks(members: Iterable[tuple[str, bytes]]) -> Iterator[bytes]:
+    """Only one member is in memory at a time."""
     outbox = _Outbox()
     with zipfile.ZipFile(outbox, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, content in members:

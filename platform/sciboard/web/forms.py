@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -23,6 +23,6 @@ def errors_shown_on(form: BaseForm) -> Iterator[None]:
             form.add_error(None, str(problem))
 
 
-def bind(form_class: type[AnyForm], request: HttpRequest, **keywords: Any) -> AnyForm:
+def bind(form_class: Callable[..., AnyForm], request: HttpRequest, **keywords: Any) -> AnyForm:
     sent = (request.POST, request.FILES) if request.method == "POST" else ()
     return form_class(*sent, **keywords)

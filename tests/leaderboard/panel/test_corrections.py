@@ -18,6 +18,7 @@ from tests.support.builders import (
     send,
     work,
 )
+from tests.support.panel import after_jobs
 
 pytestmark = pytest.mark.django_db
 
@@ -37,10 +38,10 @@ def test_an_organizer_uploads_previews_publishes_and_goes_back():
     organizer, url = client_of(make_organizer(phase)), address(phase)
     content = "id,label\n" + "".join(f"q{n},{'A' if n < 8 else 'B'}\n" for n in range(10))
     work()
-    refused = organizer.post(address(phase, "_upload"), {"file": io.BytesIO(b"")})
-    assert refused.context["form"].non_field_errors()
+    refused = organizer.post(address(phase, "_upload"), {"file": io.BytesIO(b"")}, follow=True)
+    assert "The file is empty" in after_jobs(organizer, refused).text
     upload = {"file": io.BytesIO(content.encode()), "rename": "label = answer"}
-    page = organizer.post(address(phase, "_upload"), upload, follow=True).text
+    page = after_jobs(organizer, organizer.post(address(phase, "_upload"), upload, follow=True)).text
     assert "Items: 2 changed" in page
     assert "0 of 2 runs are done" in page
     work()

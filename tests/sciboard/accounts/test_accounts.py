@@ -6,7 +6,8 @@ from django.test import Client
 from sciboard.accounts.models import User
 from sciboard.accounts.tokens import user_of_token
 from sciboard.accounts.users import confirmed_addresses
-from tests.support.builders import client_of, fresh, make_user
+from tests.support.builders import client_of, fresh, make_user, work
+from tests.support.panel import followed_jobs
 from tests.support.site import free_port
 
 pytestmark = pytest.mark.django_db
@@ -57,6 +58,7 @@ def test_staff_confirm_an_address():
 
 def test_with_mail_a_new_address_is_confirmed(with_mail, client, mailoutbox):
     client.post("/accounts/signup/", {"email": EMAIL, **NEW_PASSWORD})
+    work()
     assert confirmed_addresses(User.objects.get()) == set()
     client.post(link_in(mailoutbox[0].body))
     assert confirmed_addresses(User.objects.get()) == {EMAIL}
@@ -65,9 +67,11 @@ def test_with_mail_a_new_address_is_confirmed(with_mail, client, mailoutbox):
 def test_an_account_made_by_a_command_resets_and_confirms_by_mail(with_mail, client, mailoutbox):
     user = make_user(EMAIL)
     client.post("/accounts/password/reset/", {"email": EMAIL})
+    work()
     choose_password(link_in(mailoutbox[0].body))
     assert can_sign_in()
     client_of(fresh(user)).post("/accounts/email/", {"email": EMAIL, "action_send": ""})
+    work()
     client.post(link_in(mailoutbox[1].body))
     assert confirmed_addresses(user) == {EMAIL}
 
@@ -76,8 +80,9 @@ def test_a_mail_server_that_is_down_does_not_stop_a_sign_up(with_mail, client, s
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
     page = client.post("/accounts/signup/", {"email": EMAIL, **NEW_PASSWORD}, follow=True).text
+    page += followed_jobs(client, page)
     assert "could not be sent" in page
-    assert not re.search("have sent|email sent", page)
+    assert not re.search("have sent|email sent|is sent", page)
     assert can_sign_in()
 
 

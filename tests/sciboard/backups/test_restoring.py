@@ -51,7 +51,6 @@ def test_a_site_goes_to_postgresql_and_back_unchanged(make_site, postgres, tmp_p
     shutil.copytree(RELEASE / "data", first.data)
     first.run("manage", "migrate")
     query(first, "UPDATE sqlite_sequence SET seq = 70 WHERE name = 'teams_team'")
-    query(first, "DELETE FROM submissions_evaluation WHERE status = 'running'")
     first.run("backup", tmp_path / "out")
     middle.run("manage", "migrate")  # As after a first start.
     middle.run("restore", tmp_path / "out")

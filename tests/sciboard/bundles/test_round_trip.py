@@ -17,6 +17,7 @@ from sciboard.competitions.images import add_images
 from sciboard.competitions.models import Competition
 from sciboard.submissions.references import add_published_rows, add_reported_reference, add_scored_reference
 from tests.support import builders as build
+from tests.support.panel import after_jobs
 
 pytestmark = pytest.mark.django_db
 
@@ -124,13 +125,16 @@ def test_the_browser_exports_for_organizers_and_imports_a_draft(phase):
     assert "sciboard.yaml" in zipfile.ZipFile(io.BytesIO(content)).namelist()
     organizer.can_create_competitions = True
     organizer.save()
-    taken = client.post(reverse("import_bundle"), {"bundle": io.BytesIO(content)})
+    taken = after_jobs(
+        client, client.post(reverse("import_bundle"), {"bundle": io.BytesIO(content)}, follow=True)
+    )
     assert "There already is a competition named" in taken.text
     assert (
         client.post(reverse("import_bundle"), {"bundle": io.BytesIO(content), "slug": "copy"}).status_code
         == 302
     )
 
+    build.work()
     copy = Competition.objects.get(slug="copy")
     assert (copy.visibility, list(copy.organizers.all())) == ("draft", [organizer])
 

@@ -11,8 +11,8 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from sciboard.cli import main
+from sciboard.jobs.models import Job, Lane, Worker
 from sciboard.operations.doctor import examination
-from sciboard.submissions.models import Evaluation, Lane, Worker
 from tests.support.builders import make_phase, make_team, send
 from tests.support.site import free_port
 
@@ -83,7 +83,7 @@ def test_a_model_folder_without_the_model(submission, monkeypatch, tmp_path):
     [("queued", "created_at", "quick lane"), ("running", "lease_until", "sweeper")],
 )
 def test_a_stuck_evaluation(submission, status, field, words):
-    Evaluation.objects.update(status=status, **{field: timezone.now() - timedelta(minutes=5)})
+    Job.objects.update(state=status, **{field: timezone.now() - timedelta(minutes=5)})
     assert_fault("evaluations", words)
 
 

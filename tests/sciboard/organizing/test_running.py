@@ -5,7 +5,8 @@ import pytest
 from django.utils import timezone
 
 from sciboard.errors import Declined
-from sciboard.submissions.models import Evaluation, Submission, Worker
+from sciboard.jobs.models import Job, Worker
+from sciboard.submissions.models import Evaluation, Submission
 from sciboard.submissions.scheduling import reconcile
 from sciboard.teams.models import Team
 from tests.support.builders import (
@@ -74,7 +75,7 @@ def test_the_dashboard_shows_activity_workers_and_failures():
     for right, day in enumerate((3, 3, 5)):
         send(phase, team, right, received_at=datetime(2025, 5, day, tzinfo=UTC))
     failed = Evaluation.objects.first()
-    Evaluation.objects.filter(pk=failed.pk).update(status="failed", cause="MemoryError")
+    Job.objects.filter(evaluation=failed).update(state="failed", cause="MemoryError")
     page = panel.get("organize")
     for shown in ("3 May 2025: 2", "5 May 2025: 1", "2 waiting", "No worker is alive", "MemoryError"):
         assert shown in page

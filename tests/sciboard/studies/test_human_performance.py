@@ -7,11 +7,11 @@ from django.urls import reverse
 
 from sciboard.competitions.gold_edits import Edit
 from sciboard.demo.samples import SAMPLE_BENCHMARKS, write_sample
+from sciboard.jobs.models import Lane
 from sciboard.studies.human_performance import publish_row, scores_by_person
 from sciboard.studies.judging import judge
 from sciboard.submissions.corrections import propose_edits
-from sciboard.submissions.models import Lane, RespondentScore
-from sciboard.submissions.worker import LaneWorker
+from sciboard.submissions.models import RespondentScore
 from tests.needs import shared_data
 from tests.support.builders import board_rows, fresh, make_phase, make_team, send, work
 from tests.support.panel import Panel
@@ -119,7 +119,7 @@ def test_the_papers_human_answers_replayed_by_five_people_give_its_row(bert_cach
             )
 
     publish_row(study=study, name="Human", actor=None)
-    LaneWorker(Lane.MODEL).work()
+    work(Lane.MODEL)
 
     assert board_rows(phase)[0]["metrics"]["avg_f1"] == pytest.approx(0.885780, abs=1e-5)
     metrics = ("rouge1.f1", "rougeL.f1", "bertS.f1")

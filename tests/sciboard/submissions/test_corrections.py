@@ -8,7 +8,8 @@ from sciboard.competitions.creation import add_phase, add_split, read_split
 from sciboard.competitions.gold import current_gold, draft_gold
 from sciboard.competitions.gold_edits import Edit, differences
 from sciboard.errors import Declined
-from sciboard.submissions import corrections, leases
+from sciboard.jobs.models import Job
+from sciboard.submissions import corrections, scheduling
 from sciboard.submissions.intake import submit
 from sciboard.submissions.models import Evaluation
 from sciboard.submissions.rescoring import rescoring_of
@@ -70,7 +71,7 @@ def test_the_board_switches_at_publishing_and_old_evaluations_stay(phase):
     publish(version)
     assert scores(phase) == {"Alpha": 0.9, "Beta": 0.8}
     assert list(phase.submissions.values_list("pk", "number", "received_at")) == runs
-    assert Evaluation.objects.filter(status="scored").count() == 4
+    assert Evaluation.objects.scored().count() == 4
 
 
 def test_edits_gather_in_one_correction_and_can_be_taken_back(phase):
@@ -141,7 +142,7 @@ def test_failed_rescoring_holds_back_publishing_until_it_is_retried(phase):
         publish(version)
     assert {(status_of(run), run.charge) for run in phase.submissions.all()} == {("scored", "quota")}
     for evaluation in rescoring_of(fresh(phase.split)).failed:
-        leases.retry(evaluation)
+        scheduling.retry(evaluation)
     work()
     publish(version)
     assert scores(phase) == {"Alpha": 0.9, "Beta": 0.8}
@@ -155,7 +156,7 @@ def test_uploads_that_straddle_publishing_are_scored_on_the_new_gold(phase):
     queued = send(phase, make_team(phase, "Queued"), 1)
     publish(version)
     submit(phase=before, team=make_team(phase, "Checked"), upload=upload_of(prediction_bytes(2)))
-    assert leases.queue_of("quick").first() == queued.evaluations.get(gold=version)
+    assert Job.objects.in_line("quick").first().evaluation == queued.evaluations.get(gold=version)
     work()
     assert scores(phase) == {"Alpha": 0.9, "Beta": 0.8, "Checked": 0.4, "Queued": 0.3}
 
@@ -186,7 +187,7 @@ def test_a_failed_run_stays_failed_and_is_retried_on_the_published_gold(phase):
     publish(version)
     corrections.propose_return(version=phase.split.gold, actor=None)
     assert status_of(fresh(run)) == "failed"
-    leases.retry(run.evaluations.get())
+    scheduling.retry(run.evaluations.get())
     work()
     assert scores(phase)["Gamma"] == 0.6
 
@@ -214,7 +215,7 @@ def test_a_correction_waits_for_a_new_grader(phase, monkeypatch):
 
 @pytest.mark.django_db(transaction=True)
 def test_no_upload_is_lost_while_a_correction_is_published(phase, monkeypatch):
-    monkeypatch.setattr("sciboard.submissions.scheduling.wake", lambda lane: None)
+    monkeypatch.setattr("sciboard.jobs.queueing.announce", lambda *_: None)
     version = last_two_are_b(phase)
     work()
     teams = [make_team(phase, f"Team {n}") for n in range(6)]

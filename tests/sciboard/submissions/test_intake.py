@@ -117,7 +117,7 @@ def test_the_time_of_arrival_decides_and_not_the_time_of_checking():
 
 def test_the_template_holds_every_id_and_hides_the_order_of_hidden_gold(client):
     phase = make_phase(gold=gold_bytes(40))
-    header, *rows = client.get(f"{phase.get_absolute_url()}template.csv").text.splitlines()
+    header, *rows = client.get(f"{phase.get_absolute_url()}template.csv").getvalue().decode().splitlines()
     in_file_order = [f"q{n}," for n in range(40)]
     assert header == "id,prediction"
     assert sorted(rows) == sorted(in_file_order)

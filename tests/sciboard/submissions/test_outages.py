@@ -17,10 +17,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from sciboard.celery import app
-from sciboard.submissions import leases
+from sciboard.jobs import leases
+from sciboard.jobs.models import Job
+from sciboard.jobs.runner import Runner
+from sciboard.jobs.sweeper import Sweeper
 from sciboard.submissions.models import Arrival, Evaluation, Submission
-from sciboard.submissions.sweeper import sweep
-from sciboard.submissions.worker import LaneWorker
 from tests.support.builders import (
     api_url,
     board_rows,
@@ -30,6 +31,7 @@ from tests.support.builders import (
     member_of,
     prediction_bytes,
     send,
+    work,
 )
 
 pytestmark = pytest.mark.django_db
@@ -138,7 +140,7 @@ def test_a_commit_whose_answer_is_lost_keeps_its_files(phase, team, monkeypatch)
         patch.setattr(connection, "commit", commit_unanswered)
         send(phase, team, 7)
     assert send(phase, team, 7) == Submission.objects.get()
-    LaneWorker("quick").work()
+    work()
     assert [row["metrics"] for row in board_rows(phase)] == [{"accuracy": 0.7}]
 
 
@@ -153,29 +155,30 @@ def test_an_upload_does_not_wait_for_a_broker_that_hangs(phase, team, monkeypatc
 
 def test_outages_use_up_no_attempts(phase, team, monkeypatch):
     send(phase, team, 7)
-    worker = LaneWorker("quick")
+    worker = Runner("quick")
     for _ in range(3):
         with monkeypatch.context() as patch, pytest.raises(OSError, match="storage failed"):
             patch.setattr(FileSystemStorage, "open", raising(TimeoutError()))
-            worker.work()
+            worker.run_next()
         lost = connection.Database.OperationalError("connection lost")
         with failing_statements('INTO "submissions_score"', lost), pytest.raises(OperationalError):
-            worker.work()
-    worker.work()
-    assert list(Evaluation.objects.values_list("status", "attempts")) == [("scored", 1)]
+            worker.run_next()
+    worker.run_next()
+    assert [(one.status, one.job.attempts) for one in Evaluation.objects.all()] == [("scored", 1)]
 
 
 def test_a_missing_file_fails_and_is_not_waited_for(phase, team):
     default_storage.delete(send(phase, team, 7).predictions_file)
-    LaneWorker("quick").work()
+    work()
     assert Evaluation.objects.get().status == "failed"
 
 
 def test_after_an_outage_the_sweeper_lets_workers_renew_first(phase, team):
     send(phase, team, 7)
     leases.claim("quick")
-    Evaluation.objects.update(lease_until=timezone.now() - timedelta(minutes=5))
-    swept_at = sweep(None)
+    Job.objects.update(lease_until=timezone.now() - timedelta(minutes=5))
+    sweeper = Sweeper()
+    sweeper.sweep()
     assert Evaluation.objects.get().status == "running"
-    sweep(swept_at)
+    sweeper.sweep()
     assert Evaluation.objects.get().status == "queued"

@@ -1,15 +1,20 @@
+import signal
+from contextlib import suppress
 from datetime import timedelta
 
 import numpy as np
 import pytest
 from django.utils import timezone
 
-from sciboard.submissions import leases
-from sciboard.submissions.evaluating import evaluate
-from sciboard.submissions.models import Evaluation, Score, Worker
+from sciboard.jobs import leases, tasks
+from sciboard.jobs.attempts import Attempt, Interrupted
+from sciboard.jobs.models import Job, Worker
+from sciboard.jobs.queueing import wait_of
+from sciboard.jobs.runner import Runner
+from sciboard.submissions.evaluating import evaluate, store
+from sciboard.submissions.models import Evaluation, Score
 from sciboard.submissions.scheduling import reconcile
-from sciboard.submissions.status import status_of, wait_of
-from sciboard.submissions.worker import LaneWorker
+from sciboard.submissions.status import status_of
 from scoring import GradingContext, ItemScores
 from tests.support.builders import (
     board_rows,
@@ -32,8 +37,15 @@ def phase():
 
 
 def expire_leases():
-    Evaluation.objects.update(lease_until=timezone.now() - timedelta(seconds=1))
+    Job.objects.update(lease_until=timezone.now() - timedelta(seconds=1))
     return leases.reclaim_expired()
+
+
+def finish(job):
+    """Whether its result was stored."""
+    with suppress(Interrupted):
+        store(Attempt(job), job.evaluation, *evaluate(job.evaluation, GradingContext()))
+        return True
 
 
 def test_a_worker_that_lost_its_lease_stores_nothing(phase):
@@ -44,9 +56,9 @@ def test_a_worker_that_lost_its_lease_stores_nothing(phase):
     second = leases.claim("quick")
 
     assert not leases.renew(slow, step="", percent=0)
-    assert not leases.finish(slow, *evaluate(slow, GradingContext()))
-    assert leases.finish(second, *evaluate(second, GradingContext()))
-    assert not leases.finish(second, *evaluate(second, GradingContext()))
+    assert not finish(slow)
+    assert finish(second)
+    assert not finish(second)
     assert [score.metrics for score in Score.objects.all()] == [{"accuracy": 0.7}]
 
 
@@ -92,24 +104,25 @@ def test_a_broken_grading_never_ranks_and_tells_the_team_nothing_of_the_gold(pha
 
 
 def test_stopping_a_worker_hands_its_evaluation_back(phase, monkeypatch):
-    worker = LaneWorker("quick")
-
     def stop(*_):
-        worker.stop()
+        signal.raise_signal(signal.SIGINT)
         return ItemScores({"correct": np.ones(10)})
 
     send(phase, make_team(phase, "Alpha"), 7)
     monkeypatch.setattr(type(phase.benchmark), "grade", stop)
-    worker.work()
-    assert list(Evaluation.objects.values_list("status", "attempts")) == [("queued", 0)]
+    runner = Runner("quick")
+    monkeypatch.setattr(tasks, "_runner", lambda: runner)
+    monkeypatch.setattr(runner, "run_next_patiently", runner.run_next)
+    tasks.run_job()
+    assert [(one.status, one.job.attempts) for one in Evaluation.objects.all()] == [("queued", 0)]
 
 
 def test_a_flood_from_one_team_lets_the_others_pass(phase):
     flooder, other = make_team(phase, "Flooder"), make_team(phase, "Other")
     flood = [send(phase, flooder, right) for right in range(5)]
     late = send(phase, other, 9)
-    assert wait_of(late.evaluations.get()).place == 2
-    assert [leases.claim("quick").submission for _ in range(3)] == [flood[0], late, flood[1]]
+    assert wait_of(late.evaluations.get().job).place == 2
+    assert [leases.claim("quick").evaluation.submission for _ in range(3)] == [flood[0], late, flood[1]]
 
 
 def test_a_queued_submission_says_why_it_waits(phase):
@@ -129,7 +142,7 @@ def test_a_new_grader_takes_over_the_board_all_at_once(phase, monkeypatch):
     monkeypatch.setattr(type(phase.benchmark), "grade", lambda *_: ItemScores({"correct": np.ones(10)}))
     reconcile(fresh(phase.split))
     newcomer = send(phase, make_team(phase, "Beta"), 8)
-    assert leases.queue_of("quick").first().submission == newcomer
+    assert Job.objects.in_line("quick").first().evaluation.submission == newcomer
     work()
     assert [row["metrics"]["accuracy"] for row in board_rows(phase)] == [0.7]
 

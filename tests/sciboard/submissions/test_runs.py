@@ -5,8 +5,9 @@ from django.utils import timezone
 
 from sciboard.competitions.models import Phase
 from sciboard.errors import Declined, NotAllowed
-from sciboard.submissions import leases
-from sciboard.submissions.evaluating import evaluate
+from sciboard.jobs import leases
+from sciboard.jobs.attempts import Attempt, Interrupted
+from sciboard.submissions.evaluating import evaluate, store
 from sciboard.submissions.models import Score
 from sciboard.submissions.quota import quota_of
 from sciboard.submissions.runs import clean_details, pick_primary, withdraw
@@ -48,10 +49,12 @@ def test_a_run_withdrawn_while_it_is_scored_is_refunded_and_gets_no_score():
     phase = make_phase(total_quota=1)
     team = make_team(phase, "Alpha")
     run = send(phase, team, 9)
-    evaluation = leases.claim("quick")
+    job = leases.claim("quick")
+    evaluation = job.evaluation
     result = evaluate(evaluation, GradingContext())
     withdraw(submission=run, actor=member_of(team))
-    assert not leases.finish(evaluation, *result)
+    with pytest.raises(Interrupted):
+        store(Attempt(job), evaluation, *result)
     assert not Score.objects.exists()
     assert quota_of(team, phase, timezone.now()).remaining == 1
 

@@ -9,7 +9,7 @@ from sciboard.competitions.models import Competition
 from sciboard.errors import Declined
 from sciboard.teams.invitations import accept, invite
 from sciboard.teams.models import Invitation
-from tests.support.builders import client_of, make_phase, make_team, make_user, member_of
+from tests.support.builders import client_of, make_phase, make_team, make_user, member_of, work
 
 pytestmark = pytest.mark.django_db
 TEAM_PAGE = "/competitions/task/team/"
@@ -44,6 +44,7 @@ def test_a_copied_link_survives_sign_up_and_works_once(team, client):
 def test_an_invitation_goes_by_mail(team, settings, mailoutbox):
     settings.SENDS_MAIL, settings.SITE_URL = True, "https://board.example.org"
     client_of(member_of(team)).post(f"{TEAM_PAGE}invitations/", {"email": "New@example.org"})
+    work()
     [message] = mailoutbox
     assert message.to == ["new@example.org"]
     assert "“R&D”" in message.body

@@ -69,7 +69,7 @@ class GoldVersion(models.Model):
     sha256 = models.CharField(max_length=64)
     note = models.TextField(blank=True)
     warnings = models.JSONField(default=list)
-    #: The signature under which a worker last warmed its cache for this gold.
+    #: The signature under which its preparation was last queued.
     prepared_for = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -96,7 +96,7 @@ def _check_redis() -> Finding:
     except redis.RedisError as error:
         return fault(
             f"Redis cannot be used: {one_line(error)}",
-            "Start Redis, or correct REDIS_URL. Uploads are still scored meanwhile, up to a second later.",
+            "Start Redis, or correct REDIS_URL. Uploads are accepted meanwhile, and scored once it is back.",
         )
     return ok("Redis answers.")
 

@@ -8,10 +8,9 @@ from django.db.models import Q
 from django.utils import timezone
 
 from sciboard.competitions.models import Track
+from sciboard.jobs.models import Job, Lane, Worker, WorkerQuerySet
 from sciboard.operations.doctor.findings import Finding, fault, ok, warning
 from sciboard.operations.lanes import LaneState, lane_states
-from sciboard.submissions.models import Evaluation, Lane, Worker
-from sciboard.submissions.models.evaluation import WorkerQuerySet
 from scoring import ModelUnavailable, benchmark_names
 from scoring.benchmark import no_progress
 from scoring.metrics.bertscore.files import FOLDER_VARIABLE, fetch_model
@@ -35,7 +34,7 @@ def _lanes_served_by(workers: WorkerQuerySet) -> Finding:
             f"No worker serves the {' or the '.join(unserved)} lane.",
             "Start `sciboard serve` or `sciboard worker`. If one runs, read its log and check its clock.",
         )
-    return ok(f"{len(lanes)} scoring processes are alive.")
+    return ok(f"{len(lanes)} worker processes are alive.")
 
 
 def check_model() -> Finding:
@@ -57,7 +56,7 @@ def check_model() -> Finding:
 
 def check_evaluations() -> Finding:
     lanes = lane_states()
-    if abandoned := Evaluation.objects.filter(lease_until__lt=timezone.now() - _PATIENCE).count():
+    if abandoned := Job.objects.filter(lease_until__lt=timezone.now() - _PATIENCE).count():
         return fault(
             f"Stuck with a worker that is gone, and no sweeper takes them back: {abandoned}.", _RESTART
         )
@@ -78,5 +77,5 @@ def _stands_still(lane: LaneState) -> bool:
     if lane.running or lane.oldest_wait_seconds < _PATIENCE.total_seconds():
         return False
     lately = timezone.now() - _PATIENCE
-    moved = Evaluation.objects.filter(Q(started_at__gt=lately) | Q(finished_at__gt=lately), lane=lane.name)
+    moved = Job.objects.filter(Q(started_at__gt=lately) | Q(finished_at__gt=lately), lane=lane.name)
     return not (moved.exists() or Worker.objects.alive().filter(lane=lane.name).exclude(delay="").exists())

@@ -4,11 +4,10 @@ import hashlib
 import json
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, BinaryIO, TypeVar, cast
+from typing import Any, TypeVar
 
 from django import forms
 from django.contrib import messages
-from django.core.files.uploadedfile import UploadedFile
 from django.core.paginator import Page, Paginator
 from django.db.models import Model, QuerySet
 from django.http import HttpResponse, HttpResponseNotAllowed
@@ -99,7 +98,3 @@ def show(
 
 def paged(request: SignedInRequest, rows: QuerySet[Row]) -> "Page[Row]":
     return Paginator(rows, _ROWS_ON_A_PAGE).get_page(request.GET.get("page"))
-
-
-def content_of(file: "UploadedFile[Any]") -> BinaryIO:
-    return cast(BinaryIO, file.file)

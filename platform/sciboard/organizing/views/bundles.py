@@ -1,18 +1,16 @@
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.http import Http404, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
 
 from sciboard.accounts.requests import SignedInRequest
 from sciboard.accounts.rules import can_create_competitions
 from sciboard.bundles.codabench import Scoring
-from sciboard.bundles.exporting import bundle_members
-from sciboard.bundles.importing import import_bundle
+from sciboard.bundles.jobs import bundle_download, queue_import
 from sciboard.competitions.models import Competition
-from sciboard.web.downloads import zip_attachment
-from sciboard.web.forms import bind, errors_shown_on
+from sciboard.jobs.downloads import download_response
+from sciboard.jobs.models import Job
+from sciboard.organizing.views.following import order_download, upload_page
 from sciboard.web.uploads import accepts_datasets
 from scoring import benchmark_names
 
@@ -55,22 +53,18 @@ class ImportForm(forms.Form):
 def import_page(request: SignedInRequest) -> HttpResponse:
     if not can_create_competitions(request.user):
         raise Http404
-    form = bind(ImportForm, request)
-    if form.is_valid():
-        with errors_shown_on(form):
-            imported = import_bundle(
-                source=form.cleaned_data["bundle"].file,
-                actor=request.user,
-                slug=form.cleaned_data["slug"],
-                as_draft=True,
-                scoring=form.scoring(),
-            )
-            messages.success(request, "Imported as a draft. Look it over, then publish it.")
-            for note in imported.notes:
-                messages.warning(request, note)
-            return redirect("organize", imported.competition.slug)
-    return render(request, "bundles/import.html", {"form": form})
+
+    def start(form: ImportForm) -> Job:
+        bundle, slug = form.cleaned_data["bundle"], form.cleaned_data["slug"]
+        return queue_import(bundle=bundle, slug=slug, scoring=form.scoring(), actor=request.user)
+
+    return upload_page(request, "bundles/import.html", ImportForm, start)
+
+
+def export(request: SignedInRequest, competition: Competition) -> HttpResponse:
+    return order_download(request, bundle_download(competition))
 
 
 def export_file(request: SignedInRequest, competition: Competition) -> HttpResponseBase:
-    return zip_attachment(f"{competition.slug}-bundle.zip", bundle_members(competition))
+    download = bundle_download(competition)
+    return download_response(download, download.title, "application/zip")

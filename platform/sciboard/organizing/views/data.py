@@ -1,31 +1,27 @@
 """Splits: uploading one, what was read from it, and its gold's release."""
 
 from functools import partial
-from typing import Any
 
-from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
 from sciboard.accounts.requests import SignedInRequest
-from sciboard.competitions import creation, splits
+from sciboard.competitions import loading, splits
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.images import missing_image_warnings
 from sciboard.competitions.inputs import input_fields
 from sciboard.competitions.item_display import item_displays
 from sciboard.competitions.models import Competition, Split
+from sciboard.jobs.models import Job
 from sciboard.organizing.forms.data import ImagesForm, SplitForm
 from sciboard.organizing.views.base import (
     address,
     button,
     confirmation,
-    content_of,
-    form_page,
     show,
 )
-from sciboard.web.forms import bind
+from sciboard.organizing.views.following import upload_page
 from sciboard.web.uploads import accepts_datasets
-from scoring import Refusal
 
 _PREVIEWED_ITEMS = 5
 
@@ -48,29 +44,19 @@ def data(request: SignedInRequest, competition: Competition) -> HttpResponse:
 @accepts_datasets
 def new_split(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
     track = get_object_or_404(competition.tracks, pk=pk)
-    form = bind(SplitForm, request, benchmark=track.benchmark)
 
-    def add(name: str, gold: Any, images: Any, gold_is_public: bool, **_: object) -> str:
-        read = creation.read_split(track.benchmark, content_of(gold), form.rename) if gold else None
-        split = creation.add_split(
-            track=track, name=name, gold=read, gold_is_public=gold_is_public, actor=request.user
-        )
-        try:
-            if images:
-                _add_images(request, split, images)
-        except Refusal as refusal:
-            messages.error(request, f"The gold is stored, but not the images. {refusal}")
-        return address("organize_split", competition, split.pk)
+    def start(form: SplitForm) -> Job:
+        given = {name: form.cleaned_data[name] for name in ("name", "gold", "images", "gold_is_public")}
+        return loading.queue_split(track=track, rename=form.rename, actor=request.user, **given)
 
-    return form_page(
+    return upload_page(
         request,
-        competition,
-        form,
-        add,
-        template="new_split",
+        "organizing/new_split.html",
+        partial(SplitForm, benchmark=track.benchmark),
+        start,
+        competition=competition,
         heading=f"New split for {track.benchmark.title}",
         submit="Upload and preview",
-        done="The split is stored. Check below that it was read as you meant it.",
         back=address("organize_data", competition),
     )
 
@@ -78,14 +64,12 @@ def new_split(request: SignedInRequest, competition: Competition, pk: int) -> Ht
 @accepts_datasets
 def split_page(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
     split = find_split(competition, pk)
-    return form_page(
+    return upload_page(
         request,
-        competition,
-        bind(ImagesForm, request),
-        partial(_add_images, request, split),
-        template="split",
-        done="The zip was read.",
-        back=request.path,
+        "organizing/split.html",
+        ImagesForm,
+        lambda form: loading.queue_images(split=split, actor=request.user, **form.cleaned_data),
+        competition=competition,
         split=split,
         **(_preview(split) if split.gold else {}),
     )
@@ -130,14 +114,6 @@ def remove_split(request: SignedInRequest, competition: Competition, pk: int) ->
         done="The split is removed.",
         back=address("organize_data", competition),
     )
-
-
-def _add_images(request: SignedInRequest, split: Split, images: Any) -> None:
-    added, warnings = splits.upload_images(split=split, archive=content_of(images), actor=request.user)
-    if not added:
-        warnings.append("The zip holds no usable image that this split still lacks.")
-    for warning in warnings:
-        messages.warning(request, warning)
 
 
 def _preview(split: Split) -> dict[str, object]:

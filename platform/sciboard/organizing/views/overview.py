@@ -6,8 +6,10 @@ from django.shortcuts import get_object_or_404
 
 from sciboard.accounts.requests import SignedInRequest
 from sciboard.accounts.rules import can_create_competitions
+from sciboard.bundles.jobs import import_uploaded_bundle
 from sciboard.competitions.models import Competition, Split
 from sciboard.competitions.rules import organized_by
+from sciboard.jobs.models import Job
 from sciboard.organizing import activity, moderation
 from sciboard.organizing.views.base import button, paged, show
 from sciboard.submissions.models import Evaluation
@@ -18,8 +20,13 @@ _FAILURES_SHOWN = 50
 
 def home(request: SignedInRequest) -> HttpResponse:
     competitions = organized_by(request.user).annotate(team_count=Count("teams")).order_by("-pk")
+    imports = (
+        Job.objects.filter(owner=request.user, kind=import_uploaded_bundle.name)
+        .exclude(state=Job.State.DONE)
+        .order_by("-pk")
+    )
     may_create = can_create_competitions(request.user)
-    return show(request, None, "home", competitions=competitions, may_create=may_create)
+    return show(request, None, "home", competitions=competitions, may_create=may_create, imports=imports)
 
 
 def dashboard(request: SignedInRequest, competition: Competition) -> HttpResponse:
@@ -37,6 +44,7 @@ def dashboard(request: SignedInRequest, competition: Competition) -> HttpRespons
         bars=bars,
         peak=max((bar.count for bar in bars), default=0),
         lanes=activity.lane_states(competition),
+        jobs=activity.recent_jobs(competition),
         failures=failures[:_FAILURES_SHOWN],
         failure_count=failures.count(),
     )

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from django.conf import settings
-from django.contrib import messages
 from django.db.models import Count
 from django.forms import model_to_dict
 from django.http import Http404, HttpResponse
@@ -16,8 +15,10 @@ from django.urls import reverse
 from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions.images import missing_images
 from sciboard.competitions.models import Competition
-from sciboard.config.mail import send_to_each
+from sciboard.competitions.rules import competition_scope
 from sciboard.errors import Declined
+from sciboard.jobs.views import show_on_next_page
+from sciboard.mail.sending import Letter, send_mail
 from sciboard.organizing.views.base import address, button, confirmation, form_page
 from sciboard.studies import dealing, exports, forms, people, running
 from sciboard.studies.agreement import agreement_in
@@ -49,7 +50,7 @@ def new_study(request: SignedInRequest, competition: Competition, phase_slug: st
 
     def start(**fields: Any) -> str:
         study = running.start_study(phase=phase, kind=kind, actor=request.user, **fields)
-        _mail_invitations(request, study.people.all())
+        _mail_invitations(request, study, study.people.all())
         return study.get_absolute_url()
 
     return form_page(
@@ -100,7 +101,9 @@ def invite(request: SignedInRequest, competition: Competition, pk: int) -> HttpR
         request,
         study,
         bind(forms.PeopleForm, request),
-        lambda **fields: _mail_invitations(request, people.invite(study=study, actor=request.user, **fields)),
+        lambda **fields: _mail_invitations(
+            request, study, people.invite(study=study, actor=request.user, **fields)
+        ),
         heading=f"Invite people to {study}",
         submit="Invite",
         done="They are invited. To give them items, reassign somebody’s unfinished ones.",
@@ -196,17 +199,16 @@ def _form_page(request: SignedInRequest, study: Study, *arguments: Any, **contex
     return form_page(request, study.competition, *arguments, back=study.get_absolute_url(), **context)
 
 
-def _mail_invitations(request: SignedInRequest, invited: Iterable[Person]) -> None:
-    try:
-        for person in invited:
-            if person.email and settings.SENDS_MAIL:
-                link = absolute_url(request, reverse("study_invitation", args=[person.key]))
-                context = {"study": person.study, "sender": request.user, "link": link}
-                send_to_each(
-                    [person.email],
-                    subject=f"Invitation to a study of {person.study.competition}",
-                    body=render_to_string("studies/invitation.txt", context),
-                    reply_to=request.user.email,
-                )
-    except Declined as reason:
-        messages.warning(request, f"{reason} Copy the links below and send them yourself.")
+def _mail_invitations(request: SignedInRequest, study: Study, invited: Iterable[Person]) -> None:
+    def letter(person: Person) -> Letter:
+        link = absolute_url(request, reverse("study_invitation", args=[person.key]))
+        body = render_to_string(
+            "studies/invitation.txt", {"study": study, "sender": request.user, "link": link}
+        )
+        return Letter(person.email, f"Invitation to a study of {study.competition}", body, request.user.email)
+
+    if settings.SENDS_MAIL and (letters := [letter(person) for person in invited if person.email]):
+        scope = competition_scope(study.competition_id)
+        show_on_next_page(
+            request, send_mail(letters, title=f"Invitations to {study}", scope=scope, owner=request.user)
+        )

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions.models import Competition
+from sciboard.jobs.views import show_on_next_page
 from sciboard.organizing import moderation
 from sciboard.organizing.forms.people import AllowanceForm, MailForm, PredictionsForm, ReasonForm
 from sciboard.organizing.views.base import (
@@ -120,11 +121,13 @@ def mail(request: SignedInRequest, competition: Competition) -> HttpResponse:
         request,
         competition,
         bind(MailForm, request),
-        partial(moderation.mail_teams, competition=competition, actor=request.user),
+        lambda **text: show_on_next_page(
+            request, moderation.mail_teams(competition=competition, actor=request.user, **text)
+        ),
         template="mail",
         heading="Mail all teams",
         submit="Send",
-        done="The mail is sent.",
+        done="The mail is on its way. The dashboard also shows whom it has reached.",
         back=address("organize_teams", competition),
         addresses=moderation.team_addresses(competition),
         sends_mail=settings.SENDS_MAIL,

@@ -1,6 +1,6 @@
 from sciboard.submissions.models.arrival import Arrival
 from sciboard.submissions.models.correction import Correction
-from sciboard.submissions.models.evaluation import Evaluation, ItemResults, Lane, Score, Worker
+from sciboard.submissions.models.evaluation import Evaluation, EvaluationQuerySet, ItemResults, Score
 from sciboard.submissions.models.rows import ReferenceRow, ReportedTeam, Respondent, RespondentScore
 from sciboard.submissions.models.submission import Submission
 
@@ -8,13 +8,12 @@ __all__ = [
     "Arrival",
     "Correction",
     "Evaluation",
+    "EvaluationQuerySet",
     "ItemResults",
-    "Lane",
     "ReferenceRow",
     "ReportedTeam",
     "Respondent",
     "RespondentScore",
     "Score",
     "Submission",
-    "Worker",
 ]

@@ -1,64 +1,65 @@
-from datetime import timedelta
-
-from django.conf import settings
 from django.db import models
-from django.utils import timezone
 
 from sciboard.competitions.models import GoldVersion, Part
+from sciboard.jobs.models import Job, JobQuerySet
 from sciboard.submissions.models.submission import Submission
 
 
-class Lane(models.TextChoices):
-    """Each lane has its own workers, so that cheap evaluations never wait behind BERTScore."""
+class EvaluationQuerySet(models.QuerySet["Evaluation"]):
+    def unfinished(self) -> "EvaluationQuerySet":
+        return self.filter(job__state__in=Job.UNFINISHED)
 
-    QUICK = "quick"
-    MODEL = "model"
+    def scored(self) -> "EvaluationQuerySet":
+        return self.filter(job__state=Job.State.DONE)
+
+    def failed(self) -> "EvaluationQuerySet":
+        return self.filter(job__state=Job.State.FAILED)
+
+    def jobs(self) -> JobQuerySet:
+        return Job.objects.filter(pk__in=self.values("job"))
+
+
+_Manager = models.Manager.from_queryset(EvaluationQuerySet)
+
+
+class _WithJobs(_Manager["Evaluation"]):
+    def get_queryset(self) -> EvaluationQuerySet:
+        return EvaluationQuerySet(self.model, using=self._db).select_related("job")
 
 
 class Evaluation(models.Model):
-    """One scoring of a submission against one gold version under one signature. It is also the job."""
-
-    class Status(models.TextChoices):
-        QUEUED = "queued"
-        RUNNING = "running"
-        SCORED = "scored"
-        FAILED = "failed"
-
-    UNFINISHED = (Status.QUEUED, Status.RUNNING)
+    """One scoring of a submission against one gold version under one signature."""
 
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="evaluations")
     gold = models.ForeignKey(GoldVersion, models.CASCADE, related_name="evaluations")
     signature = models.TextField()
-    status = models.CharField(max_length=7, choices=Status, default=Status.QUEUED)
-
-    lane = models.CharField(max_length=5, choices=Lane)
+    job = models.OneToOneField(Job, models.CASCADE, related_name="evaluation")
     is_rescoring = models.BooleanField(default=False)
-    #: Its place in line. It never waits for this time to come.
-    turn = models.DateTimeField()
-    attempts = models.PositiveSmallIntegerField(default=0)
-    lease = models.UUIDField(null=True)
-    lease_until = models.DateTimeField(null=True)
-    step = models.CharField(max_length=200, blank=True)
-    percent = models.PositiveSmallIntegerField(default=0)
-
-    created_at = models.DateTimeField(default=timezone.now)
-    started_at = models.DateTimeField(null=True)
-    finished_at = models.DateTimeField(null=True)
-    #: For the team.
-    error = models.TextField(blank=True)
-    #: For organizers alone: an exception's text can quote gold.
-    cause = models.TextField(blank=True)
     warnings = models.JSONField(default=list)
     method = models.CharField(max_length=200, blank=True)
+
+    objects = _WithJobs()
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["submission", "gold", "signature"], name="unique_evaluation")
         ]
-        indexes = [models.Index(fields=["status", "lane", "is_rescoring", "turn"], name="queue_order")]
 
     def __str__(self) -> str:
         return f"Evaluation {self.pk}"
+
+    @property
+    def status(self) -> str:
+        return "scored" if self.job.state == Job.State.DONE else self.job.state
+
+    @property
+    def error(self) -> str:
+        """For the team. The job's own error is for organizers alone, as it can quote gold."""
+        if self.job.state != Job.State.FAILED:
+            return ""
+        times = "once" if self.job.attempts == 1 else f"{self.job.attempts} times"
+        cost = "It is off the leaderboard until they retry it" if self.is_rescoring else "It costs no quota"
+        return f"Scoring failed {times} on our side, and the organizers can see why. {cost}."
 
 
 class ItemResults(models.Model):
@@ -95,24 +96,3 @@ class Score(models.Model):
 
     def __str__(self) -> str:
         return f"Evaluation {self.evaluation_id} on {self.get_part_display()}"
-
-
-class WorkerQuerySet(models.QuerySet["Worker"]):
-    def alive(self) -> "WorkerQuerySet":
-        return self.filter(seen_at__gte=timezone.now() - timedelta(seconds=settings.LEASE_SECONDS))
-
-
-class Worker(models.Model):
-    """The heartbeat of one scoring process."""
-
-    name = models.CharField(max_length=300, primary_key=True)
-    lane = models.CharField(max_length=5, choices=Lane)
-    seen_at = models.DateTimeField()
-    #: Why it is not scoring, such as the model's download.
-    delay = models.TextField(blank=True)
-    percent = models.PositiveSmallIntegerField(null=True)
-
-    objects = WorkerQuerySet.as_manager()
-
-    def __str__(self) -> str:
-        return self.name

@@ -1,10 +1,10 @@
 from django.core.management.base import BaseCommand
 
-from sciboard.submissions.sweeper import sweep_forever
+from sciboard.jobs.sweeper import sweep_forever
 
 
 class Command(BaseCommand):
-    help = "Requeue lost evaluations until stopped. `sciboard serve` and `sciboard worker` run this."
+    help = "Requeue lost jobs until stopped. `sciboard serve` and `sciboard worker` run this."
     requires_system_checks = []
 
     def handle(self, *args: object, **options: object) -> None:

@@ -1,0 +1,41 @@
+"""The sweeper's part in a split's jobs. They are in `loading`, `preparing` and `split_files`."""
+
+from contextlib import suppress
+
+from django.db.models import F, Q
+
+from sciboard.competitions import split_files
+from sciboard.competitions.models import GoldVersion, Split
+from sciboard.competitions.preparing import queue_preparation
+from sciboard.jobs.downloads import order
+from sciboard.jobs.kinds import upkeep
+from sciboard.jobs.models import Job, Priority
+from sciboard.jobs.queueing import delete_jobs
+from scoring import Refusal
+
+
+@upkeep
+def prepare_gold_in_use() -> None:
+    in_use = GoldVersion.objects.filter(Q(split__gold=F("pk")) | Q(split__pending_gold=F("pk")))
+    for version in in_use.select_related("split__track"):
+        with suppress(Refusal):
+            queue_preparation(version)
+
+
+@upkeep
+def build_split_files() -> None:
+    """Before anybody asks for them. Those that no split gives out any more are deleted."""
+    kinds = (split_files.build_template, split_files.build_inputs, split_files.build_images)
+    # Listed first, so that a file which is ordered meanwhile does not count as obsolete.
+    present = dict(Job.objects.filter(kind__in=[kind.name for kind in kinds]).values_list("identity", "pk"))
+    for split in Split.objects.filter(phases__is_archived=False).distinct().select_related("track"):
+        with suppress(Refusal):
+            downloads = [split_files.template_download(split), split_files.inputs_download(split)]
+            if split.images.exists():
+                downloads.append(split_files.images_download(split))
+            for download in downloads:
+                if not present.pop(download.identity, None):
+                    download.priority = Priority.IDLE
+                    order(download)
+    if present:
+        delete_jobs(Job.objects.finished().filter(pk__in=present.values()))

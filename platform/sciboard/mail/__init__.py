@@ -1,0 +1,1 @@
+"""Mail to people, sent by jobs. A site without SMTP sends none, and offers links to copy instead."""
