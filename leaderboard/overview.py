@@ -8,9 +8,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from leaderboard.freshness import looked_up
+from leaderboard.freshness import cached_lookup
 from leaderboard.ranking import Row
-from leaderboard.responses import reusable, version_of
+from leaderboard.responses import cached_response, version_of
 from leaderboard.rules import can_view_archive
 from leaderboard.standings import board_shown_to
 from sciboard.accounts.models import Viewer
@@ -32,7 +32,7 @@ class Glance:
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    competitions, phases = looked_up(request.user, None, home, _listed)
+    competitions, phases = cached_lookup(request.user, None, home, _listed)
 
     def page() -> HttpResponse:
         glances = {
@@ -42,11 +42,13 @@ def home(request: HttpRequest) -> HttpResponse:
         cards = [(competition, glances.get(competition.pk)) for competition in competitions]
         return render(request, "leaderboard/home.html", {"cards": cards})
 
-    return reusable(request, (*(one.revision for one in competitions), *map(version_of, phases)), page)
+    return cached_response(request, (*(one.revision for one in competitions), *map(version_of, phases)), page)
 
 
 def competition_page(request: HttpRequest, slug: str) -> HttpResponse:
-    competition, phases = looked_up(request.user, slug, competition_page, lambda: _one(request.user, slug))
+    competition, phases = cached_lookup(
+        request.user, slug, competition_page, lambda: _one(request.user, slug)
+    )
 
     def page() -> HttpResponse:
         context = {
@@ -59,7 +61,7 @@ def competition_page(request: HttpRequest, slug: str) -> HttpResponse:
         }
         return render(request, "leaderboard/competition.html", context)
 
-    return reusable(request, (competition.revision, *map(version_of, phases)), page)
+    return cached_response(request, (competition.revision, *map(version_of, phases)), page)
 
 
 def _listed() -> tuple[list[Competition], list[Phase]]:

@@ -1,4 +1,4 @@
-"""Answers that are made once for all visitors, and that a browser checks before each reuse."""
+"""Responses that are cached for all visitors, and that a browser revalidates before each reuse."""
 
 from collections.abc import Callable, Hashable
 from datetime import timedelta
@@ -8,16 +8,18 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.cache import get_conditional_response, set_response_etag
 
-from leaderboard.memory import Memory
+from leaderboard.cache import VersionedCache
 from leaderboard.viewing import NoSuchView
 from sciboard.competitions.models import Phase
 from sciboard.web.errors import error_response
 
-_BYTES_KEPT = 8 * 2**20
+_CACHED_BYTES = 8 * 2**20
 #: Allows for the headers, and for the address that is its key.
 _BYTES_BESIDES_CONTENT = 8192
 
-_answers = Memory[HttpResponse](_BYTES_KEPT, lambda answer: len(answer.content) + _BYTES_BESIDES_CONTENT)
+_responses = VersionedCache[HttpResponse](
+    _CACHED_BYTES, lambda response: len(response.content) + _BYTES_BESIDES_CONTENT
+)
 
 
 def version_of(phase: Phase) -> Hashable:
@@ -33,21 +35,23 @@ def version_of(phase: Phase) -> Hashable:
     return phase.competition.revision, phase.state, phase.is_revealed, minutes_to_go, minute
 
 
-def reusable(request: HttpRequest, version: Hashable, make: Callable[[], HttpResponse]) -> HttpResponse:
-    """The answer of `make` with an ETag, or 304. Call it only after the viewer's access has been checked."""
+def cached_response(
+    request: HttpRequest, version: Hashable, make: Callable[[], HttpResponse]
+) -> HttpResponse:
+    """The response of `make` with an ETag, or 304. Call it only after the viewer's access has been checked."""
     try:
         if request.user.is_authenticated or get_messages(request):
-            answer = _tagged(make())
+            response = _tagged(make())
         else:
-            kept = _answers.get(request.build_absolute_uri(), version, lambda: _tagged(make()))
-            # Middleware writes to an answer, so each request needs its own.
-            answer = HttpResponse(kept.content, headers=kept.headers)
+            cached = _responses.get(request.build_absolute_uri(), version, lambda: _tagged(make()))
+            # Middleware writes to a response, so each request needs its own.
+            response = HttpResponse(cached.content, headers=cached.headers)
     except NoSuchView as reason:
         return error_response(request, 404, str(reason))
-    return get_conditional_response(request, etag=answer["ETag"], response=answer) or answer
+    return get_conditional_response(request, etag=response["ETag"], response=response) or response
 
 
-def _tagged(answer: HttpResponse) -> HttpResponse:
-    answer["Cache-Control"] = "private, no-cache"
-    set_response_etag(answer)
-    return answer
+def _tagged(response: HttpResponse) -> HttpResponse:
+    response["Cache-Control"] = "private, no-cache"
+    set_response_etag(response)
+    return response

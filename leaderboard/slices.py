@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from leaderboard.ranking import Row, rank
-from leaderboard.standings import Board, Category, board_of, board_shown_to, remembered
+from leaderboard.standings import Board, Category, board_of, board_shown_to, cached_board
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.models import Phase
 from sciboard.competitions.rules import SMALLEST_SHOWN_SLICE
@@ -30,7 +30,7 @@ def category_board(phase: Phase, board: Board, category: Category) -> Board:
             sliced, part=board.part, items=category.items, categories=board.categories, within=category
         )
 
-    return remembered(phase, (board.part, category, *board.categories), compute)
+    return cached_board(phase, (board.part, category, *board.categories), compute)
 
 
 def breakdown_table(viewer: Viewer, phase: Phase, breakdown: str) -> Board | None:
@@ -57,7 +57,7 @@ def breakdown_table(viewer: Viewer, phase: Phase, breakdown: str) -> Board | Non
             board_of(rows, columns, metric), part=board.part, items=board.items, categories=categories
         )
 
-    return remembered(phase, (board.part, breakdown, *categories), compute)
+    return cached_board(phase, (board.part, breakdown, *categories), compute)
 
 
 def _figures(board: Board, categories: list[Category]) -> Iterator[tuple[Row, dict[Category, Metrics]]]:

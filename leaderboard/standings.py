@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from leaderboard.memory import Memory
+from leaderboard.cache import VersionedCache
 from leaderboard.ranking import TEAM, Row, rank
 from leaderboard.rules import SliceRule, slice_rule
 from leaderboard.significance import with_rank_ranges
@@ -16,7 +16,7 @@ from sciboard.submissions.selection import board_scores, select_runs
 from scoring import Column
 
 #: A figure takes about 100 bytes, and the rest of a row as much as six figures.
-_FIGURES_KEPT = 200_000
+_CACHED_FIGURES = 200_000
 _FIGURES_FOR_A_ROW = 6
 
 
@@ -77,12 +77,12 @@ class Board:
         return {category.breakdown: category.breakdown_label for category in self.categories}
 
 
-_boards = Memory[Board](
-    _FIGURES_KEPT, lambda board: (len(board.rows) + 1) * (len(board.columns) + _FIGURES_FOR_A_ROW)
+_boards = VersionedCache[Board](
+    _CACHED_FIGURES, lambda board: (len(board.rows) + 1) * (len(board.columns) + _FIGURES_FOR_A_ROW)
 )
 
 
-def remembered(phase: Phase, name: Hashable, compute: Callable[[], Board]) -> Board:
+def cached_board(phase: Phase, name: Hashable, compute: Callable[[], Board]) -> Board:
     """Computed once for each revision. `name` has to tell apart all that viewers may see differently."""
     return _boards.get((phase.pk, name), phase.competition.revision, compute)
 
@@ -92,7 +92,7 @@ def board_shown_to(viewer: Viewer, phase: Phase) -> Board | None:
     if not can_view_board(viewer, phase):
         return None
     part, slices = shown_part(phase), slice_rule(viewer, phase)
-    return remembered(phase, (part, slices), lambda: compute_board(phase, part, slices))
+    return cached_board(phase, (part, slices), lambda: compute_board(phase, part, slices))
 
 
 def compute_board(phase: Phase, part: Part, slices: SliceRule, gold_id: int | None = None) -> Board:

@@ -8,10 +8,10 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.clickjacking import xframe_options_exempt
 
+from leaderboard.cache import VersionedCache
 from leaderboard.freshness import current_phase, unscored_uploads
 from leaderboard.frozen.results import is_outdated, results_shown_to
-from leaderboard.memory import Memory
-from leaderboard.responses import reusable, version_of
+from leaderboard.responses import cached_response, version_of
 from leaderboard.rules import slice_rule
 from leaderboard.table import lay_out_for_screen
 from leaderboard.viewing import board_in_view
@@ -22,9 +22,9 @@ from sciboard.submissions.status import Wait, lane_wait
 from sciboard.teams.rules import team_of
 
 ROWS_ON_A_PAGE = 100
-_CHARACTERS_KEPT = 4_000_000
+_CACHED_CHARACTERS = 4_000_000
 
-_tables = Memory[str](_CHARACTERS_KEPT, len)
+_tables = VersionedCache[str](_CACHED_CHARACTERS, len)
 
 
 def board_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse:
@@ -43,7 +43,7 @@ def board_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse
         }
         return render(request, "leaderboard/board.html", context)
 
-    return reusable(request, (version_of(phase), wait), page)
+    return cached_response(request, (version_of(phase), wait), page)
 
 
 @xframe_options_exempt
@@ -52,7 +52,7 @@ def embedded_board(request: HttpRequest, slug: str, phase_slug: str) -> HttpResp
     """Any site may frame it, so it shows nothing of whoever is signed in."""
     request.user = AnonymousUser()
     phase = current_phase(request.user, slug, phase_slug)
-    return reusable(
+    return cached_response(
         request,
         version_of(phase),
         lambda: render(request, "leaderboard/embedded.html", _standings(request, phase, is_framed=True)),

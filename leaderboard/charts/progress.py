@@ -6,14 +6,14 @@ from itertools import pairwise
 
 from django.db.models.fields.json import KeyTransform
 
+from leaderboard.cache import VersionedCache
 from leaderboard.charts.drawing import LINE_HEIGHT, Axis, Chart, Label, Stroke, score_axis, shortened
-from leaderboard.memory import Memory
 from leaderboard.standings import Board
 from sciboard.competitions.models import Part, Phase
 from sciboard.submissions.selection import RANKING_DECIMALS, team_scores
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 15, 97, 20, 230
-_RECORDS_KEPT = 10_000
+_CACHED_RECORDS = 10_000
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Record:
     value: float
 
 
-_records = Memory[list[Record]](_RECORDS_KEPT, lambda records: len(records) + 1)
+_records = VersionedCache[list[Record]](_CACHED_RECORDS, lambda records: len(records) + 1)
 
 
 def progress_chart(phase: Phase, board: Board) -> Chart | None:

@@ -9,7 +9,7 @@ from leaderboard.charts.heat_map import heat_map
 from leaderboard.charts.intervals import interval_chart
 from leaderboard.charts.progress import progress_chart
 from leaderboard.freshness import current_phase
-from leaderboard.responses import reusable, version_of
+from leaderboard.responses import cached_response, version_of
 from leaderboard.slices import breakdown_table
 from leaderboard.standings import Board, board_shown_to
 from leaderboard.viewing import NoSuchView
@@ -30,7 +30,7 @@ def charts_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpRespons
             context |= {"charts": charts, "breakdown": _breakdown(request, board)}
         return render(request, "leaderboard/charts/charts.html", context)
 
-    return reusable(request, version_of(phase), page)
+    return cached_response(request, version_of(phase), page)
 
 
 def chart_file(request: HttpRequest, slug: str, phase_slug: str, chart: str) -> HttpResponse:
@@ -44,7 +44,7 @@ def chart_file(request: HttpRequest, slug: str, phase_slug: str, chart: str) -> 
         svg = render_to_string("leaderboard/charts/chart.svg", {"chart": drawn, "stands_alone": True})
         return attachment(f"{slug}-{phase_slug}-{chart}.svg", "image/svg+xml; charset=utf-8", svg)
 
-    return reusable(request, version_of(phase), file)
+    return cached_response(request, version_of(phase), file)
 
 
 def _breakdown(request: HttpRequest, board: Board) -> str | None:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from django.db import transaction
 
+from leaderboard.cache import VersionedCache
 from leaderboard.frozen.snapshots import Snapshot, from_stored, take_snapshot, to_stored
-from leaderboard.memory import Memory
 from leaderboard.models import Result
 from leaderboard.movement import Move, moves
 from sciboard.accounts.models import User, Viewer
@@ -18,7 +18,7 @@ from sciboard.submissions.closing import failed_runs, unsettled
 from sciboard.submissions.scheduling import reconcile
 from sciboard.text import single_line
 
-_outdated = Memory[bool](capacity=1000, weigh=lambda _: 1)
+_outdated = VersionedCache[bool](capacity=1000)
 
 
 @dataclass(frozen=True)

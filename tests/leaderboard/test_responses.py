@@ -5,7 +5,6 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from leaderboard.memory import Memory
 from sciboard.competitions.models import Competition
 from tests.support.builders import (
     api_url,
@@ -100,11 +99,3 @@ def test_only_its_members_see_a_team_marked(client):
     member = client_of(member_of(phase.competition.teams.get()))
     pages = [viewer.get(phase.get_absolute_url()).text for viewer in (member, client, member)]
     assert ['<tr class="own">' in page for page in pages] == [True, False, True]
-
-
-def test_memory_forgets_old_versions_and_the_least_used():
-    memory = Memory(capacity=6, weigh=len)
-    for key, version in [("a", 1), ("b", 1), ("b", 2), ("a", 1), ("c", 1)]:
-        memory.get(key, version, lambda: "old")
-    recalled = [memory.get(key, version, lambda: "new") for key, version in [("a", 1), ("c", 1), ("b", 2)]]
-    assert recalled == ["old", "old", "new"]

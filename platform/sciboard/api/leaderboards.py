@@ -5,7 +5,7 @@ from ninja import Field, Query, Router, Schema
 
 from leaderboard.freshness import current_phase
 from leaderboard.ranking import Row
-from leaderboard.responses import reusable, version_of
+from leaderboard.responses import cached_response, version_of
 from leaderboard.viewing import board_in_view
 from sciboard.accounts.api_auth import TOKEN_IS_OPTIONAL, anyone
 from sciboard.api.errors import errors
@@ -79,7 +79,7 @@ def get_leaderboard(request: HttpRequest, slug: str, phase: str, view: Query[Vie
         }
         return HttpResponse(BoardOut.model_validate(described).model_dump_json(), "application/json")
 
-    return reusable(request, version_of(found), answer)
+    return cached_response(request, version_of(found), answer)
 
 
 def _describe(row: Row) -> dict[str, object]:

@@ -1,14 +1,14 @@
 """The secret order of a split's items, and the public and private parts that follow from it."""
 
 import hashlib
+import threading
+
+from cachetools import LRUCache, cached
 
 from sciboard.competitions.gold import current_gold, current_version, load_gold
 from sciboard.competitions.models import Part, Phase, Split
 from scoring import Breakdown, Gold, Item
 from scoring.summary import categorize
-
-# Every view of a board asks for these, and they never change.
-_sizes: dict[object, tuple[int, tuple[int, ...]]] = {}
 
 
 def items_as_given_out(split: Split) -> list[Item]:
@@ -31,14 +31,16 @@ def positions_in(part: Part, phase: Phase, gold: Gold) -> list[int]:
     ]
 
 
+def _sizes_key(phase: Phase, part: Part, breakdown: Breakdown) -> tuple[object, ...]:
+    return current_version(phase.split).items_file, phase.public_percent, part, breakdown.name
+
+
+@cached(LRUCache(maxsize=1024), key=_sizes_key, lock=threading.Lock())
 def category_sizes(phase: Phase, part: Part, breakdown: Breakdown) -> tuple[int, tuple[int, ...]]:
-    """How many items the part has, and how many each of its categories."""
-    key = (current_version(phase.split).items_file, phase.public_percent, part, breakdown.name)
-    if key not in _sizes:
-        gold = current_gold(phase.split)
-        positions = positions_in(part, phase, gold)
-        _sizes[key] = len(positions), tuple(map(len, categorize(breakdown, gold, positions).values()))
-    return _sizes[key]
+    """How many items the part has, and how many each of its categories. Every view of a board asks."""
+    gold = current_gold(phase.split)
+    positions = positions_in(part, phase, gold)
+    return len(positions), tuple(map(len, categorize(breakdown, gold, positions).values()))
 
 
 def _last_public_lot(phase: Phase) -> bytes:
