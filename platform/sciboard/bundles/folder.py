@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import BinaryIO
 
+import chardet
 from django.conf import settings
 
 from sciboard.errors import Declined
@@ -20,6 +21,7 @@ MANIFEST = "sciboard.yaml"
 CODABENCH_MANIFEST = "competition.yaml"
 MOST_TEXT_BYTES = 512 * KB
 MOST_FILES = 200_000
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252")
 _DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
 
 
@@ -49,7 +51,9 @@ class Bundle:
             raise Declined(f"{name!r} is a folder, and must be a text file.")
         if path.stat().st_size > MOST_TEXT_BYTES:
             raise Declined(f"{name!r} is larger than {MOST_TEXT_BYTES // KB} KB, the limit for a text.")
-        return _decode(path.read_bytes())
+        content = path.read_bytes()
+        found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=MOST_TEXT_BYTES)
+        return content.decode(found["encoding"] or "utf-8", errors="replace").replace("\0", "")
 
     def unpack(self, source: Path | BinaryIO) -> Path:
         """A folder with the zip's contents, which lasts for as long as the bundle is open."""
@@ -115,12 +119,3 @@ def _find_manifest(folder: Path) -> Path:
         if found:
             return found[0]
     raise Declined(f"This is no bundle: it has neither a {MANIFEST} nor Codabench's {CODABENCH_MANIFEST}.")
-
-
-def _decode(content: bytes) -> str:
-    """Editors on Windows also save UTF-16 and the Western code page."""
-    try:
-        text = content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", errors="replace")
-    return text.replace("\0", "")

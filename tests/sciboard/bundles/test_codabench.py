@@ -131,6 +131,11 @@ def test_html_becomes_markdown():
     <ol><li><p>One</p></li><li>Two</ol><pre><code>a  *b</code></pre>
     <table><tr><th>A<th>B<tr><td>1<td>2</table>"""
     assert [line.rstrip() for line in as_markdown(html).splitlines() if line.strip()] == [
-        r"See [the **data**](https://example.org/a%20b), a\_b \<c>",
-        *("1. One", "1. Two", "```", "a  *b", "```", "| A | B |", "| --- | --- |", "| 1 | 2 |"),
+        r"See [the **data**](https://example.org/a%20b), a\_b \<c\>",
+        *("1. One", "2. Two", "```", "a  *b", "```", "| A | B |", "| --- | --- |", "| 1 | 2 |"),
     ]
+
+
+def test_html_that_is_nested_too_deeply_is_refused():
+    with pytest.raises(Declined, match="nested too deeply"):
+        as_markdown("<div>x" * 2000)
