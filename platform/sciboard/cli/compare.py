@@ -9,14 +9,8 @@ import click
 from sciboard.cli import compare_output
 from sciboard.cli.compare_output import Run
 from sciboard.cli.errors import readable_errors
-from sciboard.cli.grading import (
-    benchmark_argument,
-    engine_option,
-    gold_option,
-    partial_option,
-    set_up,
-)
-from sciboard.cli.options import INPUT_FILE, json_option, map_option, options_option
+from sciboard.cli.grading import benchmark_argument, engine_option, gold_option, reading_options, set_up
+from sciboard.cli.options import INPUT_FILE, json_option
 from sciboard.cli.terminal import printable, progress_bars, warn
 from sciboard.config.paths import cache_dir
 from scoring import Benchmark, Gold, GradingContext, Predictions, read_gold, read_predictions, summarize
@@ -31,9 +25,7 @@ from scoring.statistics import resample
 @click.option("--predictions", type=INPUT_FILE, multiple=True, help="Another way to name a FILE. Repeatable.")
 @click.option("--metric", help="What to compare on. By default, the benchmark's primary metric.")
 @json_option
-@partial_option
-@map_option
-@options_option
+@reading_options
 @engine_option
 def compare(
     name: str,

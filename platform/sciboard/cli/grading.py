@@ -2,14 +2,18 @@
 
 import click
 
-from sciboard.cli.options import INPUT_FILE
+from sciboard.cli.options import INPUT_FILE, map_option, options_option, together
 from scoring import Benchmark, Limits, Refusal, get_benchmark
 
 benchmark_argument = click.argument("name", metavar="BENCHMARK")
 gold_option = click.option(
     "--gold", "--gold_file", "gold", type=INPUT_FILE, required=True, help="The gold answers."
 )
-partial_option = click.option("--allow-partial", is_flag=True, help="Count missing items as wrong.")
+reading_options = together(
+    click.option("--allow-partial", is_flag=True, help="Count missing items as wrong."),
+    map_option,
+    options_option,
+)
 engine_option = click.option(
     "--engine",
     type=click.Choice(["tuned", "reference"]),

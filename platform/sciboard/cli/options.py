@@ -1,10 +1,19 @@
 """Options that several commands take."""
 
+from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
 
 import click
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+Command = Callable[..., None]
+
+
+def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """Several options as one decorator."""
+    return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
 
 
 def pairs(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
@@ -33,6 +42,6 @@ options_option = click.option(
     metavar="KEY=VALUE",
     multiple=True,
     callback=pairs,
-    help="A setting of the benchmark, as `custom` takes them. Repeatable.",
+    help="A setting of the benchmark, such as those of `custom`. Repeatable.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")

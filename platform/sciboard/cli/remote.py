@@ -12,7 +12,7 @@ import httpx
 
 from sciboard.cli import remote_output
 from sciboard.cli.client import Json, RemoteSite, SiteRefused, SiteUnavailable
-from sciboard.cli.options import INPUT_FILE, json_option
+from sciboard.cli.options import INPUT_FILE, json_option, together
 from sciboard.cli.terminal import printable, warn
 
 
@@ -44,31 +44,22 @@ def _token(context: click.Context, option: click.Parameter, text: str) -> str:
     return token
 
 
-def _site_options(command: Callable[..., None]) -> Callable[..., None]:
-    options = (
-        click.option(
-            "--url",
-            envvar="SCIBOARD_URL",
-            show_envvar=True,
-            required=True,
-            callback=_address,
-            help="The site.",
-        ),
-        click.option(
-            "--token",
-            envvar="SCIBOARD_TOKEN",
-            show_envvar=True,
-            default="",
-            callback=_token,
-            help="Your API token.",
-        ),
-        click.option("--competition", "slug", help="Its short name. Needed if there are several."),
-        click.option("--phase", "phase_slug", help="Its short name. Needed if there are several."),
-        json_option,
-    )
-    for option in reversed(options):
-        command = option(command)
-    return command
+_site_options = together(
+    click.option(
+        "--url", envvar="SCIBOARD_URL", show_envvar=True, required=True, callback=_address, help="The site."
+    ),
+    click.option(
+        "--token",
+        envvar="SCIBOARD_TOKEN",
+        show_envvar=True,
+        default="",
+        callback=_token,
+        help="Your API token.",
+    ),
+    click.option("--competition", "slug", help="Its short name. Needed if there are several."),
+    click.option("--phase", "phase_slug", help="Its short name. Needed if there are several."),
+    json_option,
+)
 
 
 @click.command()

@@ -8,23 +8,12 @@ import click
 
 from sciboard.cli import score_output
 from sciboard.cli.errors import readable_errors
-from sciboard.cli.grading import (
-    benchmark_argument,
-    engine_option,
-    gold_option,
-    partial_option,
-    set_up,
-)
+from sciboard.cli.grading import benchmark_argument, engine_option, gold_option, reading_options, set_up
 from sciboard.cli.narrowing import narrowed
-from sciboard.cli.options import INPUT_FILE, json_option, map_option, options_option
+from sciboard.cli.options import INPUT_FILE, json_option
 from sciboard.cli.terminal import progress_bars, warn
 from sciboard.config.paths import cache_dir
-from scoring import (
-    GradingContext,
-    read_inputs,
-    read_predictions,
-    score_files,
-)
+from scoring import GradingContext, read_inputs, read_predictions, score_files
 from scoring.run import naming_file
 
 _predictions_option = click.option(
@@ -45,9 +34,7 @@ _predictions_option = click.option(
 @click.option(
     "--only", type=INPUT_FILE, help="Count only the items whose ids this file lists, one on a line."
 )
-@partial_option
-@map_option
-@options_option
+@reading_options
 @engine_option
 @click.option(
     "--output_file_path",
@@ -105,9 +92,7 @@ def score(
 @click.option("--inputs", type=INPUT_FILE, required=True, help="The split's public inputs.")
 @_predictions_option
 @json_option
-@partial_option
-@map_option
-@options_option
+@reading_options
 def validate(
     name: str,
     inputs: Path,
