@@ -1,16 +1,18 @@
 """An index of a split's items, for filters, search and statistics.
 
 For a viewer who may not see the gold it is built from the declared inputs alone, in shuffled order, so that
-nothing worked out from it can tell more than they do.
+it reveals nothing beyond those inputs.
 """
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
+from leaderboard.explorer.statistics import distribution
 from leaderboard.runs.answers import Positions
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.gold import current_gold, current_version
@@ -29,17 +31,11 @@ _FEWEST_ITEMS_PER_VALUE = 10
 
 
 @dataclass(frozen=True)
-class Group:
-    positions: Positions
-    images: int
-
-
-@dataclass(frozen=True)
 class Facet:
     name: str
     label: str
     #: By category: numbers in their order, and words largest first.
-    groups: Mapping[str, Group]
+    groups: Mapping[str, Positions]
 
 
 @dataclass(frozen=True)
@@ -47,17 +43,27 @@ class Catalogue:
     """Positions are those of the gold, and never reach a page."""
 
     #: In the order in which items are given out.
-    everything: Group
+    positions: Positions
     facets: list[Facet]
     texts: list[str]
+    #: The names of each item's images.
+    images: list[Sequence[str]]
     mean_question_words: float
+
+    @cached_property
+    def image_count(self) -> int:
+        return len(set().union(*self.images))
+
+    @cached_property
+    def distributions(self) -> list[tuple[Facet, list[Any]]]:
+        return [(facet, distribution(facet.groups, self.images)) for facet in self.facets]
 
     def matching(self, words: str, categories: Mapping[str, str]) -> Positions:
         """The items with all these words, and in these categories, which are given by facet."""
-        found = self.everything.positions
+        found = self.positions
         for facet in self.facets:
             if category := categories.get(facet.name):
-                found = found[np.isin(found, facet.groups[category].positions)]
+                found = found[np.isin(found, facet.groups[category])]
         for word in set(words.casefold().split()):
             found = found[np.array([word in self.texts[position] for position in found], dtype=bool)]
         return found
@@ -65,7 +71,7 @@ class Catalogue:
     def categories_at(self, position: int) -> list[tuple[str, str]]:
         """Each facet's label, with the item's categories in it."""
         listed = (
-            (facet.label, ", ".join(name for name, one in facet.groups.items() if position in one.positions))
+            (facet.label, ", ".join(name for name, one in facet.groups.items() if position in one))
             for facet in self.facets
         )
         return [(label, names) for label, names in listed if names]
@@ -86,23 +92,19 @@ def _catalogue(split: Split, with_gold: bool, _depends_on: object) -> Catalogue:
     benchmark, gold = split.benchmark, current_gold(split)
     inputs = Gold(tuple(without_gold(split, item) for item in gold.items))
     known = gold if with_gold else inputs
-    images = [image_names(benchmark, item) for item in inputs.items]
-
-    def group(positions: Sequence[int]) -> Group:
-        return Group(np.array(positions, dtype=np.intp), len({one for at in positions for one in images[at]}))
-
     declared = [one for one in benchmark.breakdowns if with_gold or not one.reveals_gold]
     facets = [
-        Facet(one.name, one.label, {name: group(found[name]) for name in _in_order(found)})
+        Facet(one.name, one.label, {name: np.array(found[name]) for name in _in_order(found)})
         for one in (*declared, *_plain_fields(benchmark, inputs.items))
         if (found := categorize(one, known, range(len(known.items))))
     ]
     position_of = {item_id: position for position, item_id in enumerate(gold.ids)}
     words = [len(benchmark.view(item.fields).question.split()) for item in inputs.items]
     return Catalogue(
-        everything=group([position_of[item.id] for item in items_as_given_out(split)]),
+        positions=np.array([position_of[item.id] for item in items_as_given_out(split)]),
         facets=facets,
         texts=[_searched_text(benchmark, item) for item in known.items],
+        images=[image_names(benchmark, item) for item in inputs.items],
         mean_question_words=float(np.mean(words)),
     )
 

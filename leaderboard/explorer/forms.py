@@ -24,7 +24,7 @@ class FilterForm(forms.Form):
     def __init__(self, query: QueryDict, facets: Sequence[Facet], *, with_runs: bool) -> None:
         super().__init__(query, label_suffix="")
         for facet in facets:
-            counted = [(name, f"{name} ({len(one.positions):,})") for name, one in facet.groups.items()]
+            counted = [(name, f"{name} ({len(one):,})") for name, one in facet.groups.items()]
             self.fields[_FACET + facet.name] = forms.ChoiceField(
                 label=facet.label, required=False, choices=[("", "All"), *counted]
             )

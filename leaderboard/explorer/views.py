@@ -64,13 +64,7 @@ def item_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse:
 def statistics_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse:
     phase = _explored_phase(request, slug, phase_slug)
     catalogue = catalogue_shown_to(request.user, phase.split)
-    total = len(catalogue.texts)
-    distributions = [
-        (facet, [(name, group, 100 * len(group.positions) / total) for name, group in facet.groups.items()])
-        for facet in catalogue.facets
-    ]
-    context = {"catalogue": catalogue, "total": total, "distributions": distributions}
-    return _render(request, phase, "statistics", context)
+    return _render(request, phase, "statistics", {"catalogue": catalogue, "total": len(catalogue.texts)})
 
 
 def _explored_phase(request: HttpRequest, slug: str, phase_slug: str) -> Phase:

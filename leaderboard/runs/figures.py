@@ -1,7 +1,8 @@
 """A run's stored figures, and its differences from others, laid out for tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 from leaderboard.ranking import Row
 from leaderboard.rules import SliceRule
@@ -9,12 +10,14 @@ from leaderboard.runs.lookup import ShownRun, run_of_row
 from sciboard.submissions.models import Score
 from scoring import Benchmark, Breakdown, Column, Metric
 from scoring.statistics import Difference, difference
-from scoring.summary import Slice
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 @dataclass(frozen=True)
 class Gap:
-    """One figure less another. Only two runs that were scored here on all items have a paired test."""
+    """The difference between two scores. Only two runs that were scored here on all items have a paired test."""
 
     first: float | None
     second: float | None
@@ -67,49 +70,50 @@ def breakdown_tables(
 ) -> list[tuple[Breakdown, list[Category]]]:
     """Each category's figure in every metric."""
     return [
-        (
-            breakdown,
-            [
-                Category(name, one["items"], [one["metrics"].get(each.name) for each in benchmark.metrics])
-                for name, one in slices.items()
-            ],
-        )
-        for breakdown, slices in _shown_slices(benchmark, score, rule)
+        (breakdown, [Category(name, items, figures) for name, items, *figures in _rows(table)])
+        for breakdown, table in _shown_tables(benchmark, score, [one.name for one in benchmark.metrics], rule)
     ]
 
 
 def category_gaps(
     benchmark: Benchmark, first: Score, second: Score, metric: str, rule: SliceRule
-) -> list[tuple[Breakdown, list[Category]]]:
+) -> Iterator[tuple[Breakdown, list[Category]]]:
     """Each category's one figure is the gap between the runs."""
-
-    def gap(breakdown: Breakdown, name: str) -> Gap:
-        slices = (score.breakdowns.get(breakdown.name, {}).get(name) for score in (first, second))
-        one, other = (found["metrics"].get(metric) if found else None for found in slices)
-        return Gap(one, other)
-
-    return [
-        (breakdown, [Category(name, one["items"], [gap(breakdown, name)]) for name, one in slices.items()])
-        for breakdown, slices in _shown_slices(benchmark, first, rule)
-    ]
+    for breakdown, table in _shown_tables(benchmark, first, [metric], rule):
+        both = table.join(_by_category(second, breakdown, [metric])[metric], rsuffix=" of the second")
+        yield breakdown, [Category(name, items, [Gap(a, b)]) for name, items, a, b in _rows(both)]
 
 
-def confusion_table(score: Score) -> tuple[list[str], list[tuple[str, list[tuple[float, bool]]]]] | None:
-    """The predicted classes, then each gold class with its counts and whether each is of right answers."""
+def confusion_table(score: Score) -> tuple[list[Any], list[Any]] | None:
+    """The predicted classes, then each gold class with its count for each of those."""
+    import pandas as pd
+
     if not score.confusion:
         return None
     # PostgreSQL does not keep the order of an object's keys.
-    golds = sorted(score.confusion)
-    said = golds + sorted({name for row in score.confusion.values() for name in row}.difference(golds))
-    return said, [
-        (gold, [(score.confusion[gold].get(one, 0), one == gold) for one in said]) for gold in golds
-    ]
+    counts = pd.DataFrame(score.confusion).T.sort_index()
+    counts = counts.reindex(columns=[*counts.index, *counts.columns.difference(counts.index)]).fillna(0)
+    return list(counts), [(gold, list(row.items())) for gold, row in counts.iterrows()]
 
 
-def _shown_slices(
-    benchmark: Benchmark, score: Score, rule: SliceRule
-) -> Iterator[tuple[Breakdown, dict[str, Slice]]]:
+def _shown_tables(
+    benchmark: Benchmark, score: Score, metrics: list[str], rule: SliceRule
+) -> Iterator[tuple[Breakdown, "DataFrame"]]:
     for breakdown in benchmark.breakdowns:
-        stored = sorted(score.breakdowns.get(breakdown.name, {}).items())
-        if shown := {name: one for name, one in stored if rule.allows(breakdown.name, one["items"])}:
-            yield breakdown, shown
+        table = _by_category(score, breakdown, metrics)
+        table = table.loc[[rule.allows(breakdown.name, items) for items in table["items"]]]
+        if not table.empty:
+            yield breakdown, table
+
+
+def _by_category(score: Score, breakdown: Breakdown, metrics: list[str]) -> "DataFrame":
+    import pandas as pd
+
+    stored = score.breakdowns.get(breakdown.name, {})
+    rows = [[one["items"], *map(one["metrics"].get, metrics)] for one in stored.values()]
+    return pd.DataFrame(rows, index=list(stored), columns=["items", *metrics], dtype=object).sort_index()
+
+
+def _rows(table: "DataFrame") -> Iterable[tuple[Any, ...]]:
+    """With None, and not NaN, for a missing figure."""
+    return table.astype(object).where(table.notna(), None).itertuples(name=None)

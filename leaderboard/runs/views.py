@@ -70,7 +70,7 @@ def _comparison(request: HttpRequest, phase: Phase, first: ShownRun, second: Sho
     return {
         "verdict": figures.paired_gap(first, second, metric),
         "gaps": [(one, figures.paired_gap(first, second, one.name)) for one in benchmark.metrics],
-        "tables": figures.category_gaps(benchmark, first.score, second.score, metric, rule),
+        "tables": list(figures.category_gaps(benchmark, first.score, second.score, metric, rule)),
     }
 
 

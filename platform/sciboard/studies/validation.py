@@ -1,7 +1,5 @@
 """What the people of a gold validation may edit, and how much of it they changed."""
 
-from collections import defaultdict
-
 from sciboard.studies.models import Study
 from scoring import Benchmark, Item
 
@@ -19,16 +17,19 @@ def editable_fields(benchmark: Benchmark, item: Item) -> dict[str, str]:
 
 def changed_shares(study: Study) -> list[tuple[str, int, int]]:
     """For each thing that can be edited: the items in which somebody changed it, and the items checked."""
+    import pandas as pd
+
     benchmark = study.phase.benchmark
     labels = field_labels(benchmark)
-    checked, changed = defaultdict(set), defaultdict(set)
-    for item_id, judgment in study.judged.values_list("item_id", "judgment"):
-        fields = editable_fields(benchmark, study.items[item_id])
-        edits = {labels[name]: name in judgment["fields"] for name in fields} | {
-            "Answer": judgment["answers"]
+    judged = list(study.judged.values_list("item_id", "judgment"))
+    rows = [
+        {
+            labels[name]: name in judgment["fields"]
+            for name in editable_fields(benchmark, study.items[item_id])
         }
-        for label, is_changed in (edits | {"Anything": any(edits.values())}).items():
-            checked[label].add(item_id)
-            if is_changed:
-                changed[label].add(item_id)
-    return [(label, len(changed[label]), len(ids)) for label, ids in checked.items()]
+        | {"Answer": bool(judgment["answers"])}
+        for item_id, judgment in judged
+    ]
+    edits = pd.DataFrame(rows, index=[item_id for item_id, _ in judged], dtype=float)
+    by_item = edits.assign(Anything=edits.max(axis="columns")).groupby(level=0).max()
+    return [(str(label), int(one.sum()), int(one.count())) for label, one in by_item.items() if one.count()]
