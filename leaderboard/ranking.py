@@ -20,9 +20,9 @@ class Row:
     rank: int | None = None
     #: The 95% interval of the ranking metric. A reported row has none.
     interval: tuple[float, float] | None = None
-    #: The best and the worst rank that it may truly have. Only the leading teams are compared.
+    #: The best and the worst rank that the paired tests allow. Only the leading teams are compared.
     rank_range: tuple[int, int] | None = None
-    #: Counted from 1. Every team of a group really beats every team of a later one.
+    #: Counted from 1. Every team of a group is significantly better than every team of a later one.
     group: int | None = None
     is_contrastive: bool = False
     #: Scored on some of the items only.
@@ -46,7 +46,7 @@ class Row:
         return f"{self.name} (sample)" if self.is_sample else self.name
 
     @property
-    def unsaid_kind(self) -> str:
+    def kind_label(self) -> str:
         """`human` or `baseline`, unless the name says so already."""
         return "" if self.kind in {TEAM, *self.name.lower().split()} else self.kind
 

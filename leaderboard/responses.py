@@ -38,7 +38,7 @@ def version_of(phase: Phase) -> Hashable:
 def cached_response(
     request: HttpRequest, version: Hashable, make: Callable[[], HttpResponse]
 ) -> HttpResponse:
-    """The response of `make` with an ETag, or 304. Call it only after the viewer's access has been checked."""
+    """The response of `make` with an ETag, or 304. Check the viewer's access before calling it."""
     try:
         if request.user.is_authenticated or get_messages(request):
             response = _tagged(make())

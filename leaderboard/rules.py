@@ -29,7 +29,7 @@ def can_view_confusion(viewer: Viewer, split: Split) -> bool:
 
 
 def can_view_category_sizes(viewer: Viewer, phase: Phase) -> bool:
-    """Held against the whole split's, a part's counts hint at which items are in that part."""
+    """Compared with the whole split's, a part's counts hint at which items are in that part."""
     return shown_part(phase) != Part.PUBLIC or can_view_gold(viewer, phase.split)
 
 

@@ -1,4 +1,4 @@
-"""Which of the leading teams really differ."""
+"""Which of the leading teams differ significantly."""
 
 from dataclasses import replace
 

@@ -83,7 +83,7 @@ _boards = VersionedCache[Board](
 
 
 def cached_board(phase: Phase, name: Hashable, compute: Callable[[], Board]) -> Board:
-    """Computed once for each revision. `name` has to tell apart all that viewers may see differently."""
+    """Computed once for each revision. `name` must differ wherever viewers see different boards."""
     return _boards.get((phase.pk, name), phase.competition.revision, compute)
 
 
@@ -100,7 +100,7 @@ def compute_board(phase: Phase, part: Part, slices: SliceRule, gold_id: int | No
     metric = phase.ranking_metric
     rows = rank([*_reported_rows(phase), *_scored_rows(phase, part, slices, gold_id)], metric)
     board = board_of(with_rank_ranges(rows, metric, part), phase.benchmark.columns, metric)
-    # Which items fall in which category depends on the gold alone, so any score but a sample's tells.
+    # Which items fall in which category depends on the gold alone, so any full score will do.
     scored = next((row.evaluation_id for row in rows if row.evaluation_id and not row.is_sample), None)
     if score := Score.objects.filter(evaluation=scored, part=part).only("items", "breakdowns").first():
         return replace(board, part=part, items=score.items, categories=_allowed(phase, score, slices))

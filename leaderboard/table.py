@@ -54,7 +54,7 @@ class Table:
 
     @property
     def team_groups(self) -> list[list[Line]]:
-        """The teams' lines, cut wherever all those above really beat all those below."""
+        """The teams' lines, split wherever all those above are significantly better than all below."""
         ranks = [line.row.rank for line in self.teams if line.row.rank]
         if ranks != sorted(ranks):
             return [self.teams]

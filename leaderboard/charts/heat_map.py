@@ -24,8 +24,8 @@ def heat_map(phase: Phase, table: Board) -> Chart | None:
     top = LINE_HEIGHT + _LETTER_REACH * max(map(len, headings))
     chart = Chart(
         title=f"{phase.ranking_label} by {table.categories[0].breakdown_label.lower()}",
-        caption=f"The leading teams, at most {TEAMS_DRAWN}, below the reference rows. The shade grows "
-        f"stronger from {write(low)} to {write(high)}.",
+        caption=f"The leading teams, at most {TEAMS_DRAWN}, below the reference rows. The shade deepens "
+        f"from {write(low)} to {write(high)}.",
         table=[["System", *(column.label for column in table.columns)]]
         + [[row.label, *map(write, values)] for row, values in zip(rows, grid, strict=True)],
         height=top + len(rows) * _TILE_HEIGHT,

@@ -8,7 +8,7 @@ from django.shortcuts import render
 from leaderboard.explorer.catalogue import Catalogue, catalogue_shown_to
 from leaderboard.explorer.forms import RIGHT, UNSOLVED, FilterForm
 from leaderboard.explorer.outcomes import unsolved
-from leaderboard.runs.answers import Entry, answered_entries, correctness_of
+from leaderboard.runs.answers import AnsweredItem, answered_items, correctness_of
 from leaderboard.runs.forms import chosen_runs
 from leaderboard.runs.lookup import ShownRun, find_run, own_runs, scored_rows
 from leaderboard.runs.views import ITEMS_ON_A_PAGE
@@ -39,7 +39,7 @@ def items_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse
     context = {
         "form": form,
         "page": page,
-        "entries": _entries(viewer, phase, list(page), listed),
+        "answered_items": _shown_items(viewer, phase, list(page), listed),
         "has_more_runs": len(answering) > len(listed),
         "own_run": next(iter(own_runs(viewer, phase)), None),
         "total": len(catalogue.texts),
@@ -54,10 +54,10 @@ def item_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse:
     except ValueError:
         raise Http404 from None
     page = Paginator(_answering_runs(viewer, phase), _RUNS_ON_AN_ITEM_PAGE).get_page(request.GET.get("page"))
-    [entry] = _entries(viewer, phase, [position], page)
+    [answered] = _shown_items(viewer, phase, [position], page)
     categories = catalogue_shown_to(viewer, phase.split).categories_at(position)
     can_report = can_report_gold(viewer, phase.split)
-    context = {"entry": entry, "page": page, "categories": categories, "can_report": can_report}
+    context = {"answered": answered, "page": page, "categories": categories, "can_report": can_report}
     return _render(request, phase, "item", context)
 
 
@@ -88,7 +88,7 @@ def _render(request: HttpRequest, phase: Phase, name: str, context: Mapping[str,
 
 
 def _answering_runs(viewer: Viewer, phase: Phase) -> list[int]:
-    """The keys of the runs whose answers stand beside the gold: the team's newest, then the board's."""
+    """The keys of the runs whose answers are shown beside the gold: the team's newest, then the board's."""
     if not can_view_gold(viewer, phase.split):
         return []
     return list(dict.fromkeys([*list(own_runs(viewer, phase))[:1], *scored_rows(viewer, phase)]))
@@ -107,8 +107,10 @@ def _filtered(
     return [int(position) for position in found]
 
 
-def _entries(viewer: Viewer, phase: Phase, positions: Sequence[int], runs: Iterable[int]) -> list[Entry]:
+def _shown_items(
+    viewer: Viewer, phase: Phase, positions: Sequence[int], runs: Iterable[int]
+) -> list[AnsweredItem]:
     if can_view_gold(viewer, phase.split):
-        return answered_entries(phase.split, positions, (find_run(viewer, pk, phase=phase) for pk in runs))
+        return answered_items(phase.split, positions, (find_run(viewer, pk, phase=phase) for pk in runs))
     items = current_gold(phase.split).items
-    return [Entry(display) for display in item_displays(phase.split, [items[at] for at in positions])]
+    return [AnsweredItem(display) for display in item_displays(phase.split, [items[at] for at in positions])]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from leaderboard.exports.sheet import Entry, Heading, Provenance, Sheet
+from leaderboard.exports.sheet import Heading, Provenance, Sheet, SheetCell
 from leaderboard.frozen.snapshots import from_stored
 from leaderboard.models import Result
 from leaderboard.ranking import Row
@@ -78,19 +78,19 @@ def _scope(part: Part, items: int | None) -> str:
 def _sheet(board: Board, numbers: WritesNumbers, provenance: Provenance, description: str) -> Sheet:
     table = lay_out(board, numbers, board.teams)
 
-    def entries(line: Line) -> list[Entry]:
+    def cells(line: Line) -> list[SheetCell]:
         row = line.row
         return [
-            Entry(str(row.rank or "–")),
-            Entry(_name(row), note=line.note),
-            *(Entry(cell.text, cell.is_best) for cell in line.cells),
-            *[Entry(interval_text(numbers, row.interval))] * table.has_intervals,
-            *[Entry(line.rank_range or "–")] * table.has_ranges,
+            SheetCell(str(row.rank or "–")),
+            SheetCell(_name(row), note=line.note),
+            *(SheetCell(cell.text, cell.is_best) for cell in line.cells),
+            *[SheetCell(interval_text(numbers, row.interval))] * table.has_intervals,
+            *[SheetCell(line.rank_range or "–")] * table.has_ranges,
         ]
 
     description += " The best team in each column is in bold."
     if table.has_ranges:
-        description += " A rank range holds the places that paired tests cannot rule out."
+        description += " A rank range spans the ranks that paired tests cannot rule out."
     fields = [*_LEADING_FIELDS, *(column.key for column in board.columns), *_TRAILING_FIELDS]
     return Sheet(
         provenance=provenance,
@@ -102,7 +102,7 @@ def _sheet(board: Board, numbers: WritesNumbers, provenance: Provenance, descrip
             *[Heading("95% interval")] * table.has_intervals,
             *[Heading("Rank range")] * table.has_ranges,
         ],
-        sections=[list(map(entries, lines)) for lines in (table.references, *table.team_groups) if lines],
+        sections=[list(map(cells, lines)) for lines in (table.references, *table.team_groups) if lines],
         sources=table.notes,
         fields=fields,
         records=[dict(zip(fields, _values(board, row), strict=True)) for row in board.rows],
@@ -111,7 +111,7 @@ def _sheet(board: Board, numbers: WritesNumbers, provenance: Provenance, descrip
 
 def _name(row: Row) -> str:
     contrast = f"contrastive: {row.run_name}" if row.is_contrastive else ""
-    remarks = ", ".join(filter(None, (row.unsaid_kind, contrast, row.method)))
+    remarks = ", ".join(filter(None, (row.kind_label, contrast, row.method)))
     return f"{row.name} ({remarks})" if remarks else row.name
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from leaderboard.exports.latex import as_latex
-from leaderboard.exports.sheet import Entry, Sheet
+from leaderboard.exports.sheet import Sheet, SheetCell
 from sciboard.spreadsheets import csv_text
 from sciboard.text import single_line
 
@@ -36,7 +36,7 @@ def as_markdown(sheet: Sheet) -> str:
     table = [
         _markdown_line(map(markdown_text, sheet.labels)),
         _markdown_line(":--" if heading.is_text else "--:" for heading in sheet.headings),
-        *(_markdown_line(map(_markdown_entry, line)) for section in sheet.sections for line in section),
+        *(_markdown_line(map(_markdown_cell, line)) for section in sheet.sections for line in section),
     ]
     notes = [*(f"[{n}] {source}" for n, source in enumerate(sheet.sources, 1)), *sheet.provenance.notes]
     return "\n\n".join([markdown_text(sheet.caption), "\n".join(table), *map(markdown_text, notes)]) + "\n"
@@ -46,9 +46,9 @@ def _markdown_line(cells: Iterable[str]) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def _markdown_entry(entry: Entry) -> str:
-    text = markdown_text(f"{entry.text} [{entry.note}]" if entry.note else entry.text)
-    return f"**{text}**" if entry.is_best else text
+def _markdown_cell(cell: SheetCell) -> str:
+    text = markdown_text(f"{cell.text} [{cell.note}]" if cell.note else cell.text)
+    return f"**{text}**" if cell.is_best else text
 
 
 @dataclass(frozen=True)

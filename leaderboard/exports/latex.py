@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from leaderboard.exports.latex_text import latex_text
-from leaderboard.exports.sheet import Entry, Heading, Sheet
+from leaderboard.exports.sheet import Heading, Sheet, SheetCell
 from sciboard.text import single_line
 
 # A float cannot break across pages, and a box of hundreds of columns is too large for TeX.
@@ -20,21 +20,21 @@ _OPENING = r"""% Compile this file alone, or \input it in a paper that loads boo
 _CLOSING = "\n\\sciboardend\n"
 
 #: The number of a section, and one of its lines.
-_Line = tuple[int, list[Entry]]
+_Line = tuple[int, list[SheetCell]]
 
 
 def as_latex(sheet: Sheet) -> str:
     lines = [(number, line) for number, section in enumerate(sheet.sections) for line in section]
     tables = [
         "\n".join(_table(sheet, columns, lines[start : start + _LINES_IN_A_TABLE]))
-        for columns in _column_runs(sheet.headings)
+        for columns in _column_groups(sheet.headings)
         for start in range(0, len(lines) or 1, _LINES_IN_A_TABLE)
     ]
     return _OPENING + "\n\\clearpage\n".join(tables) + _CLOSING
 
 
-def _column_runs(headings: Sequence[Heading]) -> Iterator[list[int]]:
-    """Each run repeats the columns that name a line."""
+def _column_groups(headings: Sequence[Heading]) -> Iterator[list[int]]:
+    """Each group repeats the columns that name a line."""
     naming = 1 + max(at for at, heading in enumerate(headings) if heading.is_text)
     figures = range(naming, len(headings))
     for start in range(0, len(figures) or 1, _COLUMNS_IN_A_TABLE):
@@ -72,15 +72,15 @@ def _group_headings(headings: list[Heading]) -> Iterator[str]:
         yield rules
 
 
-def _line(entries: list[Entry]) -> str:
+def _line(cells: list[SheetCell]) -> str:
     """A comment keeps the true spelling of what the fonts lack, for an author who has better ones."""
-    respelled = [single_line(entry.text) for entry in entries if "{[}U+" in latex_text(entry.text)]
-    return " & ".join(map(_entry, entries)) + r" \\" + "".join(f" % {text}" for text in respelled)
+    respelled = [single_line(cell.text) for cell in cells if "{[}U+" in latex_text(cell.text)]
+    return " & ".join(map(_cell, cells)) + r" \\" + "".join(f" % {text}" for text in respelled)
 
 
-def _entry(entry: Entry) -> str:
-    text = rf"\textbf{{{latex_text(entry.text)}}}" if entry.is_best else latex_text(entry.text)
-    return f"{text}$^{{{entry.note}}}$" if entry.note else text
+def _cell(cell: SheetCell) -> str:
+    text = rf"\textbf{{{latex_text(cell.text)}}}" if cell.is_best else latex_text(cell.text)
+    return f"{text}$^{{{cell.note}}}$" if cell.note else text
 
 
 def _notes(sheet: Sheet) -> Iterator[str]:

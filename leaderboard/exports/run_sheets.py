@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from leaderboard.exports.board_sheets import interval_text, live_provenance
-from leaderboard.exports.sheet import Entry, Heading, Provenance, Sheet
+from leaderboard.exports.sheet import Heading, Provenance, Sheet, SheetCell
 from leaderboard.rules import can_view_category_sizes, slice_rule
 from leaderboard.runs.figures import Category, breakdown_tables
 from leaderboard.runs.lookup import ShownRun
@@ -35,9 +35,9 @@ def _sheet(run: ShownRun, breakdown: Breakdown, categories: list[Category], show
     ]
     lines = [
         [
-            Entry(record["category"]),
-            Entry(f"{record['items']:,}" if shows_sizes else "–"),
-            *(Entry(benchmark.format(record[column.metric])) for column in columns),
+            SheetCell(record["category"]),
+            SheetCell(f"{record['items']:,}" if shows_sizes else "–"),
+            *(SheetCell(benchmark.format(record[column.metric])) for column in columns),
         ]
         for record in records
     ]

@@ -37,7 +37,7 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Entry:
+class SheetCell:
     text: str
     is_best: bool = False
     #: The number of one of the sheet's sources.
@@ -50,8 +50,8 @@ class Sheet:
     #: What the figures are, in a few sentences.
     description: str
     headings: list[Heading]
-    #: Runs of lines, with a rule between them.
-    sections: list[list[list[Entry]]]
+    #: Groups of lines, with a horizontal line between them.
+    sections: list[list[list[SheetCell]]]
     sources: list[str]
     #: The unrounded figures, for programs: one flat record for each line, with the keys `fields`.
     records: list[dict[str, Any]]

@@ -44,7 +44,7 @@ def obstacles_to_freezing(phase: Phase) -> list[str]:
     obstacles = list(unsettled(phase))
     if shown_part(phase) == Part.PUBLIC:
         obstacles.append(
-            "The private part decides, and nobody sees it before the reveal. Reveal the phase first."
+            "The private part decides the final ranking, and is still hidden. Reveal the phase first."
         )
     return obstacles
 
@@ -90,7 +90,7 @@ def _check_may_follow(last: Result, snapshot: Snapshot, reason: str) -> None:
     if not _drift(from_stored(last.snapshot), snapshot):
         raise Declined(f"The board is the same as {last}, so there is nothing new to freeze.")
     if not reason:
-        raise Declined(f"Say why this result follows {last}. Readers see the reason.")
+        raise Declined(f"Say why this result supersedes {last}. Readers see the reason.")
 
 
 def _drift(frozen: Snapshot, live: Snapshot) -> Drift:

@@ -34,18 +34,18 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Entry:
+class AnsweredItem:
     item: ItemDisplay
     gold: tuple[str, ...] = ()
     answers: Sequence[Answer] = ()
 
 
-def answered_entries(split: Split, positions: Sequence[int], runs: Iterable[ShownRun]) -> list[Entry]:
+def answered_items(split: Split, positions: Sequence[int], runs: Iterable[ShownRun]) -> list[AnsweredItem]:
     """The runs are on the split's current gold. Only one run's file is in memory at a time."""
     items = [current_gold(split).items[position] for position in positions]
     by_run = [_answers(run, positions) for run in runs] if items else []
     return [
-        Entry(display, item.answers, answers)
+        AnsweredItem(display, item.answers, answers)
         for item, display, *answers in zip(items, item_displays(split, items), *by_run, strict=True)
     ]
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Gap:
-    """The difference between two scores. Only two runs that were scored here on all items have a paired test."""
+    """The difference between two scores. Only runs scored here on all items have a paired test."""
 
     first: float | None
     second: float | None

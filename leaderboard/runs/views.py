@@ -5,7 +5,7 @@ from django.shortcuts import render
 
 from leaderboard.rules import can_view_category_sizes, can_view_confusion, slice_rule
 from leaderboard.runs import figures
-from leaderboard.runs.answers import answered_entries, disagreements
+from leaderboard.runs.answers import answered_items, disagreements
 from leaderboard.runs.forms import PairForm, chosen_runs
 from leaderboard.runs.lookup import ShownRun, find_run
 from sciboard.competitions.lookup import find_phase
@@ -14,7 +14,11 @@ from sciboard.competitions.rules import SMALLEST_SHOWN_SLICE, can_view_gold
 from sciboard.submissions.rules import can_view_submission, can_view_warnings
 
 ITEMS_ON_A_PAGE = 20
-_DISAGREEMENTS = {"a": "Only A is right", "b": "Only B is right", "neither": "Both are wrong, differently"}
+_DISAGREEMENTS = {
+    "a": "Only A is right",
+    "b": "Only B is right",
+    "neither": "Both are wrong, with different answers",
+}
 
 
 def run_page(request: HttpRequest, pk: int) -> HttpResponse:
@@ -86,5 +90,5 @@ def _disagreements(
         "kinds": [("", "All", len(everything)), *kinds],
         "only": only,
         "page": page,
-        "entries": answered_entries(phase.split, list(page), (first, second)),
+        "answered_items": answered_items(phase.split, list(page), (first, second)),
     }

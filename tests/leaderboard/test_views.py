@@ -54,7 +54,7 @@ def address(route, phase, *more):
     return reverse(route, args=[phase.competition.slug, phase.slug, *more])
 
 
-def test_only_teams_that_really_differ_are_ruled_apart_live_and_frozen(client):
+def test_only_teams_that_differ_significantly_get_a_line_between_them_live_and_frozen(client):
     phase = contest()
     assert rows(phase, "name", "rank_range", "group") == [
         ("Alpha", [1, 2], 1),

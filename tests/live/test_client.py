@@ -46,7 +46,7 @@ def test_a_site_that_is_down_is_named(site):
     url = f"http://127.0.0.1:{free_port()}"
     result = site.run("leaderboard", "--url", url, check=False)
     assert result.returncode == 5
-    assert f"No answer from {url}" in result.stderr
+    assert f"No response from {url}" in result.stderr
 
 
 def test_a_large_upload_with_a_wrong_token_gets_its_answer(site):
@@ -77,7 +77,7 @@ def test_waiting_says_why_and_rides_out_a_restart(site):
         try:
             assert any("No worker is running" in line for line in client.stderr)
             site.stop()
-            assert any("does not answer" in line for line in client.stderr)
+            assert any("is not responding" in line for line in client.stderr)
             site.start()
             result = json.loads(client.communicate(timeout=120)[0])
         finally:

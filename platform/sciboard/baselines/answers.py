@@ -47,4 +47,4 @@ def most_frequent_answers(
     benchmark: Benchmark, items: Sequence[Item], gold: Sequence[Item], gold_name: str
 ) -> Answers:
     guesses = most_frequent_guesses(prompter_for(benchmark), items, gold)
-    return Answers(benchmark, guesses, f"The most frequent answer to like questions in {gold_name}.")
+    return Answers(benchmark, guesses, f"The most frequent answer to similar questions in {gold_name}.")

@@ -16,7 +16,7 @@ from sciboard.errors import Declined
 from scoring import Refusal
 
 #: After this many items in a row, the fault is taken to lie with the endpoint and not with them.
-_PATIENCE = 8
+_MOST_MISSES = 8
 
 
 @dataclass(kw_only=True)
@@ -32,13 +32,13 @@ class Asking:
     _misses: int = field(default=0, init=False)
 
     def ask_all(self, questions: Sequence[Question]) -> None:
-        """Whatever stops the run, the requests under way are awaited and recorded first."""
+        """Whatever stops the run, the pending requests are awaited and recorded first."""
         with self._stopping_on_signals():
-            asyncio.run(self._share_out(iter(questions)))
+            asyncio.run(self._ask_concurrently(iter(questions)))
         if self._stop:
             raise self._stop
 
-    async def _share_out(self, questions: Iterator[Question]) -> None:
+    async def _ask_concurrently(self, questions: Iterator[Question]) -> None:
         async with self.endpoint.client() as client:
             await asyncio.gather(*(self._work(client, questions) for _ in range(self.concurrency)))
 
@@ -49,17 +49,15 @@ class Asking:
                 reply = await self.endpoint.ask(client, messages)
                 self.journal.record(question, reply)
                 self.on_reply()
-                self._check_patience(reply)
+                self._stop_after_repeated_failures(reply)
             except (Declined, Refusal, OSError) as reason:
                 self._stop = self._stop or reason
 
-    def _check_patience(self, reply: Reply) -> None:
+    def _stop_after_repeated_failures(self, reply: Reply) -> None:
         is_miss = reply.outcome == Outcome.FAILED or not self.journal.model_has_replied
         self._misses = self._misses + 1 if is_miss else 0
-        if self._misses >= _PATIENCE and not self.never_gives_up:
-            what = (
-                f"{_PATIENCE} items in a row got no reply from the model (--allow-failed goes on regardless)."
-            )
+        if self._misses >= _MOST_MISSES and not self.never_gives_up:
+            what = f"{_MOST_MISSES} items in a row got no reply from the model (--allow-failed keeps going)."
             raise Declined(f"{what}\n{reply.text}")
 
     @contextmanager
@@ -67,8 +65,8 @@ class Asking:
         def interrupt(*_: object) -> None:
             if self._stop:
                 raise KeyboardInterrupt
-            self._stop = Declined("Interrupted. The same command goes on from here.")
-            self.warn("Waiting for the replies under way. Press Ctrl-C again to drop them.")
+            self._stop = Declined("Interrupted. Run the same command to resume.")
+            self.warn("Waiting for the pending replies. Press Ctrl-C again to drop them.")
 
         handlers = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
         try:

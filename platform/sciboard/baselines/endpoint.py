@@ -26,7 +26,7 @@ _ADVICE = {
     429: "The endpoint's rate limit or quota is used up. Try later, or with a lower --concurrency.",
 }
 #: Some servers report these with status 400, as if one item were at fault.
-_IN_DISGUISE = {
+_ADVICE_BY_MESSAGE = {
     re.compile(r"api.key.{0,10}(not valid|invalid)|(invalid|incorrect).api.key", re.I): _WRONG_KEY,
     re.compile(r"model\W?(\s\S+)?.(not.found|does not exist)|(invalid|unknown|not a valid).model\b", re.I): (
         _WRONG_MODEL
@@ -61,7 +61,7 @@ class Endpoint:
         )
 
     async def ask(self, client: openai.AsyncOpenAI, messages: list[Any]) -> Reply:
-        """Raises `Declined` where no other item would fare better."""
+        """Raises `Declined` for an error that every other item would get too."""
         try:
             response = await client.chat.completions.with_raw_response.create(
                 model=self.model, messages=messages, extra_body=dict(self.parameters)
@@ -77,23 +77,23 @@ class Endpoint:
                 return Reply(outcome=Outcome.FAILED, text=f"The endpoint dropped the connection. {cause}")
             raise Declined(f"{self.url} cannot be reached: {cause}") from None
         except openai.APIStatusError as error:
-            return self._complaint(error.status_code, error.response.text)
+            return self._error_reply(error.status_code, error.response.text)
         try:
             return read_completion(response.http_response.json())
         except ValueError:
             return read_completion(response.http_response.text)
 
-    def _complaint(self, status: int, body: str) -> Reply:
+    def _error_reply(self, status: int, body: str) -> Reply:
         body = re.sub(rf"\b{re.escape(self.key)}(?!\w)", "[key]", body) if self.key else body
-        said = f"Status {status}: {' '.join(body.split()):.400}"
+        message = f"Status {status}: {' '.join(body.split()):.400}"
         if status >= 500 or status in (408, 409):
-            return Reply(outcome=Outcome.FAILED, text=said)
+            return Reply(outcome=Outcome.FAILED, text=message)
         if status not in (400, 413, 422):
-            raise Declined(f"{_ADVICE.get(status, 'The endpoint takes no chat requests.')}\n{said}")
-        for pattern, advice in _IN_DISGUISE.items():
-            if pattern.search(said):
-                raise Declined(f"{advice}\n{said}")
-        return Reply(outcome=Outcome.REJECTED, text=said)
+            raise Declined(f"{_ADVICE.get(status, 'The endpoint does not accept chat requests.')}\n{message}")
+        for pattern, advice in _ADVICE_BY_MESSAGE.items():
+            if pattern.search(message):
+                raise Declined(f"{advice}\n{message}")
+        return Reply(outcome=Outcome.REJECTED, text=message)
 
 
 def _is_plain_address(text: str) -> bool:

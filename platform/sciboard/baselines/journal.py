@@ -21,7 +21,7 @@ class Journal:
         #: The latest for each item id.
         self.replies: dict[str, Reply] = {}
         self._digests: dict[str, str] = {}
-        self._way_out = f"Choose another --output, or delete {path} to start again."
+        self._advice = f"Choose another --output, or delete {path} to start again."
         header = {"format": _FORMAT, **settings}
         content = path.read_bytes() if path.exists() else b""
         # A run that was killed may have left half a line.
@@ -37,7 +37,7 @@ class Journal:
         with path.open("r+b") as file:
             file.truncate(len(whole))
 
-    def is_settled(self, question: Question) -> bool:
+    def has_reply(self, question: Question) -> bool:
         """A rejection is not final: it cost nothing, and some servers reject for lack of credit."""
         reply = self.replies.get(question.item.id)
         if reply is None or not reply.is_from_model:
@@ -45,7 +45,7 @@ class Journal:
         if self._digests[question.item.id] == question.digest:
             return True
         what = f"The item {question.item.id!r} was asked with other inputs, images or examples."
-        raise Declined(f"{what} {self._way_out}")
+        raise Declined(f"{what} {self._advice}")
 
     def record(self, question: Question, reply: Reply) -> None:
         with self.path.open("a") as file:
@@ -64,7 +64,7 @@ class Journal:
                 self._digests[record["id"]] = record["request"]
             return dict(header)
         except (ValueError, KeyError, TypeError):
-            raise Declined(f"{self.path} is damaged, or holds no replies. {self._way_out}") from None
+            raise Declined(f"{self.path} is damaged, or holds no replies. {self._advice}") from None
 
     def _refuse_other_settings(self, earlier: Mapping[str, Any], now: Mapping[str, Any]) -> None:
         changes = [
@@ -73,7 +73,7 @@ class Journal:
             if earlier.get(name) != value
         ]
         if changes:
-            raise Declined(f"The run began with other settings: {'; '.join(changes)}. {self._way_out}")
+            raise Declined(f"The run began with other settings: {'; '.join(changes)}. {self._advice}")
 
 
 @contextmanager

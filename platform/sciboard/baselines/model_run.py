@@ -61,10 +61,10 @@ class ModelRun:
         }
 
     def _ask(self, journal: Journal, questions: Sequence[Question]) -> None:
-        pending = [question for question in questions if not journal.is_settled(question)]
-        if kept := len(questions) - len(pending):
-            self.report(f"Replies kept from {journal.path}: {kept:,}.")
-        done = count(kept)
+        pending = [question for question in questions if not journal.has_reply(question)]
+        if reused := len(questions) - len(pending):
+            self.report(f"Replies reused from {journal.path}: {reused:,}.")
+        done = count(reused)
 
         def advance() -> None:
             self.progress(f"Asking {self.endpoint.model}", next(done), len(questions))

@@ -62,7 +62,7 @@ def read_completion(body: Any) -> Reply:
     try:
         completion = _Completion.model_validate(body)
     except ValidationError:
-        return Reply(outcome=Outcome.FAILED, text=f"This is no chat completion: {body!s:.200}", raw=body)
+        return Reply(outcome=Outcome.FAILED, text=f"This is not a chat completion: {body!s:.200}", raw=body)
     choice = completion.choices[0] if completion.choices else _Choice()
     message, usage = choice.message or _Message(), completion.usage or _Usage()
     text = message.content or message.refusal or ""

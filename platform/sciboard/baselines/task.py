@@ -75,7 +75,9 @@ def examples_outside(task: Task, examples: Sequence[Item]) -> list[Item]:
         if item.answers[0] and item.id not in ids and (view.question, view.caption) not in asked:
             kept.append(item)
     if not kept:
-        raise Declined("The examples are the very items to be answered. Give the gold of another split.")
+        raise Declined(
+            "The examples are the same items that are to be answered. Give the gold of another split."
+        )
     return kept
 
 

@@ -88,7 +88,9 @@ def _splits(bundle: Bundle, source: theirs.Competition, scoring: Scoring) -> dic
         raise Declined("tasks: Two tasks have the same `index`.")
     for phase in source.phases:
         if unknown := set(phase.tasks) - set(indexes):
-            raise Declined(f"The phase {phase.name}: `tasks` has {min(unknown)}, which is no task's `index`.")
+            raise Declined(
+                f"The phase {phase.name}: `tasks` has {min(unknown)}, but no task has that `index`."
+            )
     splits = {
         task.index: SplitEntry.model_construct(
             name=name,
@@ -215,7 +217,7 @@ def _notes(source: theirs.Competition, scoring: Scoring) -> Iterator[str]:
         if phase.hide_output:
             yield f"{phase.name} hides its output, so every phase on its tasks is blind until you reveal it."
         if phase.end and f"{phase.end:%H%M%S}" == "000000":
-            yield f"{phase.name} closes as {phase.end:%Y-%m-%d} begins in UTC, as it does on Codabench."
+            yield f"{phase.name} closes at 00:00 UTC on {phase.end:%Y-%m-%d}, as it does on Codabench."
     if len(source.leaderboards) > 1:
         yield "Only the first leaderboard's rule was used."
     for title, text in (("Terms", source.terms), *((page.title, page.file) for page in source.pages)):

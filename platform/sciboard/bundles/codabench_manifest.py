@@ -29,7 +29,9 @@ def _moment(text: object) -> datetime | None:
 
 def _version_two(version: object) -> object:
     if version not in ("2", "2.0"):
-        raise ValueError("Only bundles with `version: 2` are read. Codabench's dump of an older one is such")
+        raise ValueError(
+            "Only bundles with `version: 2` are read. To convert an older one, dump it on Codabench"
+        )
     return version
 
 

@@ -14,7 +14,13 @@ from django.db.models import Model
 from django.utils.text import slugify
 
 from sciboard.bundles.folder import MANIFEST
-from sciboard.bundles.manifest import FORMAT, CompetitionSettings, Entry, PhaseSettings, SplitSettings
+from sciboard.bundles.manifest import (
+    FORMAT,
+    CompetitionSettings,
+    ManifestSection,
+    PhaseSettings,
+    SplitSettings,
+)
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.inputs import gold_record
 from sciboard.competitions.models import Competition, Phase, Split, Track
@@ -127,7 +133,7 @@ class _Export:
         return name
 
 
-def _settings(row: Model, keys: type[Entry]) -> dict[str, Any]:
+def _settings(row: Model, keys: type[ManifestSection]) -> dict[str, Any]:
     return {name: getattr(row, name) for name in keys.model_fields}
 
 

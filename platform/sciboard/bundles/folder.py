@@ -67,7 +67,7 @@ class Bundle:
                         shutil.copyfileobj(packed, file)
         except _DAMAGE as error:
             raise Declined(
-                "The file cannot be unpacked: it is no zip, is damaged or has a password. Zip it again."
+                "The file cannot be unpacked: it is not a zip, is damaged or has a password. Zip it again."
             ) from error
         return folder
 
@@ -118,4 +118,4 @@ def _find_manifest(folder: Path) -> Path:
             raise Declined(f"There are {len(found)} bundles in here. Import one at a time.")
         if found:
             return found[0]
-    raise Declined(f"This is no bundle: it has neither a {MANIFEST} nor Codabench's {CODABENCH_MANIFEST}.")
+    raise Declined(f"This is not a bundle: it has neither a {MANIFEST} nor Codabench's {CODABENCH_MANIFEST}.")

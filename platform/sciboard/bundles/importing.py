@@ -11,8 +11,8 @@ from sciboard.bundles.codabench import Scoring, read_codabench
 from sciboard.bundles.folder import MANIFEST, open_bundle
 from sciboard.bundles.manifest import (
     CompetitionSettings,
-    Entry,
     Manifest,
+    ManifestSection,
     PhaseEntry,
     PhaseSettings,
     ReferenceEntry,
@@ -188,7 +188,7 @@ class _Filling:
             )
 
 
-def _settings(entry: Entry, keys: type[Entry]) -> dict[str, Any]:
+def _settings(entry: ManifestSection, keys: type[ManifestSection]) -> dict[str, Any]:
     return {name: value for name in keys.model_fields if (value := getattr(entry, name)) is not None}
 
 

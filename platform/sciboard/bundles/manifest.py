@@ -39,17 +39,17 @@ Title = Annotated[str, AfterValidator(single_line), Field(min_length=1, max_leng
 Figures = dict[str, Annotated[float, Field(ge=0, le=1)]]
 
 
-class Entry(BaseModel):
+class ManifestSection(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class PageEntry(Entry):
+class PageEntry(ManifestSection):
     slug: Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,50}$")]
     title: Title
     body: BundleText = ""
 
 
-class SplitSettings(Entry):
+class SplitSettings(ManifestSection):
     name: str
     gold_is_public: bool = False
     gives_optional_inputs: bool = False
@@ -62,20 +62,20 @@ class SplitEntry(SplitSettings):
     map: dict[str, str] = {}
 
 
-class TrackEntry(Entry):
+class TrackEntry(ManifestSection):
     slug: str
     benchmark: str
     options: dict[str, str] = {}
     splits: list[SplitEntry] = []
 
 
-class ReportedEntry(Entry):
+class ReportedEntry(ManifestSection):
     name: str
     figures: Figures
     source: str
 
 
-class ReferenceEntry(Entry):
+class ReferenceEntry(ManifestSection):
     name: str
     kind: Literal["human", "baseline"]
     predictions: BundlePath | None = None
@@ -90,7 +90,7 @@ class ReferenceEntry(Entry):
         return self
 
 
-class PhaseSettings(Entry):
+class PhaseSettings(ManifestSection):
     """What is None is left to the phase's own default."""
 
     slug: str
@@ -124,7 +124,7 @@ class PhaseEntry(PhaseSettings):
         return self
 
 
-class CompetitionSettings(Entry):
+class CompetitionSettings(ManifestSection):
     slug: str
     title: Title
     summary: Annotated[str, Field(max_length=400)] = ""

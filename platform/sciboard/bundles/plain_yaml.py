@@ -53,7 +53,7 @@ def _value(event: Any, events: Iterator[Any], keys: tuple[str | int, ...]) -> An
     for child in _children(events):
         key = _value(child, events, (*keys, "?"))
         if not isinstance(key, str):
-            raise _Unwanted(child, keys, "has a key that is no text")
+            raise _Unwanted(child, keys, "has a key that is not text")
         if key in mapping:
             raise _Unwanted(child, (*keys, key), "is given twice")
         mapping[key] = _value(next(events), events, (*keys, key))

@@ -48,7 +48,7 @@ def restore(file: Path) -> None:
         manifest = restore_backup(source=file, progress=progress)
     if os.environ.get("SCIBOARD_SECRET_KEY") and manifest.secret_key != settings.SECRET_KEY:
         warn(
-            "SCIBOARD_SECRET_KEY is not the backup's key, so people must sign in again and mailed links end. "
-            f"To keep them, set it to the content of {secret_key_file()}."
+            "SCIBOARD_SECRET_KEY is not the backup's key, so people must sign in again and mailed links "
+            f"stop working. To keep them, set it to the content of {secret_key_file()}."
         )
     click.echo(f"Restored the site as it was at {manifest.made_at:%Y-%m-%d %H:%M} UTC. Start it now.")

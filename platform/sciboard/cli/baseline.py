@@ -26,7 +26,7 @@ _OWN_PARAMETERS = {"model", "messages", "stream"}
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Order:
+class _Arguments:
     """The command's options."""
 
     name: str | None
@@ -90,127 +90,127 @@ def baseline(**given: Any) -> None:
 
     The key, if the endpoint needs one, comes from OPENAI_API_KEY. The same command resumes a run.
     """
-    order = _Order(**given)
-    _check_usage(order)
+    args = _Arguments(**given)
+    _check_usage(args)
     with readable_errors():
-        (_on_phase if order.competition else _on_files)(order)
+        (_on_phase if args.competition else _on_files)(args)
 
 
-def _check_usage(order: _Order) -> None:
-    from_files = (order.name, order.inputs)
-    from_site = (order.competition, order.phase)
-    model = (order.model, order.api_url)
-    sources = [path.resolve() for path in (order.inputs, order.examples) if path]
+def _check_usage(args: _Arguments) -> None:
+    from_files = (args.name, args.inputs)
+    from_site = (args.competition, args.phase)
+    model = (args.model, args.api_url)
+    sources = [path.resolve() for path in (args.inputs, args.examples) if path]
     mistakes = {
         "Give BENCHMARK and --inputs, or else --competition and --phase.": not (
             (all(from_files) and not any(from_site)) or (all(from_site) and not any(from_files))
         ),
-        "A phase has its own images and options.": order.phase and (order.images or order.options),
-        "Give --model and --api-url, or else --guess.": any(model) if order.guess else not all(model),
-        "--row needs --competition and --phase.": order.row is not None and not order.phase,
-        "A run with --limit is a trial, and cannot be a row.": order.row is not None and order.limit,
-        "Name the gold to count answers in with --examples.": (
-            order.guess == "most-frequent" and not (order.examples or order.phase)
+        "A phase has its own images and options.": args.phase and (args.images or args.options),
+        "Give --model and --api-url, or else --guess.": any(model) if args.guess else not all(model),
+        "--row needs --competition and --phase.": args.row is not None and not args.phase,
+        "A run with --limit is a trial, and cannot be a row.": args.row is not None and args.limit,
+        "--guess most-frequent needs --examples, the gold whose answers it counts.": (
+            args.guess == "most-frequent" and not (args.examples or args.phase)
         ),
-        f"--output must end in one of {', '.join(FORMATS)}.": order.output.suffix.lower() not in FORMATS,
-        "--output would overwrite a file that is read.": order.output.resolve() in sources,
-        f"There is no folder {order.output.parent} for --output.": not order.output.parent.is_dir(),
-        "--param cannot set model, messages or stream.": _OWN_PARAMETERS & order.parameters.keys(),
+        f"--output must end in one of {', '.join(FORMATS)}.": args.output.suffix.lower() not in FORMATS,
+        "--output would overwrite a file that is read.": args.output.resolve() in sources,
+        f"There is no folder {args.output.parent} for --output.": not args.output.parent.is_dir(),
+        "--param cannot set model, messages or stream.": _OWN_PARAMETERS & args.parameters.keys(),
     }
     for message, applies in mistakes.items():
         if applies:
             raise click.UsageError(message)
 
 
-def _on_files(order: _Order) -> None:
-    assert order.name and order.inputs
-    benchmark, limits = set_up(order.name, order.options)
+def _on_files(args: _Arguments) -> None:
+    assert args.name and args.inputs
+    benchmark, limits = set_up(args.name, args.options)
     with naming_file("The inputs"):
-        inputs = read_inputs(benchmark, order.inputs, rename=order.rename, limits=limits)
+        inputs = read_inputs(benchmark, args.inputs, rename=args.rename, limits=limits)
     for warning in inputs.warnings:
         warn(warning)
-    with local_task(benchmark, inputs.items, order.images, limits) as task:
-        _write(order, _answer(order, task))
+    with local_task(benchmark, inputs.items, args.images, limits) as task:
+        _write(args, _answer(args, task))
 
 
-def _on_phase(order: _Order) -> None:
+def _on_phase(args: _Arguments) -> None:
     from sciboard.cli.site import local_site, named_phase
 
-    assert order.competition and order.phase
+    assert args.competition and args.phase
     with local_site():
         from django.db import close_old_connections
 
-        from sciboard.baselines.rows import add_baseline_row, most_frequent_on, split_task
+        from sciboard.baselines.on_site import add_baseline_row, most_frequent_on, split_task
 
-        phase = named_phase(order.competition, order.phase)
-        if order.row is not None and phase.reference_rows.filter(name=clean_name(order.row)).exists():
-            raise Declined(f"{phase} already has a row named “{order.row}”. Choose another name.")
-        counts_on_site = order.guess == "most-frequent" and not order.examples
-        answers = most_frequent_on(phase.split) if counts_on_site else _answer(order, split_task(phase.split))
-        _write(order, answers)
-        if order.row:
+        phase = named_phase(args.competition, args.phase)
+        if args.row is not None and phase.reference_rows.filter(name=clean_name(args.row)).exists():
+            raise Declined(f"{phase} already has a row named “{args.row}”. Choose another name.")
+        counts_on_site = args.guess == "most-frequent" and not args.examples
+        answers = most_frequent_on(phase.split) if counts_on_site else _answer(args, split_task(phase.split))
+        _write(args, answers)
+        if args.row:
             # A run takes hours, in which the connection may have lapsed and the gold been corrected.
             close_old_connections()
-            phase = named_phase(order.competition, order.phase)
-            row = add_baseline_row(phase=phase, name=order.row, answers=answers, actor=None)
+            phase = named_phase(args.competition, args.phase)
+            row = add_baseline_row(phase=phase, name=args.row, answers=answers, actor=None)
             click.echo(printable(f"{row} is queued, and joins the board once it is scored."))
 
 
-def _answer(order: _Order, task: Task) -> Answers:
-    if order.guess == "random":
-        return random_answers(task.benchmark, task.items, order.seed)
-    if order.guess and order.examples:
-        return most_frequent_answers(task.benchmark, task.items, _examples(order, task), order.examples.name)
-    return _ask_model(order, task)
+def _answer(args: _Arguments, task: Task) -> Answers:
+    if args.guess == "random":
+        return random_answers(task.benchmark, task.items, args.seed)
+    if args.guess and args.examples:
+        return most_frequent_answers(task.benchmark, task.items, _examples(args, task), args.examples.name)
+    return _ask_model(args, task)
 
 
-def _ask_model(order: _Order, task: Task) -> Answers:
+def _ask_model(args: _Arguments, task: Task) -> Answers:
     from sciboard.baselines.endpoint import Endpoint
     from sciboard.baselines.model_run import ModelRun
 
-    assert order.model and order.api_url
+    assert args.model and args.api_url
     endpoint = Endpoint(
-        url=order.api_url,
-        model=order.model,
-        parameters=_request_fields(order.parameters, order.seed),
-        timeout=order.timeout,
-        retries=order.retries,
+        url=args.api_url,
+        model=args.model,
+        parameters=_request_fields(args.parameters, args.seed),
+        timeout=args.timeout,
+        retries=args.retries,
     )
-    prompter = _prompter(order, task)
+    prompter = _prompter(args, task)
     with progress_bars() as progress:
         return ModelRun(
-            task=replace(task, items=task.items[: order.limit]),
+            task=replace(task, items=task.items[: args.limit]),
             prompter=prompter,
             endpoint=endpoint,
-            seed=order.seed,
-            concurrency=order.concurrency,
-            allow_missing_images=order.allow_missing_images,
-            allow_failed=order.allow_failed,
+            seed=args.seed,
+            concurrency=args.concurrency,
+            allow_missing_images=args.allow_missing_images,
+            allow_failed=args.allow_failed,
             progress=progress,
             warn=warn,
             report=lambda text: click.echo(printable(text), err=True),
-        ).answers(order.output)
+        ).answers(args.output)
 
 
-def _prompter(order: _Order, task: Task) -> Prompter:
+def _prompter(args: _Arguments, task: Task) -> Prompter:
     zero_shot = prompter_for(task.benchmark)
-    if not order.examples:
+    if not args.examples:
         if zero_shot.takes_examples:
             warn("Without --examples this run is zero-shot, unlike the benchmark's own baseline.")
         return zero_shot
     if not zero_shot.takes_examples:
         raise click.UsageError(f"{task.benchmark.title} is asked zero-shot. Leave out --examples.")
-    given = _examples(order, task)
-    kept = examples_outside(task, given)
-    if dropped := len(given) - len(kept):
+    given = _examples(args, task)
+    usable = examples_outside(task, given)
+    if dropped := len(given) - len(usable):
         warn(f"Examples left out, since they lack an answer or are among the items: {dropped:,}.")
-    return prompter_for(task.benchmark, kept)
+    return prompter_for(task.benchmark, usable)
 
 
-def _examples(order: _Order, task: Task) -> Sequence[Item]:
-    assert order.examples
+def _examples(args: _Arguments, task: Task) -> Sequence[Item]:
+    assert args.examples
     with naming_file("The examples"):
-        return read_gold(task.benchmark, order.examples, rename=order.rename).items
+        return read_gold(task.benchmark, args.examples, rename=args.rename).items
 
 
 def _request_fields(given: Mapping[str, str], seed: int) -> dict[str, Any]:
@@ -221,9 +221,9 @@ def _request_fields(given: Mapping[str, str], seed: int) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value is not None}
 
 
-def _write(order: _Order, answers: Answers) -> None:
-    written = replace(answers, by_id=dict(list(answers.by_id.items())[: order.limit]))
-    order.output.write_bytes(written.as_file(order.output.suffix))
-    click.echo(printable(f"Wrote {len(written.by_id):,} predictions to {order.output}. {answers.method}"))
-    if order.limit:
-        warn("This is a trial: the file stops at --limit. Leave that out to go on with the rest.")
+def _write(args: _Arguments, answers: Answers) -> None:
+    written = replace(answers, by_id=dict(list(answers.by_id.items())[: args.limit]))
+    args.output.write_bytes(written.as_file(args.output.suffix))
+    click.echo(printable(f"Wrote {len(written.by_id):,} predictions to {args.output}. {answers.method}"))
+    if args.limit:
+        warn("This is a trial: the file stops at --limit. Leave that out to run the rest.")

@@ -25,7 +25,7 @@ class SiteRefused(Exception):
 
 
 class SiteUnavailable(Exception):
-    """There was no answer, or none from a working SciBoard."""
+    """There was no response, or none from a working SciBoard."""
 
 
 class RemoteSite:
@@ -57,19 +57,19 @@ class RemoteSite:
         return self._upload(f"competitions/{slug}/phases/{phase}/submissions", path, details)
 
     def wait(self, submission: Json) -> Json:
-        """The submission once it is finished. A site that is down is asked again for ten minutes."""
-        pause, answered_at = _FIRST_PAUSE_SECONDS, time.monotonic()
+        """The submission once it is finished. A site that is down is retried for ten minutes."""
+        pause, responded_at = _FIRST_PAUSE_SECONDS, time.monotonic()
         while submission["status"] in {"queued", "running"}:
             time.sleep(pause)
             pause = min(pause * 1.5, _LONGEST_PAUSE_SECONDS)
             try:
                 submission = self._request("GET", f"submissions/{submission['id']}", timeout=_POLL_TIMEOUT)
             except SiteUnavailable:
-                if time.monotonic() - answered_at > _OUTAGE_SECONDS:
+                if time.monotonic() - responded_at > _OUTAGE_SECONDS:
                     raise
-                self._report("The site does not answer. Your submission is safe; still waiting.")
+                self._report("The site is not responding. Your submission is safe; still waiting.")
                 continue
-            answered_at = time.monotonic()
+            responded_at = time.monotonic()
             if submission["progress"]:
                 self._report(_in_words(submission["progress"]))
         return submission
@@ -82,14 +82,14 @@ class RemoteSite:
     def _all_pages(self, route: str) -> Json:
         whole = self._request("GET", route, params={"page_size": 1000})
         if "next_page" not in whole:
-            raise SiteUnavailable(f"{self.url} does not answer as a SciBoard site does.")
+            raise SiteUnavailable(f"{self.url} does not respond like a SciBoard site.")
         while whole["next_page"]:
             page = self._request("GET", route, params={"page_size": 1000, "page": whole["next_page"]})
             whole = page | {"rows": whole["rows"] + page["rows"]}
         return whole
 
     def _request(self, method: str, route: str, **options: Any) -> Json:
-        response = self._patient_request(method, route, **options)
+        response = self._rate_limited_request(method, route, **options)
         body = _json_object(response)
         if response.is_success and body:
             return body
@@ -101,9 +101,9 @@ class RemoteSite:
         # Not followed, so that the token and the file go to no other address than the one given.
         moved = f"It points to {response.headers['Location']}." if response.has_redirect_location else ""
         reason = moved or body.get("detail") or "Is it a SciBoard site, and is it running?"
-        raise SiteUnavailable(f"{self.url} answered with status {response.status_code}. {reason}")
+        raise SiteUnavailable(f"{self.url} responded with status {response.status_code}. {reason}")
 
-    def _patient_request(self, method: str, route: str, **options: Any) -> httpx.Response:
+    def _rate_limited_request(self, method: str, route: str, **options: Any) -> httpx.Response:
         """Waits out a rate limit, which differs from a used quota in having `Retry-After`."""
         waited = 0
         while True:
@@ -111,7 +111,7 @@ class RemoteSite:
                 response = self._http.request(method, route, **options)
             except httpx.RequestError as error:
                 reason = str(error) or "it took too long"
-                raise SiteUnavailable(f"No answer from {self.url}: {reason}.") from None
+                raise SiteUnavailable(f"No response from {self.url}: {reason}.") from None
             asked = response.headers.get("Retry-After", "")
             if response.status_code != httpx.codes.TOO_MANY_REQUESTS or not asked.isdecimal():
                 return response

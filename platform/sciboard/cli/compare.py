@@ -39,7 +39,7 @@ def compare(
     options: dict[str, str],
     engine: Literal["tuned", "reference"],
 ) -> None:
-    """Say which of several prediction files really differ."""
+    """Say which of several prediction files differ significantly."""
     benchmark, limits = set_up(name, options)
     paths, metric = (*predictions, *files), metric or benchmark.primary
     if len(paths) < 2:

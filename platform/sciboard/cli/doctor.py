@@ -10,9 +10,9 @@ _COLOURS = {Verdict.OK: "green", Verdict.WARNING: "yellow", Verdict.FAULT: "red"
 
 
 @click.command()
-@click.option("--worker", is_flag=True, help="Check quickly, and only, that this machine's worker is alive.")
+@click.option("--worker", is_flag=True, help="Only check that this machine's worker is alive.")
 def doctor(worker: bool) -> None:
-    """Say what is wrong with a site, and how to mend it. The exit status is 1 if there is a fault."""
+    """Say what is wrong with a site, and how to fix it. The exit status is 1 if there is a fault."""
     has_fault = False
     for name, finding in examine(worker_only=worker):
         verdict = click.style(f"{finding.verdict:8}", fg=_COLOURS.get(finding.verdict))

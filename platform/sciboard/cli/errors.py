@@ -1,4 +1,4 @@
-"""What the user can mend ends a command with a message, and no traceback."""
+"""What the user can fix ends a command with a message, and no traceback."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,11 +12,11 @@ from scoring import ModelUnavailable, Refusal
 
 @contextmanager
 def readable_errors(*others: type[Exception]) -> Iterator[None]:
-    mendable: tuple[type[Exception], ...] = (Declined, Refusal, ModelUnavailable, OSError, *others)
+    fixable: tuple[type[Exception], ...] = (Declined, Refusal, ModelUnavailable, OSError, *others)
     try:
         yield
     except BrokenPipeError:
         # Click ends quietly on this one.
         raise
-    except mendable as error:
+    except fixable as error:
         raise click.ClickException(printable(str(error))) from None

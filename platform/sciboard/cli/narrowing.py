@@ -8,7 +8,7 @@ from scoring.reading.findings import first_few
 
 
 def narrowed(benchmark: Benchmark, result: Result, ids_file: Path) -> Result:
-    """It follows the grading of the whole gold, from which a grader may take its classes."""
+    """Applied after grading the whole gold, since a grader may take its classes from all the items."""
     lines = ids_file.read_text(encoding="utf-8-sig", errors="replace").split("\n")
     ids = {line.strip() for line in lines} - {""}
     if not ids:

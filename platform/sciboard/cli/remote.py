@@ -86,7 +86,7 @@ def submit(
         raise click.UsageError("Set SCIBOARD_TOKEN, or give --token. You can make a token on the site.")
     if wait and check:
         raise click.UsageError("--check scores nothing, so there is nothing to --wait for.")
-    site = RemoteSite(url, token, remote_output.news_printer())
+    site = RemoteSite(url, token, remote_output.status_printer())
     with _readable_errors(as_json):
         slug, phase = _target(site, slug, phase_slug, lambda phase: phase["state"] == "open")
         if check:
@@ -110,12 +110,12 @@ def submit(
 
 @click.command()
 @_site_options
-@click.option("--all-columns", is_flag=True, help="Show more than the metric that ranks.")
+@click.option("--all-columns", is_flag=True, help="Show every column, not only the ranking metric.")
 def leaderboard(
     url: httpx.URL, token: str, slug: str | None, phase_slug: str | None, as_json: bool, all_columns: bool
 ) -> None:
     """Show a leaderboard of a site."""
-    site = RemoteSite(url, token, remote_output.news_printer())
+    site = RemoteSite(url, token, remote_output.status_printer())
     with _readable_errors(as_json):
         slug, phase = _target(site, slug, phase_slug, lambda phase: phase["state"] != "upcoming")
         board = site.leaderboard(slug, phase["slug"])

@@ -1,4 +1,4 @@
-"""What a site answered, for a person at a terminal."""
+"""A site's responses, for a person at a terminal."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,7 @@ from sciboard.cli.terminal import printable, table_console, text_table
 _WIDTH = 2000
 
 
-def news_printer() -> Callable[[str], None]:
+def status_printer() -> Callable[[str], None]:
     """Prints a line to standard error, unless it says the same as the last."""
     last = ""
 

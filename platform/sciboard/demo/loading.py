@@ -13,7 +13,7 @@ from sciboard.competitions.images import add_images
 from sciboard.competitions.models import Competition, Phase
 from sciboard.demo.samples import SAMPLE_BENCHMARKS, Sample, write_sample
 from sciboard.studies import people
-from sciboard.studies.dealing import deal
+from sciboard.studies.assignment import assign_items
 from sciboard.studies.models import Kind
 from sciboard.studies.running import create_study
 from sciboard.submissions.intake import Upload, submit
@@ -101,7 +101,7 @@ def _load_sample(benchmark_name: str, sample: Sample, participant: User, organiz
 
 
 def _add_studies(phase: Phase, organizer: User) -> None:
-    """With no judgments. The error analysis is left for the organizer to deal, once its run is scored."""
+    """With no judgments. The error analysis is left for the organizer to assign, once its run is scored."""
     baseline = phase.reference_rows.get(kind="baseline").submission
     for kind, figure_type in _STUDIED_FIGURES.items():
         study = create_study(
@@ -115,7 +115,7 @@ def _add_studies(phase: Phase, organizer: User) -> None:
         [place] = people.invite(study=study, addresses=[organizer.email], actor=None)
         people.accept(person=place, user=organizer)
         if not study.run:
-            deal(study=study, actor=None)
+            assign_items(study=study, actor=None)
 
 
 def _enter(phase: Phase, team_name: str, predictions: Path) -> None:

@@ -13,7 +13,7 @@ class Episode(models.Model):
     gold = models.ForeignKey(GoldVersion, models.CASCADE, related_name="+")
     position = models.PositiveIntegerField()
     expires_at = models.DateTimeField(db_index=True)
-    #: Of the call that ended it, so that a repeat of that call is told from another try.
+    #: Of the call that ended it, so that a repeat of that call can be told from a second attempt.
     call_sha256 = models.CharField(max_length=64, blank=True)
     reward = models.FloatField(null=True)
 

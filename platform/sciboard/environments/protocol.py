@@ -1,4 +1,4 @@
-"""The Open Reward Standard's requests and answers: headers, JSON bodies and server-sent events."""
+"""The Open Reward Standard's requests and responses: headers, JSON bodies and server-sent events."""
 
 import json
 import re
@@ -27,7 +27,7 @@ def endpoint(method: str) -> Callable[[View], Callable[..., HttpResponse]]:
         @csrf_exempt
         @never_cache
         @wraps(view)
-        def answer(request: HttpRequest, **arguments: str) -> HttpResponse:
+        def respond(request: HttpRequest, **arguments: str) -> HttpResponse:
             try:
                 _admit(request, method)
                 result = view(request, **arguments)
@@ -35,7 +35,7 @@ def endpoint(method: str) -> Callable[[View], Callable[..., HttpResponse]]:
                 return JsonResponse({"detail": str(error)}, status=error.status)
             return result if isinstance(result, HttpResponse) else JsonResponse(result, safe=False)
 
-        return answer
+        return respond
 
     return decorate
 

@@ -1,1 +1,1 @@
-"""The queue in which doubts about the gold meet an organizer."""
+"""The queue in which organizers review reported errors in the gold."""

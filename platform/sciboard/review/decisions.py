@@ -23,7 +23,7 @@ def accept(*, proposal: Proposal, answers: Sequence[str], keep_gold: bool, actor
     if not answers and not proposal.fields:
         raise Declined("Type the right answer, or dismiss the proposal.")
     if keep_gold and len(answers) != 1:
-        raise Declined("Add one further answer at a time.")
+        raise Declined("Add one alternative answer at a time.")
     proposal.answers, proposal.added_answer = (None, answers[0]) if keep_gold else (list(answers) or None, "")
     split = proposal.split
     # Tried now, so that an answer that cannot be graded is refused beside its item.

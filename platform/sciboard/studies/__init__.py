@@ -1,1 +1,1 @@
-"""Studies: items dealt to invited people, and their judgments."""
+"""Studies: items assigned to invited people, and their judgments."""

@@ -31,14 +31,16 @@ def filter_choices(phase: Phase, kind: str) -> list[tuple[str, list[tuple[str, s
 
 
 def planned_assignments(study: Study) -> list[Assignment]:
-    """Unsaved, and dealt to nobody."""
+    """Unsaved, and assigned to nobody."""
     benchmark, gold = study.phase.benchmark, current_gold(study.split)
     figure_of = _figures(benchmark, gold)
     candidates = _answered_wrongly(study.run, gold) if study.run else gold.items
     items = [item for item in candidates if _passes_filter(study, item)]
     if not items:
-        raise Declined("No item fits. Widen the filter, or choose a run that has wrong answers.")
-    drawn = sorted({figure_of[item.id] for item in items}, key=lambda figure: _lot(study.seed, figure))
+        raise Declined("No item matches. Widen the filter, or choose a run that has wrong answers.")
+    drawn = sorted(
+        {figure_of[item.id] for item in items}, key=lambda figure: _sampling_key(study.seed, figure)
+    )
     figures = drawn[: study.sample_figures]
     shared = math.ceil(len(figures) * study.overlap_percent / 100)
     readings = dict.fromkeys(figures, 1) | dict.fromkeys(figures[:shared], study.overlap_people)
@@ -66,7 +68,7 @@ def _answered_wrongly(run: Submission, gold: Gold) -> list[Item]:
         Evaluation.Status.SCORED,
         phase.split.gold_id,
     ):
-        raise Declined("The run is not scored yet. Deal the items once it is on the leaderboard.")
+        raise Declined("The run is not scored yet. Assign the items once it is on the leaderboard.")
     right = load_item_scores(evaluation).columns[phase.benchmark.correctness]
     return [gold.items[at] for at in scored_positions(run, shown_part(phase), gold) if right[at] < 1]
 
@@ -81,12 +83,13 @@ def _passes_filter(study: Study, item: Item) -> bool:
 
 
 def _shuffled(benchmark: Benchmark, items: list[Item], figure_of: dict[str, str]) -> list[Item]:
-    """A file's order can tell the answers. Questions on one image stay together; a pair of claims parts."""
-    lots: dict[object, int] = defaultdict(lambda: secrets.randbits(64))
+    """File order can leak answers. Questions on one image stay together; paired claims are split."""
+    sort_keys: dict[object, int] = defaultdict(lambda: secrets.randbits(64))
     return sorted(
-        items, key=lambda item: (lots[figure_of[item.id], *image_names(benchmark, item)], lots[item.id])
+        items,
+        key=lambda item: (sort_keys[figure_of[item.id], *image_names(benchmark, item)], sort_keys[item.id]),
     )
 
 
-def _lot(seed: int, figure: str) -> bytes:
+def _sampling_key(seed: int, figure: str) -> bytes:
     return hashlib.sha256(f"{seed}:{figure}".encode()).digest()

@@ -70,7 +70,7 @@ class PeopleForm(forms.Form):
         initial=0,
         min_value=0,
         max_value=MOST_PEOPLE,
-        help_text="Every place has a link that you can copy and pass on.",
+        help_text="Each gets an invitation link that you can copy and pass on.",
     )
 
     def clean_addresses(self) -> list[str]:
@@ -110,7 +110,7 @@ class StudyForm(TextsForm, PeopleForm):
         help_text="This share of the figures goes to several people, to measure their agreement.",
     )
     overlap_people = forms.IntegerField(
-        label="People for each such figure", initial=2, min_value=2, max_value=20
+        label="People per overlapping figure", initial=2, min_value=2, max_value=20
     )
     field_order = ["title", "run", "addresses", "links", "guidelines"]
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from sciboard.competitions.gold import current_gold
 from sciboard.errors import Declined
 from sciboard.review.proposals import propose, retract
-from sciboard.studies.dealing import barred_figures
+from sciboard.studies.assignment import barred_figures
 from sciboard.studies.models import Assignment, Person
 
 #: The keys of a judgment that dispute the gold.
@@ -24,7 +24,7 @@ def judge(*, assignment: Assignment, person: Person, judgment: Mapping[str, Any]
     if study.is_closed:
         raise Declined("This study is closed, so nothing was saved.")
     if not study.shows_gold and assignment.figure in barred_figures(person):
-        raise Declined("You have since been dealt the gold of this figure, so you cannot answer it.")
+        raise Declined("Another study has since given you this figure’s gold, so you cannot answer it.")
     own = person.assignments.filter(pk=assignment.pk)
     if not own.filter(version=version).update(
         judgment=judgment, judged_at=timezone.now(), version=F("version") + 1

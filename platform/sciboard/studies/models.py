@@ -81,7 +81,7 @@ class Study(models.Model):
 
 
 class Person(models.Model):
-    """A place in a study. Items can be dealt to it before somebody accepts its invitation."""
+    """A place in a study. Items can be assigned to it before somebody accepts its invitation."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="people")
     number = models.PositiveIntegerField()
@@ -92,7 +92,7 @@ class Person(models.Model):
     #: Empty again if the account is deleted.
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="study_places")
     is_removed = models.BooleanField(default=False)
-    #: Every figure whose gold was ever open to them, including those since dealt to others.
+    #: Every figure whose gold was ever open to them, including those since assigned to others.
     figures_shown = models.JSONField(default=list)
 
     class Meta:

@@ -10,9 +10,9 @@ from sciboard.accounts.users import clean_address, confirmed_addresses
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.editing import lock
 from sciboard.errors import Declined, NotAllowed
-from sciboard.studies.dealing import barred_figures, hand_out
+from sciboard.studies.assignment import barred_figures, distribute
 from sciboard.studies.models import Person, Study
-from sciboard.studies.rules import is_kept_from_study
+from sciboard.studies.rules import is_barred_from_study
 
 MOST_PEOPLE = 200
 
@@ -26,7 +26,7 @@ def invite(*, study: Study, addresses: Sequence[str], links: int = 0, actor: Use
     if not emails:
         raise Declined("Give an address, or ask for a link.")
     if len(present) + len(emails) > MOST_PEOPLE:
-        raise Declined(f"A study takes {MOST_PEOPLE} people.")
+        raise Declined(f"A study can have at most {MOST_PEOPLE} people.")
     if repeated := present.intersection(emails):
         raise Declined(f"{min(repeated)} has been invited to this study already.")
     for user in User.objects.filter(email__in=emails):
@@ -55,7 +55,7 @@ def accept(*, person: Person, user: User) -> None:
     lock(study.competition)
     _check_in_no_team(user, study)
     if study.people.filter(user=user).exists():
-        raise Declined("You have had a place in this study already. This link is for somebody else.")
+        raise Declined("You have already joined this study. This link is for somebody else.")
     place = open_invitations().filter(pk=person.pk)
     if not place.update(has_joined=True, user=user, email=""):
         raise Declined("This invitation is no longer open. Ask the organizers for a new one.")
@@ -64,7 +64,7 @@ def accept(*, person: Person, user: User) -> None:
     person.refresh_from_db()
     # Only now is it known who took the place.
     person.assignments.filter(figure__in=barred_figures(person)).update(person=None)
-    hand_out(study, study.active_people)
+    distribute(study, study.active_people)
 
 
 @transaction.atomic
@@ -76,9 +76,9 @@ def remove_person(*, person: Person, actor: User | None) -> None:
     person.assignments.filter(judged_at=None).update(person=None)
     study.people.filter(pk=person.pk).update(is_removed=True)
     study.people.filter(pk=person.pk, has_joined=False).delete()
-    hand_out(study, study.active_people)
+    distribute(study, study.active_people)
 
 
 def _check_in_no_team(user: User, study: Study) -> None:
-    if is_kept_from_study(user, study):
+    if is_barred_from_study(user, study):
         raise NotAllowed(f"{user} is in a team of this competition, and this study shows hidden gold.")

@@ -19,7 +19,7 @@ def study_places(user: User) -> QuerySet[Person]:
     return user.study_places.filter(is_removed=False)
 
 
-def is_kept_from_study(user: User, study: Study) -> bool:
+def is_barred_from_study(user: User, study: Study) -> bool:
     return study.shows_hidden_gold and team_of(user, study.competition) is not None
 
 
@@ -34,5 +34,5 @@ def can_view_image(viewer: Viewer, image: Image) -> bool:
 
 
 def can_view_error_shares(viewer: Viewer, study: Study, errors: int) -> bool:
-    """Shares of a few items, or ones that move with each label, would tell of single hidden answers."""
+    """Shares of a few items, or ones that move with each label, would leak single hidden answers."""
     return can_view_gold(viewer, study.split) or (study.is_closed and errors >= SMALLEST_SHOWN_SLICE)

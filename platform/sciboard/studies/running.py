@@ -10,7 +10,7 @@ from sciboard.competitions.changes import record_change
 from sciboard.competitions.editing import lock, remove
 from sciboard.competitions.models import Phase
 from sciboard.errors import Declined
-from sciboard.studies.dealing import deal
+from sciboard.studies.assignment import assign_items
 from sciboard.studies.error_analysis import DEFAULT_TYPES, NO_ERROR, label_weights
 from sciboard.studies.models import Kind, Study
 from sciboard.studies.people import invite
@@ -30,12 +30,12 @@ def create_study(*, phase: Phase, kind: str, title: str, actor: User | None, **s
 
 @transaction.atomic
 def start_study(*, addresses: Sequence[str], links: int = 0, actor: User | None, **settings: Any) -> Study:
-    """Create a study, invite its people and deal its items."""
+    """Create a study, invite its people and assign its items."""
     study = create_study(actor=actor, **settings)
     people = invite(study=study, addresses=addresses, links=links, actor=actor)
     if study.overlap_percent and len(people) < study.overlap_people:
         raise Declined(f"This overlap needs {study.overlap_people} people. Invite more, or set it to 0.")
-    deal(study=study, actor=actor)
+    assign_items(study=study, actor=actor)
     return study
 
 

@@ -18,7 +18,7 @@ from sciboard.studies.human_performance import ABSTENTIONS
 from sciboard.studies.judging import judge
 from sciboard.studies.judgment_forms import FORMS, JudgmentForm
 from sciboard.studies.models import Assignment, Person, Study
-from sciboard.studies.rules import is_kept_from_study, study_places
+from sciboard.studies.rules import is_barred_from_study, study_places
 from sciboard.submissions.stored import load_predictions
 from sciboard.web.forms import errors_shown_on
 
@@ -28,9 +28,9 @@ from sciboard.web.forms import errors_shown_on
 def own_studies(request: SignedInRequest) -> HttpResponse:
     places = study_places(request.user)
     context = {
-        "places": places.annotate(dealt=Count("assignments"), done=Count("assignments__judged_at")).order_by(
-            "-pk"
-        ),
+        "places": places.annotate(
+            assigned=Count("assignments"), done=Count("assignments__judged_at")
+        ).order_by("-pk"),
         "invitations": people.invitations_for(request.user),
     }
     return render(request, "studies/own.html", context)
@@ -88,7 +88,7 @@ def item_page(request: SignedInRequest, study_pk: int, pk: int) -> HttpResponse:
         "form": form,
         "item": _display(assignment, number),
         "number": number,
-        "progress": own.aggregate(dealt=Count("pk"), done=Count("judged_at")),
+        "progress": own.aggregate(assigned=Count("pk"), done=Count("judged_at")),
         "previous": own.filter(pk__lt=pk).last(),
         "following": own.filter(pk__gt=pk).first(),
     }
@@ -103,7 +103,7 @@ def item_page(request: SignedInRequest, study_pk: int, pk: int) -> HttpResponse:
 
 def _place(request: SignedInRequest, study_pk: int) -> Person:
     person = get_object_or_404(study_places(request.user), study=get_object_or_404(Study, pk=study_pk))
-    if is_kept_from_study(request.user, person.study):
+    if is_barred_from_study(request.user, person.study):
         raise Http404
     return person
 

@@ -54,7 +54,7 @@ def test_an_answer_comes_with_what_the_grader_read():
     responses = [{"pid": "1", "response": "Of 3 and 4, <i>so</i> the answer is 7."}]
     submit(phase=phase, team=make_team(phase, "Alpha"), upload=upload_of(json.dumps(responses).encode()))
     work()
-    assert "<i>so</i> the answer is 7. The grader read: 7 wrong" in words_of(phase_page("explorer", phase))
+    assert "<i>so</i> the answer is 7. Extracted answer: 7 wrong" in words_of(phase_page("explorer", phase))
 
 
 def hidden_claims(slug, shift):

@@ -14,7 +14,7 @@ from django.utils import timezone
 from markdown_it import MarkdownIt
 
 from leaderboard.exports.latex import as_latex
-from leaderboard.exports.sheet import Entry, Heading, Provenance, Sheet
+from leaderboard.exports.sheet import Heading, Provenance, Sheet, SheetCell
 from leaderboard.frozen.results import freeze
 from sciboard.competitions.creation import create_open_competition
 from sciboard.submissions.references import add_published_rows
@@ -96,7 +96,7 @@ def test_a_long_and_wide_table_is_set_in_pieces(typeset):
         provenance=origin,
         description="",
         headings=[Heading("System", is_text=True), *[Heading("x")] * 20],
-        sections=[[[Entry(f"{row}:{column}") for column in range(21)] for row in range(100)]],
+        sections=[[[SheetCell(f"{row}:{column}") for column in range(21)] for row in range(100)]],
         sources=[],
         records=[],
         fields=[],

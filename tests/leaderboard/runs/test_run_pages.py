@@ -147,13 +147,13 @@ def test_a_comparison_gives_a_verdict_and_the_disagreements():
         return phase_page("compare", phase, **{"a": weak.pk, "b": strong.pk, **query})
 
     text = words_of(compare())
-    assert "Beta: Submission 1 really beats Alpha: Submission 1" in text
+    assert "Beta: Submission 1 is significantly better than Alpha: Submission 1" in text
     assert "−50.0 Accuracy" in text
     assert "even 20 45.0 95.0 −50.0" in text
     assert listed_ids(compare(only="b")) == [f"q{n}" for n in range(18, 38)]
     assert listed_ids(compare(only="neither")) == listed_ids(compare(page=2)) == ["q38", "q39"]
     assert listed_ids(compare(only="a")) == []
-    assert "cannot tell" in words_of(compare(b=weak.pk))
+    assert "do not differ significantly" in words_of(compare(b=weak.pk))
     assert "Choose a run." in words_of(compare(b="x"))
     assert compare(b=10**30).status_code == 404
     assert compare(b=scored(make_phase("other"), "Gamma", 1).pk).status_code == 404

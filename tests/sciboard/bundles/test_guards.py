@@ -132,5 +132,5 @@ def test_huge_contents_are_refused_unread(refusal, settings):
 
 
 def test_other_files_are_no_bundles(refusal):
-    assert "it is no zip" in refusal(io.BytesIO(b"format: 1"))
+    assert "it is not a zip" in refusal(io.BytesIO(b"format: 1"))
     assert "neither a sciboard.yaml" in refusal(zipped({"gold.jsonl": b""}))

@@ -7,7 +7,7 @@ from random import Random
 BAR, LINE, PIE, SCATTER, ROWS, TABLE = (
     "bar chart", "line chart", "pie chart", "scatter plot", "horizontal bar chart", "table",
 )  # fmt: skip
-#: What stands for one entry in each kind of chart.
+#: What stands for one point in each kind of chart.
 _MARKS = {BAR: "bar", LINE: "line", PIE: "slice", SCATTER: "point", ROWS: "bar", TABLE: "row"}
 COLOURS = {
     "blue": "#3274c9",
@@ -26,7 +26,7 @@ _SHARES = range(6, 41, 2)
 class Topic:
     domain: str
     #: What is compared, and by what.
-    entry: str
+    subject: str
     measure: str
     #: What a pie chart divides up.
     share: str
@@ -55,7 +55,7 @@ _TOPICS = (
 
 
 @dataclass(frozen=True)
-class Entry:
+class DataPoint:
     label: str
     colour: str
     #: In percent, and unlike every other in its chart.
@@ -67,7 +67,7 @@ class Chart:
     number: int
     kind: str
     topic: Topic
-    entries: tuple[Entry, ...]
+    points: tuple[DataPoint, ...]
 
     @property
     def mark(self) -> str:
@@ -81,7 +81,7 @@ class Chart:
 
     @property
     def title(self) -> str:
-        return f"{self.measure.capitalize()} by {self.topic.entry}"
+        return f"{self.measure.capitalize()} by {self.topic.subject}"
 
     @property
     def caption(self) -> str:
@@ -89,9 +89,9 @@ class Chart:
         return f"Sample {noun} {self.number}: {self.title}, in percent. The values are made up."
 
     @property
-    def ranked(self) -> list[Entry]:
+    def ranked(self) -> list[DataPoint]:
         """From the highest value to the lowest."""
-        return sorted(self.entries, key=lambda entry: -entry.value)
+        return sorted(self.points, key=lambda point: -point.value)
 
 
 @cache
@@ -107,7 +107,7 @@ def _chart(number: int) -> Chart:
     size = len(topic.labels)
     values = _shares(random, size) if kind == PIE else random.sample(_VALUES, size)
     return Chart(
-        number, kind, topic, tuple(map(Entry, topic.labels, random.sample([*COLOURS], size), values))
+        number, kind, topic, tuple(map(DataPoint, topic.labels, random.sample([*COLOURS], size), values))
     )
 
 

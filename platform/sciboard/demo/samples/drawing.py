@@ -11,7 +11,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from sciboard.demo.samples.charts import BAR, COLOURS, LINE, PIE, ROWS, SCATTER, TABLE, Chart, Entry
+from sciboard.demo.samples.charts import BAR, COLOURS, LINE, PIE, ROWS, SCATTER, TABLE, Chart, DataPoint
 
 _INK, _FAINT, _RULE = "#1f2933", "#66727f", "#dfe3e8"
 _STEPS = np.arange(1, 9)
@@ -52,7 +52,7 @@ def draw(chart: Chart) -> Figure:
 def _bars(axes: Axes, chart: Chart) -> None:
     labels, values, colours = _columns(chart)
     axes.bar_label(axes.bar(labels, values, color=colours, width=0.62), padding=3, weight="bold", color=_INK)
-    _percent_axes(axes, chart, chart.topic.entry.capitalize())
+    _percent_axes(axes, chart, chart.topic.subject.capitalize())
 
 
 def _rows(axes: Axes, chart: Chart) -> None:
@@ -65,21 +65,21 @@ def _rows(axes: Axes, chart: Chart) -> None:
 
 def _lines(axes: Axes, chart: Chart) -> None:
     random = Random(chart.number)
-    for entry in chart.entries:
+    for point in chart.points:
         rise = 1 - np.exp(-_STEPS * random.uniform(0.15, 0.7))
-        curve = entry.value * rise / rise[-1]
-        axes.plot(_STEPS, curve, "o-", color=COLOURS[entry.colour], linewidth=2, markersize=4)
-        _annotate(axes, entry, _STEPS[-1])
+        curve = point.value * rise / rise[-1]
+        axes.plot(_STEPS, curve, "o-", color=COLOURS[point.colour], linewidth=2, markersize=4)
+        _annotate(axes, point, _STEPS[-1])
     axes.set(xlim=(0.6, 10.3), xticks=_STEPS)
     _percent_axes(axes, chart, chart.topic.time)
 
 
 def _points(axes: Axes, chart: Chart) -> None:
-    costs = Random(chart.number).sample(range(5, 46, 5), len(chart.entries))
+    costs = Random(chart.number).sample(range(5, 46, 5), len(chart.points))
     _, values, colours = _columns(chart)
     axes.scatter(costs, values, s=130, c=colours, edgecolors="white")
-    for entry, cost in zip(chart.entries, costs, strict=True):
-        _annotate(axes, entry, cost)
+    for point, cost in zip(chart.points, costs, strict=True):
+        _annotate(axes, point, cost)
     axes.set_xlim(0, 59)
     _percent_axes(axes, chart, chart.topic.cost)
 
@@ -94,8 +94,8 @@ def _pie(axes: Axes, chart: Chart) -> None:
 
 def _table(axes: Axes, chart: Chart) -> None:
     axes.set_axis_off()
-    header = [chart.topic.entry.capitalize(), _axis_label(chart)]
-    rows = [[entry.label, str(entry.value)] for entry in chart.entries]
+    header = [chart.topic.subject.capitalize(), _axis_label(chart)]
+    rows = [[point.label, str(point.value)] for point in chart.points]
     table = axes.table([header, *rows], cellLoc="center", loc="center", edges="horizontal")
     table.auto_set_font_size(False)
     table.scale(0.8, 2.6)
@@ -106,15 +106,15 @@ def _table(axes: Axes, chart: Chart) -> None:
 
 def _columns(chart: Chart) -> tuple[list[str], list[int], list[str]]:
     return (
-        [entry.label for entry in chart.entries],
-        [entry.value for entry in chart.entries],
-        [COLOURS[entry.colour] for entry in chart.entries],
+        [point.label for point in chart.points],
+        [point.value for point in chart.points],
+        [COLOURS[point.colour] for point in chart.points],
     )
 
 
-def _annotate(axes: Axes, entry: Entry, x: float) -> None:
-    text = f"{entry.label} {entry.value}"
-    axes.annotate(text, (x, entry.value), (9, 0), textcoords="offset points", va="center", size=9, color=_INK)
+def _annotate(axes: Axes, point: DataPoint, x: float) -> None:
+    text = f"{point.label} {point.value}"
+    axes.annotate(text, (x, point.value), (9, 0), textcoords="offset points", va="center", size=9, color=_INK)
 
 
 def _percent_axes(axes: Axes, chart: Chart, x_label: str) -> None:

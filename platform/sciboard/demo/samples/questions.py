@@ -23,83 +23,83 @@ Ask = Callable[[Chart, Random], Question]
 
 
 def value_of_colour(chart: Chart, random: Random) -> Question:
-    asked, *others = random.sample(chart.entries, 3)
+    asked, *others = random.sample(chart.points, 3)
     text = f"What {chart.measure}, in percent, does the {asked.colour} {chart.mark} show?"
     misread = (*(str(other.value) for other in others), f"About {asked.value + 1}")
     return Question(text, str(asked.value), misread)
 
 
 def gap(chart: Chart, random: Random) -> Question:
-    high, low = sorted(random.sample(chart.entries, 2), key=lambda entry: -entry.value)
+    high, low = sorted(random.sample(chart.points, 2), key=lambda point: -point.value)
     text = f"By how many points does the {chart.measure} of {high.label} exceed that of {low.label}?"
     difference = high.value - low.value
     return Question(text, str(difference), (str(difference + 10), str(high.value)))
 
 
 def compare_colours(chart: Chart, random: Random) -> Question:
-    first, second = random.sample(chart.entries, 2)
-    marks = [f"the {entry.colour} {chart.mark}" for entry in (first, second)]
+    first, second = random.sample(chart.points, 2)
+    marks = [f"the {point.colour} {chart.mark}" for point in (first, second)]
     return _yes_or_no(
         f"Does {marks[0]} show a higher {chart.measure} than {marks[1]}?", first.value > second.value
     )
 
 
 def above_threshold(chart: Chart, random: Random) -> Question:
-    entry = random.choice(chart.entries)
-    threshold = entry.value + random.choice((-3, 3))
-    text = f"Is the {chart.measure} of {entry.label} above {threshold}%?"
-    return _yes_or_no(text, entry.value > threshold)
+    point = random.choice(chart.points)
+    threshold = point.value + random.choice((-3, 3))
+    text = f"Is the {chart.measure} of {point.label} above {threshold}%?"
+    return _yes_or_no(text, point.value > threshold)
 
 
 def highest_colour(chart: Chart, random: Random) -> Question:
     text = f"What colour is the {chart.mark} with the highest {chart.measure}?"
-    return _choice(text, [entry.colour.capitalize() for entry in chart.ranked], random)
+    return _choice(text, [point.colour.capitalize() for point in chart.ranked], random)
 
 
 def lowest_label(chart: Chart, random: Random) -> Question:
-    text = f"Which {chart.topic.entry} has the lowest {chart.measure}?"
-    return _choice(text, [entry.label for entry in reversed(chart.ranked)], random)
+    text = f"Which {chart.topic.subject} has the lowest {chart.measure}?"
+    return _choice(text, [point.label for point in reversed(chart.ranked)], random)
 
 
 def value_of_label(chart: Chart, random: Random) -> Question:
-    entries = random.sample(chart.entries, len(LETTERS))
-    text = f"What is the {chart.measure} of {entries[0].label}?"
-    return _choice(text, [f"{entry.value}%" for entry in entries], random)
+    points = random.sample(chart.points, len(LETTERS))
+    text = f"What is the {chart.measure} of {points[0].label}?"
+    return _choice(text, [f"{point.value}%" for point in points], random)
 
 
 def runner_up(chart: Chart, random: Random) -> Question:
-    first, second, *rest = (entry.label for entry in chart.ranked)
-    text = f"Which {chart.topic.entry} has the second highest {chart.measure}?"
+    first, second, *rest = (point.label for point in chart.ranked)
+    text = f"Which {chart.topic.subject} has the second highest {chart.measure}?"
     return _choice(text, [second, first, *rest], random)
 
 
 def count_above(chart: Chart, random: Random) -> Question:
-    count = random.randrange(1, len(chart.entries))
+    count = random.randrange(1, len(chart.points))
     text = f"For how many {chart.mark}s is the {chart.measure} above {chart.ranked[count].value + 1}%?"
     return Question(text, str(count), (str(count + 1), str(count - 1)))
 
 
 def mean(chart: Chart, random: Random) -> Question:
-    total, count = sum(entry.value for entry in chart.entries), len(chart.entries)
+    total, count = sum(point.value for point in chart.points), len(chart.points)
     text = f"What is the mean {chart.measure}, in percent, to one decimal place?"
     return Question(text, f"{total / count:.1f}", (f"{total / (count - 1):.1f}", f"{total / count + 2:.1f}"))
 
 
 def slice_angle(chart: Chart, random: Random) -> Question:
-    entry = random.choice(chart.entries)
-    share = entry.value / sum(other.value for other in chart.entries)
+    point = random.choice(chart.points)
+    share = point.value / sum(other.value for other in chart.points)
     text = (
         "A circle is cut into sectors in proportion to the labelled values. "
-        f"What is the angle of the sector for {entry.label}, in degrees, to one decimal place?"
+        f"What is the angle of the sector for {point.label}, in degrees, to one decimal place?"
     )
     return Question(text, f"{360 * share:.1f}", (f"{180 * share:.1f}", f"{100 * share:.1f}"))
 
 
 def unanswerable(chart: Chart, random: Random) -> Question:
-    entry = random.choice(chart.entries)
+    point = random.choice(chart.points)
     start = random.choice(("What is the standard deviation of", "How many measurements lie behind"))
-    text = f"{start} the {chart.measure} of {entry.label}?"
-    return Question(text, UNANSWERABLE, (str(entry.value), "The figure does not say."))
+    text = f"{start} the {chart.measure} of {point.label}?"
+    return Question(text, UNANSWERABLE, (str(point.value), "The figure does not say."))
 
 
 def _yes_or_no(text: str, is_true: bool) -> Question:

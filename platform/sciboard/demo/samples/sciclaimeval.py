@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 
-from sciboard.demo.samples.charts import BAR, ROWS, TABLE, Chart, Entry, sample_charts
+from sciboard.demo.samples.charts import BAR, ROWS, TABLE, Chart, DataPoint, sample_charts
 from sciboard.demo.samples.layout import Draft, Record, as_json, opaque_id
 from sciboard.demo.samples.questions import Question
 
@@ -70,18 +70,18 @@ def _claims() -> Iterator[tuple[_Claim, _Claim]]:
     for original in sample_charts()[:_PAIR_COUNT]:
         is_table = original.kind in (BAR, ROWS) and original.number % 3 != 0
         chart = replace(original, kind=TABLE) if is_table else original
-        high, low = sorted(random.sample(chart.entries, 2), key=lambda entry: -entry.value)
+        high, low = sorted(random.sample(chart.points, 2), key=lambda point: -point.value)
         swapped = {high: replace(high, value=low.value), low: replace(low, value=high.value)}
-        altered = replace(chart, entries=tuple(swapped.get(entry, entry) for entry in chart.entries))
+        altered = replace(chart, points=tuple(swapped.get(point, point) for point in chart.points))
         yield (
             _Claim(_fields(chart, high, low, random), chart, altered),
             _Claim(_fields(chart, low, high, random), altered, chart),
         )
 
 
-def _fields(chart: Chart, winner: Entry, loser: Entry, random: Random) -> Record:
+def _fields(chart: Chart, winner: DataPoint, loser: DataPoint, random: Random) -> Record:
     needs_context = random.random() < 0.4
-    control = f"the control {chart.topic.entry}"
+    control = f"the control {chart.topic.subject}"
     rival = control if needs_context else loser.label
     return {
         "paper_id": f"sample-paper-{chart.number}",

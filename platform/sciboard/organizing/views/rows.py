@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
 from sciboard.accounts.requests import SignedInRequest
-from sciboard.baselines import rows as baselines
+from sciboard.baselines import on_site as baselines
 from sciboard.competitions.models import Competition
 from sciboard.organizing.forms.rows import ReportedRowForm, ScoredRowForm
 from sciboard.organizing.views.base import (

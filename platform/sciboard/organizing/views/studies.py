@@ -19,7 +19,7 @@ from sciboard.competitions.models import Competition
 from sciboard.config.mail import send_to_each
 from sciboard.errors import Declined
 from sciboard.organizing.views.base import address, button, confirmation, form_page
-from sciboard.studies import dealing, exports, forms, people, running
+from sciboard.studies import assignment, exports, forms, people, running
 from sciboard.studies.agreement import agreement_in
 from sciboard.studies.human_performance import publish_row, scores_by_person
 from sciboard.studies.models import Kind, Person, Study
@@ -29,7 +29,7 @@ from sciboard.web.addresses import absolute_url
 from sciboard.web.downloads import attachment
 from sciboard.web.forms import bind
 
-_PROGRESS = {"dealt": Count("assignments"), "done": Count("assignments__judged_at")}
+_PROGRESS = {"assigned": Count("assignments"), "done": Count("assignments__judged_at")}
 
 
 def study_list(request: SignedInRequest, competition: Competition) -> HttpResponse:
@@ -59,7 +59,7 @@ def new_study(request: SignedInRequest, competition: Competition, phase_slug: st
         start,
         heading=f"{Kind(kind).label} on {phase}",
         submit="Start the study",
-        done="The items are dealt.",
+        done="The items are assigned.",
         back=address("organize_studies", competition),
     )
 
@@ -70,7 +70,7 @@ def study_page(request: SignedInRequest, competition: Competition, pk: int) -> H
         "competition": competition,
         "study": study,
         "people": study.people.select_related("user").annotate(**_PROGRESS).order_by("pk"),
-        "undealt": study.assignments.filter(person=None).count(),
+        "unassigned": study.assignments.filter(person=None).count(),
         "missing_images": len(missing_images(study.split)),
         "agreement": agreement_in(study),
         "changes": changed_shares(study) if study.kind == Kind.VALIDATION else None,
@@ -111,7 +111,7 @@ def reassign(request: SignedInRequest, competition: Competition, pk: int) -> Htt
     person = get_object_or_404(Person, pk=pk, study__competition=competition)
 
     def move(to: Iterable[Person]) -> None:
-        if not dealing.reassign(person=person, to=to, actor=request.user):
+        if not assignment.reassign(person=person, to=to, actor=request.user):
             raise Declined(
                 "None of these people may take any: they have the items already, or are barred from them."
             )
@@ -157,9 +157,9 @@ def publish(request: SignedInRequest, competition: Competition, pk: int) -> Http
 
 
 @button("organize_studies")
-def deal(request: SignedInRequest, competition: Competition, pk: int) -> str:
+def assign(request: SignedInRequest, competition: Competition, pk: int) -> str:
     study = get_object_or_404(competition.studies, pk=pk)
-    return f"Items dealt: {dealing.deal(study=study, actor=request.user):,}."
+    return f"Items assigned: {assignment.assign_items(study=study, actor=request.user):,}."
 
 
 @button("organize_studies")

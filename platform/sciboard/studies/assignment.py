@@ -1,4 +1,4 @@
-"""Dealing a study's items to its people, and taking unfinished ones back."""
+"""Assigning a study's items to its people, and taking unfinished ones back."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -15,29 +15,29 @@ from sciboard.studies.models import SHOWING_GOLD, Assignment, Kind, Person, Stud
 
 
 @transaction.atomic
-def deal(*, study: Study, actor: User | None) -> int:
-    """Choose the items if that is still to do, and hand out those that nobody has. Returns how many."""
+def assign_items(*, study: Study, actor: User | None) -> int:
+    """Choose the items if that is still to do, and assign those that nobody has. Returns how many."""
     lock(study.competition)
     if not study.assignments.exists():
         study.gold = current_version(study.split)
         study.save(update_fields=["gold"])
         Assignment.objects.bulk_create(planned_assignments(study), batch_size=500)
-    dealt = hand_out(study, study.active_people)
-    record_change(study.competition, actor=actor, action=f"Dealt {dealt:,} items of the study {study}")
-    return dealt
+    assigned = distribute(study, study.active_people)
+    record_change(study.competition, actor=actor, action=f"Assigned {assigned:,} items of the study {study}")
+    return assigned
 
 
 @transaction.atomic
 def reassign(*, person: Person, to: Iterable[Person], actor: User | None) -> int:
     """Returns how many unfinished items moved. Those that none of the others may take stay."""
     lock(person.study.competition)
-    moved = hand_out(person.study, to, holder=person)
+    moved = distribute(person.study, to, holder=person)
     action = f"Reassigned {moved:,} items of {person} in the study {person.study}"
     record_change(person.study.competition, actor=actor, action=action)
     return moved
 
 
-def hand_out(study: Study, people: Iterable[Person], holder: Person | None = None) -> int:
+def distribute(study: Study, people: Iterable[Person], holder: Person | None = None) -> int:
     """Give each figure's unfinished items to whoever has least to do, one figure type after another."""
     barred = {person: barred_figures(person) for person in people}
     held = set(study.assignments.values_list("person", "item_id"))

@@ -62,7 +62,7 @@ def test_unfinished_work_is_reassigned_and_finished_work_stays(phase):
     assert (len(held(first)), held(second), len(held(third))) in [(12, set(), 12), (13, set(), 11)]
 
 
-def test_nobody_answers_a_figure_whose_gold_they_were_ever_dealt(phase):
+def test_nobody_answers_a_figure_whose_gold_they_were_ever_assigned(phase):
     _, validators = make_study(phase, "validation")
     seen = [held(person) for person in validators]
     Panel.of(phase).post("organize_study_reassign", validators[0].pk, to=validators[1].pk)
@@ -70,7 +70,7 @@ def test_nobody_answers_a_figure_whose_gold_they_were_ever_dealt(phase):
     study, people = make_study(phase, "human", [person.user for person in validators])
 
     assert [held(person) for person in people] == [seen[1], set()]
-    assert "Items that nobody has: 12" in Panel.of(phase).get("organize_study", study.pk)
+    assert "Unassigned items: 12" in Panel.of(phase).get("organize_study", study.pk)
 
 
 def test_a_validator_who_takes_a_bare_link_loses_the_figures_they_saw(phase):
