@@ -11,6 +11,6 @@ def distribution(categories: Mapping[str, Positions], images: Sequence[Sequence[
     import pandas as pd
 
     positions = pd.Series(dict(categories), name="position").explode().rename_axis("name").reset_index()
-    table = positions.join(pd.Series(images, name="image", dtype=object).explode(), on="position")
+    table = positions.join(pd.Series(list(images), name="image", dtype=object).explode(), on="position")
     counts = table.groupby("name", sort=False).agg(items=("position", "nunique"), images=("image", "nunique"))
     return counts.assign(percent=100 * counts["items"] / len(images)).reset_index().to_dict("records")

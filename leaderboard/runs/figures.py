@@ -80,7 +80,7 @@ def category_gaps(
 ) -> Iterator[tuple[Breakdown, list[Category]]]:
     """Each category's one figure is the gap between the runs."""
     for breakdown, table in _shown_tables(benchmark, first, [metric], rule):
-        both = table.join(_by_category(second, breakdown, [metric])[metric], rsuffix=" of the second")
+        both = table.join(_by_category(second, breakdown, [metric])[[metric]].add_prefix("second "))
         yield breakdown, [Category(name, items, [Gap(a, b)]) for name, items, a, b in _rows(both)]
 
 
