@@ -5,7 +5,7 @@ from django.shortcuts import render
 
 from leaderboard.rules import can_view_category_sizes, can_view_confusion, slice_rule
 from leaderboard.runs import figures
-from leaderboard.runs.answers import answered_entries, disagreements
+from leaderboard.runs.answers import answered_items, disagreements
 from leaderboard.runs.forms import PairForm, chosen_runs
 from leaderboard.runs.lookup import ShownRun, find_run
 from sciboard.competitions.lookup import find_phase
@@ -14,7 +14,11 @@ from sciboard.competitions.rules import SMALLEST_SHOWN_SLICE, can_view_gold
 from sciboard.submissions.rules import can_view_submission, can_view_warnings
 
 ITEMS_ON_A_PAGE = 20
-_DISAGREEMENTS = {"a": "Only A is right", "b": "Only B is right", "neither": "Both are wrong, differently"}
+_DISAGREEMENTS = {
+    "a": "Only A is right",
+    "b": "Only B is right",
+    "neither": "Both are wrong, with different answers",
+}
 
 
 def run_page(request: HttpRequest, pk: int) -> HttpResponse:
@@ -70,7 +74,7 @@ def _comparison(request: HttpRequest, phase: Phase, first: ShownRun, second: Sho
     return {
         "verdict": figures.paired_gap(first, second, metric),
         "gaps": [(one, figures.paired_gap(first, second, one.name)) for one in benchmark.metrics],
-        "tables": figures.category_gaps(benchmark, first.score, second.score, metric, rule),
+        "tables": list(figures.category_gaps(benchmark, first.score, second.score, metric, rule)),
     }
 
 
@@ -86,5 +90,5 @@ def _disagreements(
         "kinds": [("", "All", len(everything)), *kinds],
         "only": only,
         "page": page,
-        "entries": answered_entries(phase.split, list(page), (first, second)),
+        "answered_items": answered_items(phase.split, list(page), (first, second)),
     }

@@ -15,6 +15,8 @@ urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("metrics", metrics, name="metrics"),
     path("api/v1/", api.urls),
+    # Early, since boards get most of the requests.
+    path("", include("leaderboard.urls")),
     path("admin/login/", staff_sign_in),
     path("admin/", admin.site.urls),
     path("accounts/delete/", deletion_page, name="delete_account"),
@@ -26,7 +28,6 @@ urlpatterns = [
     *guarded([path("", include("sciboard.organizing.urls")), path("", include("leaderboard.panel.urls"))]),
     path("", include("sciboard.review.urls")),
     path("", include("sciboard.studies.urls")),
-    path("", include("leaderboard.urls")),
     path("", include("sciboard.environments.urls")),
 ]
 

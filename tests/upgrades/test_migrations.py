@@ -9,10 +9,12 @@ from tests.upgrades.generate import RELEASES
 _A_STUDY_OF_0_1_0 = """
 INSERT INTO studies_study (id, competition_id, phase_id, kind, title, guidelines, is_closed, categories, seed,
   overlap_percent, overlap_people, error_types)
-VALUES (1, 1, 1, 'validation', 'Sample', '', 0, '[]', 1, 0, 2, '[]'), (2, 1, 1, 'human', 'Sample', '', 0, '[]', 1, 0, 2, '[]');
+VALUES (1, 1, 1, 'validation', 'Sample', '', 0, '[]', 1, 0, 2, '[]'),
+  (2, 1, 1, 'human', 'Sample', '', 0, '[]', 1, 0, 2, '[]');
 INSERT INTO studies_person (study_id, number, email, key, has_joined, user_id, is_removed, figures_shown,
   joined_with_hidden_gold)
-VALUES (1, 1, '', 'a', 1, 1, 1, '[]', 1), (1, 2, '', 'b', 0, NULL, 0, '[]', 0), (2, 1, '', 'c', 1, 2, 0, '[]', 0);
+VALUES (1, 1, '', 'a', 1, 1, 1, '[]', 1), (1, 2, '', 'b', 0, NULL, 0, '[]', 0),
+  (2, 1, '', 'c', 1, 2, 0, '[]', 0);
 UPDATE submissions_evaluation SET status = 'failed', attempts = 3, cause = 'MemoryError' WHERE id = 1;
 """
 

@@ -12,7 +12,7 @@ import httpx
 
 from sciboard.cli import remote_output
 from sciboard.cli.client import Json, RemoteSite, SiteRefused, SiteUnavailable
-from sciboard.cli.options import INPUT_FILE, json_option
+from sciboard.cli.options import INPUT_FILE, json_option, together
 from sciboard.cli.terminal import printable, warn
 
 
@@ -44,31 +44,22 @@ def _token(context: click.Context, option: click.Parameter, text: str) -> str:
     return token
 
 
-def _site_options(command: Callable[..., None]) -> Callable[..., None]:
-    options = (
-        click.option(
-            "--url",
-            envvar="SCIBOARD_URL",
-            show_envvar=True,
-            required=True,
-            callback=_address,
-            help="The site.",
-        ),
-        click.option(
-            "--token",
-            envvar="SCIBOARD_TOKEN",
-            show_envvar=True,
-            default="",
-            callback=_token,
-            help="Your API token.",
-        ),
-        click.option("--competition", "slug", help="Its short name. Needed if there are several."),
-        click.option("--phase", "phase_slug", help="Its short name. Needed if there are several."),
-        json_option,
-    )
-    for option in reversed(options):
-        command = option(command)
-    return command
+_site_options = together(
+    click.option(
+        "--url", envvar="SCIBOARD_URL", show_envvar=True, required=True, callback=_address, help="The site."
+    ),
+    click.option(
+        "--token",
+        envvar="SCIBOARD_TOKEN",
+        show_envvar=True,
+        default="",
+        callback=_token,
+        help="Your API token.",
+    ),
+    click.option("--competition", "slug", help="Its short name. Needed if there are several."),
+    click.option("--phase", "phase_slug", help="Its short name. Needed if there are several."),
+    json_option,
+)
 
 
 @click.command()
@@ -95,7 +86,7 @@ def submit(
         raise click.UsageError("Set SCIBOARD_TOKEN, or give --token. You can make a token on the site.")
     if wait and check:
         raise click.UsageError("--check scores nothing, so there is nothing to --wait for.")
-    site = RemoteSite(url, token, remote_output.news_printer())
+    site = RemoteSite(url, token, remote_output.status_printer())
     with _readable_errors(as_json):
         slug, phase = _target(site, slug, phase_slug, lambda phase: phase["state"] == "open")
         if check:
@@ -119,12 +110,12 @@ def submit(
 
 @click.command()
 @_site_options
-@click.option("--all-columns", is_flag=True, help="Show more than the metric that ranks.")
+@click.option("--all-columns", is_flag=True, help="Show every column, not only the ranking metric.")
 def leaderboard(
     url: httpx.URL, token: str, slug: str | None, phase_slug: str | None, as_json: bool, all_columns: bool
 ) -> None:
     """Show a leaderboard of a site."""
-    site = RemoteSite(url, token, remote_output.news_printer())
+    site = RemoteSite(url, token, remote_output.status_printer())
     with _readable_errors(as_json):
         slug, phase = _target(site, slug, phase_slug, lambda phase: phase["state"] != "upcoming")
         board = site.leaderboard(slug, phase["slug"])

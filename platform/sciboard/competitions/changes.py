@@ -11,6 +11,10 @@ def refresh_boards(competition_id: int) -> None:
     Competition.objects.filter(pk=competition_id).update(revision=uuid.uuid4())
 
 
+def refresh_queue(competition_id: int) -> None:
+    Competition.objects.filter(pk=competition_id).update(queue_revision=uuid.uuid4())
+
+
 def record_change(
     competition: Competition,
     *,

@@ -8,7 +8,7 @@ import numpy as np
 from django.conf import settings
 from django.db import transaction
 
-from sciboard.competitions.changes import refresh_boards
+from sciboard.competitions.changes import refresh_boards, refresh_queue
 from sciboard.competitions.gold import load_gold
 from sciboard.competitions.models import Part
 from sciboard.competitions.parts import positions_in
@@ -29,6 +29,8 @@ _OTHER_GRADER_SECONDS = 60
 def _refund(job: Job) -> None:
     first_scoring = Submission.objects.filter(evaluations__job=job, evaluations__is_rescoring=False)
     first_scoring.update(charge=Submission.Charge.FREE)
+    for competition_id in first_scoring.values_list("phase__competition", flat=True):
+        refresh_queue(competition_id)
 
 
 @job_kind("score_run", setup=load_grader, on_failure=_refund, is_permanent=True)

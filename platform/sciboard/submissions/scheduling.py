@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
-from sciboard.competitions.changes import refresh_boards
+from sciboard.competitions.changes import refresh_boards, refresh_queue
 from sciboard.competitions.models import Split
 from sciboard.competitions.preparing import lane_of
 from sciboard.jobs import queueing
@@ -38,6 +38,7 @@ def schedule(submission: Submission) -> None:
         split,
         [_Due(submission.pk, submission.team_id, pk, turn, pk != split.gold_id) for pk in _gold_ids(split)],
     )
+    refresh_queue(split.track.competition_id)
 
 
 @transaction.atomic
@@ -68,6 +69,7 @@ def retry(evaluation: Evaluation) -> bool:
     had_failed = queueing.retry(evaluation.job)
     # A correction that is under way has passed over the submission while it counted as failed.
     reconcile(split)
+    refresh_queue(split.track.competition_id)
     return had_failed
 
 

@@ -32,6 +32,8 @@ class Competition(models.Model):
     is_sample = models.BooleanField(default=False, help_text="Its data and teams are made up.")
     #: Replaced along with every change that a leaderboard could show, which makes it the cache key.
     revision = models.UUIDField(default=uuid.uuid4, editable=False)
+    #: Replaced when an upload joins the queue or fails in it, which changes no row of a board.
+    queue_revision = models.UUIDField(default=uuid.uuid4, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
