@@ -11,7 +11,7 @@ from sciboard.competitions.rules import shown_part
 from sciboard.errors import Declined
 from sciboard.studies.models import Assignment, Kind, Study
 from sciboard.submissions.models import Submission
-from sciboard.submissions.references import scored_positions
+from sciboard.submissions.samples import scored_positions
 from sciboard.submissions.status import current_evaluation
 from sciboard.submissions.stored import load_item_scores
 from scoring import Benchmark, Gold, Item
