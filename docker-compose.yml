@@ -54,7 +54,7 @@ services:
   postgres:
     <<: *service
     image: postgres:17
-    # The web server takes up to 24 connections, and each worker 8.
+    # The web server takes up to 24 connections, and each worker 11.
     command: [postgres, -c, max_connections=300]
     environment:
       POSTGRES_USER: sciboard
@@ -68,7 +68,7 @@ services:
   redis:
     <<: *service
     image: redis:8
-    # Its messages only wake workers, so there is nothing to keep.
+    # The database has the jobs, and lost messages are sent again.
     command: [redis-server, --save, ""]
     healthcheck:
       test: [CMD, redis-cli, ping]

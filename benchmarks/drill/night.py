@@ -65,7 +65,7 @@ def _exempt_uploads(phase, number, draw):
     name = f"Sample victim {number}"
     uploads = enrol(phase, name, draw, uploads=2)
     team = phase.competition.teams.get(name=name)
-    phase.allowances.create(team=team, closes_at=timezone.now() + timedelta(hours=1))
+    phase.grants.create(team=team, closes_at=timezone.now() + timedelta(hours=1))
     return uploads
 
 

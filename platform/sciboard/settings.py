@@ -68,7 +68,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "sciboard.operations.proxy.behind_proxy",
     "sciboard.operations.middleware.log_requests",
-    "sciboard.operations.middleware.answer_probes",
+    "sciboard.operations.middleware.serve_probes",
     "sciboard.web.odd_input.OddInputMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -98,7 +98,7 @@ CACHES = {
     }
 }
 
-# No address maps to this folder: views hand out its files after asking the policy.
+# No address maps to this folder: views hand out its files after asking the access rules.
 MEDIA_ROOT = Path(os.environ.get("SCIBOARD_FILES_DIR") or DATA_DIR / "files").expanduser().resolve()
 STORAGES = {
     "default": variables.file_storage(),

@@ -153,7 +153,7 @@ def test_only_a_team_whose_later_deadline_is_ahead_is_offered_the_upload(hours, 
     now = timezone.now()
     phase = make_phase(closes_at=now - timedelta(days=1))
     granted, other = make_team(phase, "Granted"), make_team(phase, "Other")
-    granted.allowances.create(phase=phase, closes_at=now + timedelta(hours=hours))
+    granted.grants.create(phase=phase, closes_at=now + timedelta(hours=hours))
 
     for address in (phase.get_absolute_url(), phase.competition.get_absolute_url()):
         clients = (client_of(member_of(granted)), client_of(member_of(other)), Client())

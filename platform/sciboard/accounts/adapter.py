@@ -10,7 +10,7 @@ from sciboard.errors import RateLimited
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
-        """Allauth would answer 200, with an error on the form."""
+        """Allauth would respond with 200, with an error on the form."""
         try:
             super().pre_authenticate(request, **credentials)
         except ValidationError:

@@ -1,4 +1,4 @@
-"""Accounts that somebody else makes or mends for a person, and their addresses."""
+"""Accounts that somebody else makes or fixes for a person, and their addresses."""
 
 from allauth.account.forms import default_token_generator
 from allauth.account.models import EmailAddress

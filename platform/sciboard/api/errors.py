@@ -53,7 +53,7 @@ class UniformErrorsAPI(NinjaAPI):
 
     @property
     def urls(self) -> tuple[list[URLResolver | URLPattern], str, str]:
-        """A wrong method is answered before any exception handler is asked."""
+        """A wrong method is refused before any exception handler is asked."""
         patterns, app_name, namespace = super().urls
         for pattern in patterns:
             if isinstance(pattern, URLPattern):

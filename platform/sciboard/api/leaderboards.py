@@ -22,10 +22,10 @@ class RowOut(Schema):
     rank: int | None
     metrics: dict[str, float | None]
     interval: tuple[float, float] | None
-    rank_range: tuple[int, int] | None = Field(
-        description="The ranks that it may truly have among the top 50."
+    rank_range: tuple[int, int] | None = Field(description="The 95% range of its rank, for the top 50.")
+    group: int | None = Field(
+        description="Every team of a group is significantly better than every team of a later one."
     )
-    group: int | None = Field(description="Every team of a group really beats every team of a later one.")
     contrastive: bool
     method: str
     source: str
@@ -62,7 +62,7 @@ class View(Paging):
 def get_leaderboard(request: HttpRequest, slug: str, phase: str, view: Query[View]) -> HttpResponse:
     """Best first. While the phase hides its board, `hidden` is true and there are no rows.
 
-    Send the `ETag` back as `If-None-Match`, and the answer is 304 until the board changes.
+    Send the `ETag` back as `If-None-Match`, and the response is 304 until the board changes.
     """
     found = current_phase(request.user, slug, phase)
 

@@ -12,7 +12,7 @@ from django.core.files.storage import default_storage
 from django.db import DatabaseError, connection, transaction
 
 from sciboard.accounts.models import User
-from sciboard.backups import rows, schema
+from sciboard.backups import schema, tables
 from sciboard.backups.archive import FILES, TABLES, Manifest, checked_manifest
 from sciboard.competitions.models import Competition
 from sciboard.config.storage import NewFiles, new_files
@@ -44,8 +44,8 @@ def secret_key_file() -> Path:
 
 
 def _check_site_is_empty() -> None:
-    tables = connection.introspection.table_names()
-    if any(model._meta.db_table in tables and model.objects.exists() for model in (User, Competition)):
+    present = connection.introspection.table_names()
+    if any(model._meta.db_table in present and model.objects.exists() for model in (User, Competition)):
         raise Declined(
             "This site has accounts or competitions, and a restore never overwrites them. "
             "Set SCIBOARD_DATA_DIR to a new folder, and DATABASE_URL, if you use it, to a new database."
@@ -99,8 +99,8 @@ def _load_tables(archive: zipfile.ZipFile, manifest: Manifest, progress: Progres
         name = model._meta.db_table
         try:
             with archive.open(TABLES + name) as lines:
-                rows.replace_rows(model, lines)
+                tables.replace_rows(model, lines)
         except DatabaseError as error:
             raise Declined(f"Nothing was restored. The database refused a row of {name}: {error}") from None
-        rows.set_last_id(model, manifest.last_ids[name])
+        tables.set_last_id(model, manifest.last_ids[name])
         progress("Loading tables", done, len(models))

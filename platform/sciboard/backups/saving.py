@@ -14,7 +14,7 @@ from django.core.files.storage import default_storage
 from django.db import connection
 from django.utils import timezone
 
-from sciboard.backups import rows, schema
+from sciboard.backups import schema, tables
 from sciboard.backups.archive import FILES, FORMAT, TABLES, Manifest, Writer, new_archive
 from sciboard.config.storage import stored_names
 from sciboard.errors import Declined
@@ -65,7 +65,7 @@ class _Copy:
         for done, model in enumerate(models, 1):
             name = model._meta.db_table
             self.writer.add(TABLES + name, self._lines(model))
-            last_ids[name] = rows.last_id(model)
+            last_ids[name] = tables.last_id(model)
             self.progress("Copying tables", done, len(models))
         return Manifest(
             format=FORMAT,
@@ -85,11 +85,11 @@ class _Copy:
         return applied
 
     def _lines(self, model: schema.Model) -> Iterator[bytes]:
-        for row in rows.read_rows(model):
+        for row in tables.read_rows(model):
             for field, value in row.items():
                 if isinstance(value, str) and _FILE_NAME.fullmatch(value):
                     self.owed[value] = model, field
-            yield rows.to_line(row)
+            yield tables.to_line(row)
 
     def _copy_files(self) -> None:
         names = [name for name in stored_names() if not name.startswith(f"{DOWNLOADS}/")]

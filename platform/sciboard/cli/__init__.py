@@ -8,10 +8,10 @@ import click
 _COMMANDS = {
     "backup": ("backups", "Copy the database and the stored files into one file."),
     "baseline": ("baseline", "Answer a split with a model, or by guessing."),
-    "compare": ("compare", "Say which of several prediction files really differ."),
+    "compare": ("compare", "Say which of several prediction files differ significantly."),
     "competition": ("competitions", "Create, export, import and archive competitions."),
     "demo": ("serving", "Run the site with sample competitions."),
-    "doctor": ("doctor", "Say what is wrong with a site, and how to mend it."),
+    "doctor": ("doctor", "Say what is wrong with a site, and how to fix it."),
     "leaderboard": ("remote", "Show a leaderboard of a site."),
     "manage": ("serving", "Run one of Django's management commands."),
     "reference": ("references", "Add human and baseline rows."),

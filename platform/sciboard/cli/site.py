@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 @contextmanager
 def local_site() -> Iterator[None]:
-    """Django is ready and the database migrated. What the user can mend ends without a traceback."""
+    """Django is ready and the database migrated. What the user can fix ends without a traceback."""
     try:
         with readable_errors():
             start_django()

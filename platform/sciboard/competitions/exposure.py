@@ -83,7 +83,7 @@ def _reveal(phase: Phase) -> datetime:
 
 
 def _last_deadline(phase: Phase) -> datetime:
-    granted = phase.allowances.aggregate(last=Max("closes_at"))["last"]
+    granted = phase.grants.aggregate(last=Max("closes_at"))["last"]
     return max(phase.closes_at or _NEVER, granted or _ALWAYS)
 
 

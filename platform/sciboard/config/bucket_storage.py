@@ -39,6 +39,6 @@ class BucketStorage(S3Storage):  # type: ignore[misc]
     @_as_os_error()
     def _open(self, name: str, mode: str = "rb") -> Any:
         file = super()._open(name, mode)
-        # Download now, and not half-way through an answer.
+        # Download now, and not half-way through a response.
         file.seek(0)
         return file

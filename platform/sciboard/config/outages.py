@@ -15,8 +15,8 @@ class StorageUnavailable(OSError):
 
 class Outage(Enum):
     DISK_FULL = "The site's disk is full"
-    DATABASE = "The site's database does not answer"
-    STORAGE = "The site's file storage does not answer"
+    DATABASE = "The site's database is unavailable"
+    STORAGE = "The site's file storage is unavailable"
 
 
 def outage_of(error: BaseException | None) -> Outage | None:

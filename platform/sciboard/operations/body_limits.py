@@ -53,7 +53,7 @@ class BodySizeMiddleware(MiddlewareMixin):
             return error_response(request, 400, "The form is malformed or cut short. Send it again.")
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-        """Many clients read no answer until they have sent everything, and would see a broken pipe."""
+        """Many clients read no response until they have sent everything, and would see a broken pipe."""
         if (length := _body_length(request)) or _is_chunked(request):
             is_bounded = 0 < length <= settings.LIMITS.upload_bytes + _FORM_OVERHEAD
             give_up = time.monotonic() + (_DRAIN_SECONDS if is_bounded else _OVERSIZED_DRAIN_SECONDS)

@@ -8,5 +8,5 @@ def healthz(request: HttpRequest) -> JsonResponse:
     try:
         Competition.objects.exists()
     except DatabaseError:
-        return JsonResponse({"detail": "The database does not answer."}, status=503)
+        return JsonResponse({"detail": "The database is unavailable."}, status=503)
     return JsonResponse({"status": "ok"})

@@ -37,7 +37,7 @@ def log_requests(get_response: Handler) -> Handler:
     return middleware
 
 
-def answer_probes(get_response: Handler) -> Handler:
+def serve_probes(get_response: Handler) -> Handler:
     """Monitors call over plain HTTP and by an inner host name, so they skip the checks of both."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:

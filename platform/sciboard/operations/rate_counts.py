@@ -1,7 +1,7 @@
 """Counting requests across the web server's processes, with no database and no Redis.
 
 A caller may make a minute's requests at once, and earns them back evenly. So all there is to keep is the
-time at which the allowance will be whole again: one slot in a sparse file, which needs no tidying.
+time at which the rate limit will be whole again: one slot in a sparse file, which needs no tidying.
 """
 
 import fcntl
@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 _SECOND = 10**9
 _MINUTE = 60 * _SECOND
 _SLOT_BYTES = 8
-#: Two callers share a slot, and so an allowance, one time in a million.
+#: Two callers share a slot, and so a rate limit, one time in a million.
 _SLOTS = 2**20
 
 

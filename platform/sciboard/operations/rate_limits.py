@@ -1,4 +1,4 @@
-"""Which rate limits a request counts against, and the answer once one is reached."""
+"""Which rate limits a request counts against, and the response once one is reached."""
 
 from collections.abc import Iterator
 from ipaddress import ip_network
@@ -31,7 +31,7 @@ _IN_WORDS = {
 
 
 class RateLimitMiddleware(MiddlewareMixin):
-    """Answers before the body is read, so it stands before every middleware that reads it."""
+    """Responds before the body is read, so it stands before every middleware that reads it."""
 
     def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
         for limit, caller in _limits_on(request):

@@ -18,7 +18,7 @@ from sciboard.mail.sending import Letter, send_mail
 from sciboard.submissions import scheduling
 from sciboard.submissions.intake import Upload, accept, drafted
 from sciboard.submissions.models import Evaluation, Submission
-from sciboard.teams.models import Allowance, Team
+from sciboard.teams.models import Grant, Team
 from sciboard.text import single_line
 
 
@@ -35,18 +35,18 @@ def disqualify_team(*, team: Team, reason: str, actor: User | None) -> None:
 
 
 @transaction.atomic
-def set_allowance(
+def set_grant(
     *, team: Team, phase: Phase, extra_submissions: int, closes_at: datetime | None, actor: User | None
 ) -> None:
     """Replace what the team is granted in the phase."""
     check_time("The deadline", closes_at)
     lock(phase.competition)
     phase = Phase.objects.get(pk=phase.pk)
-    allowance, _ = Allowance.objects.get_or_create(team=team, phase=phase)
+    grant, _ = Grant.objects.get_or_create(team=team, phase=phase)
     fields = {"extra_submissions": extra_submissions, "closes_at": closes_at}
-    if not (changes := assign(allowance, fields, allowed=fields)):
+    if not (changes := assign(grant, fields, allowed=fields)):
         return
-    allowance.save(update_fields=changes)
+    grant.save(update_fields=changes)
     if closes_at and "closes_at" in changes:
         _check_later_deadline(phase, closes_at)
     action = f"Changed what the team {team} is granted in {phase}"

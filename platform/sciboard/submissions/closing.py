@@ -48,8 +48,8 @@ def _takes_uploads(phase: Phase) -> str | None:
         return None
     if phase.closes_at is None:
         return "The phase takes uploads and has no closing time. Give it one in its settings."
-    allowances = phase.allowances.exclude(team__status=Team.Status.DISQUALIFIED)
-    last = max(phase.closes_at, allowances.aggregate(last=Max("closes_at"))["last"] or phase.closes_at)
+    grants = phase.grants.exclude(team__status=Team.Status.DISQUALIFIED)
+    last = max(phase.closes_at, grants.aggregate(last=Max("closes_at"))["last"] or phase.closes_at)
     if timezone.now() <= last:
         who = (
             "The phase takes uploads"

@@ -18,7 +18,7 @@ from sciboard.teams.models import Team
 
 
 @dataclass(frozen=True)
-class Entry:
+class PastRun:
     submission: Submission
     status: str
     #: The ranking metric, where the viewer may see it.
@@ -31,7 +31,7 @@ class Entry:
 class History:
     phase: Phase
     #: Newest first.
-    entries: list[Entry]
+    entries: list[PastRun]
     shows_scores: bool
     quota: Quota
     #: The team's own, where it is later than the phase's.
@@ -51,7 +51,7 @@ def history_of(viewer: User, team: Team, phase: Phase) -> History:
     counted = select_runs(phase, team=team).counted if shows_choice else frozenset()
     can_pick = not why_settled(team, phase)
     entries = [
-        Entry(
+        PastRun(
             submission=one,
             status=status_of(one),
             value=values.get(one.pk),

@@ -48,19 +48,19 @@ def quota_of(team: Team, phase: Phase, at: datetime) -> Quota:
         total=Count("pk", filter=charged),
         extras=Count("pk", filter=Q(charge=Submission.Charge.EXTRA)),
     )
-    allowance = team.allowances.filter(phase=phase).first()
+    grant = team.grants.filter(phase=phase).first()
     return Quota(
         left_today=None if phase.daily_quota is None else max(0, phase.daily_quota - used["today"]),
         left_in_total=None if phase.total_quota is None else max(0, phase.total_quota - used["total"]),
-        extras_left=max(0, allowance.extra_submissions - used["extras"]) if allowance else 0,
+        extras_left=max(0, grant.extra_submissions - used["extras"]) if grant else 0,
         resets_at=day_end,
     )
 
 
 def deadline_of(team: Team, phase: Phase) -> datetime | None:
-    allowance = team.allowances.filter(phase=phase).first()
-    if phase.closes_at and allowance and allowance.closes_at:
-        return max(phase.closes_at, allowance.closes_at)
+    grant = team.grants.filter(phase=phase).first()
+    if phase.closes_at and grant and grant.closes_at:
+        return max(phase.closes_at, grant.closes_at)
     return phase.closes_at
 
 

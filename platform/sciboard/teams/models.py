@@ -91,15 +91,16 @@ class TermsAcceptance(models.Model):
         return f"{self.user} accepted the terms of {self.competition}"
 
 
-class Allowance(models.Model):
+class Grant(models.Model):
     """What an organizer grants one team beyond a phase's rules."""
 
-    team = models.ForeignKey(Team, models.CASCADE, related_name="allowances")
-    phase = models.ForeignKey(Phase, models.CASCADE, related_name="allowances")
+    team = models.ForeignKey(Team, models.CASCADE, related_name="grants")
+    phase = models.ForeignKey(Phase, models.CASCADE, related_name="grants")
     extra_submissions = models.PositiveIntegerField(default=0)
     closes_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
+        db_table = "teams_allowance"
         constraints = [models.UniqueConstraint(fields=["team", "phase"], name="unique_allowance")]
 
     def __str__(self) -> str:

@@ -1,4 +1,4 @@
-"""Error answers: JSON for the API, a page for everybody else."""
+"""Error responses: JSON for the API, a page for everybody else."""
 
 import sys
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Characters and numbers that a database cannot hold, dealt with once for every view."""
+"""Characters and numbers that a database cannot hold, handled once for every view."""
 
 import logging
 

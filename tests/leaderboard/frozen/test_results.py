@@ -86,7 +86,7 @@ def test_a_phase_that_takes_uploads_does_not_freeze():
     ]:
         with pytest.raises(Declined, match=words):
             freeze(phase=change(phase, closes_at=closes_at), actor=None)
-    phase.allowances.create(team=Team.objects.first(), closes_at=ago(hours=-1))
+    phase.grants.create(team=Team.objects.first(), closes_at=ago(hours=-1))
     with pytest.raises(Declined, match="later deadline"):
         freeze(phase=change(phase, closes_at=ago(hours=1)), actor=None)
 

@@ -14,7 +14,7 @@ from sciboard.competitions.creation import add_phase, add_split, read_split
 from sciboard.competitions.phases import close_phase, reveal_phase, update_phase
 from sciboard.competitions.splits import update_split
 from sciboard.errors import Declined
-from sciboard.organizing.moderation import set_allowance, upload_for_team
+from sciboard.organizing.moderation import set_grant, upload_for_team
 from sciboard.submissions.scheduling import locked
 from tests.support.builders import fresh, gold_bytes, make_phase, make_team, prediction_bytes, send, upload_of
 
@@ -160,16 +160,16 @@ def test_a_reveal_waits_for_every_deadline():
     with pytest.raises(Declined, match="Close the phase first"):
         reveal_phase(phase=phase, actor=None)
     close_phase(phase=phase, actor=None)
-    set_allowance(team=team, phase=phase, extra_submissions=0, closes_at=day(1), actor=None)
+    set_grant(team=team, phase=phase, extra_submissions=0, closes_at=day(1), actor=None)
     with pytest.raises(Declined, match="team's later deadline"):
         reveal_phase(phase=phase, actor=None)
-    set_allowance(team=team, phase=phase, extra_submissions=0, closes_at=None, actor=None)
+    set_grant(team=team, phase=phase, extra_submissions=0, closes_at=None, actor=None)
     reveal_phase(phase=phase, actor=None)
     assert fresh(phase).is_revealed
     with pytest.raises(Declined, match="can still upload"):
         change(phase, closes_at=day(1))
     with pytest.raises(Declined, match="can still upload"):
-        set_allowance(team=team, phase=phase, extra_submissions=0, closes_at=day(1), actor=None)
+        set_grant(team=team, phase=phase, extra_submissions=0, closes_at=day(1), actor=None)
 
 
 def test_phases_that_hide_the_same_items_are_revealed_together():

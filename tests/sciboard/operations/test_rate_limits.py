@@ -50,7 +50,7 @@ def test_the_count_is_exact_across_processes_and_threads():
         assert sum(processes.map(allowed, [100] * 4)) == 100
 
 
-def test_an_allowance_comes_back_evenly_and_refusals_cost_nothing(clock):
+def test_an_grant_comes_back_evenly_and_refusals_cost_nothing(clock):
     assert allowed(50, per_minute=6) == 6
     assert spend("test", "a", per_minute=6) == 10
     clock.seconds += 20

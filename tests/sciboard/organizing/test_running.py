@@ -62,8 +62,8 @@ def test_a_grant_lifts_quota_and_deadline_and_an_upload_needs_neither():
     panel, team = Panel.of(phase), make_team(phase, "A")
     panel.post("organize_upload", team.pk, "test", file=prediction_bytes(3))
     assert (team.submissions.get().charge, team.submissions.get().uploaded_by) == ("free", panel.user)
-    panel.post("organize_allowance", team.pk, "test", extra_submissions=1, closes_at="2099-01-01T09:00")
-    assert team.allowances.get().closes_at == datetime(2099, 1, 1, tzinfo=UTC)
+    panel.post("organize_grant", team.pk, "test", extra_submissions=1, closes_at="2099-01-01T09:00")
+    assert team.grants.get().closes_at == datetime(2099, 1, 1, tzinfo=UTC)
     assert send(phase, team, 4).charge == "extra"
     with pytest.raises(Declined, match="used all"):
         send(phase, team, 5)

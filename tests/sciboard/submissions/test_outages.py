@@ -1,4 +1,4 @@
-"""A full disk, and a database, storage or broker that is away."""
+"""A full disk, and a database, storage or broker that is unavailable."""
 
 import errno
 import io
@@ -121,11 +121,11 @@ def test_a_full_disk_refuses_the_upload_and_leaves_nothing(upload, fill, monkeyp
     assert upload().status_code in {202, 302}
 
 
-def test_a_database_that_is_away_gives_503(upload):
+def test_a_database_that_is_unavailable_gives_503(upload):
     with failing_statements("", connection.Database.OperationalError("connection refused")):
         response = upload()
     assert (response.status_code, response["Retry-After"]) == (503, "5")
-    assert "database does not answer" in response.text
+    assert "database is unavailable" in response.text
 
 
 @pytest.mark.django_db(transaction=True)

@@ -123,7 +123,7 @@ def test_the_upload_page_gives_the_quota_the_deadline_and_the_curl_line():
 def test_a_team_with_a_later_deadline_can_still_upload():
     phase, team, client = enter(closes_at=timezone.now() - DAY)
     assert "Check and submit" not in client.get(UPLOAD).text
-    team.allowances.create(phase=phase, closes_at=timezone.now() + DAY)
+    team.grants.create(phase=phase, closes_at=timezone.now() + DAY)
     page = client.get(UPLOAD).text
     assert "own deadline" in page
     assert "Check and submit" in page

@@ -39,7 +39,7 @@ def test_a_quota_day_ends_at_midnight_in_the_zone_of_the_phase():
 def test_extra_submissions_are_good_beyond_either_limit_and_only_once():
     phase = make_phase(daily_quota=1, total_quota=2)
     team = make_team(phase, "Alpha")
-    team.allowances.create(phase=phase, extra_submissions=1)
+    team.grants.create(phase=phase, extra_submissions=1)
     assert quota_of(team, phase, NOON).remaining == 2
     assert [send(phase, team, right, received_at=NOON).charge for right in (1, 2)] == ["quota", "extra"]
     assert quota_of(team, phase, NOON).remaining == 0

@@ -1,1 +1,1 @@
-"""Finds what is wrong with a site. It mends nothing, and leaves the database as it is."""
+"""Finds what is wrong with a site. It fixes nothing, and leaves the database as it is."""

@@ -24,7 +24,7 @@ def examine(*, worker_only: bool) -> Iterator[tuple[str, Finding]]:
     broken = set()
     for check in _worker_checks() if worker_only else _all_checks():
         if lacking := [name for name in check.needs if name in broken]:
-            finding = Finding(Verdict.SKIPPED, f"Mend the {lacking[0]} first.")
+            finding = Finding(Verdict.SKIPPED, f"Fix the {lacking[0]} first.")
         else:
             finding = _outcome(check)
         if finding.verdict == Verdict.FAULT:

@@ -62,7 +62,7 @@ def check_database() -> Finding:
             else "Start PostgreSQL, or correct the host, name, user or password in DATABASE_URL."
         )
         return fault(f"The {name} cannot be used: {one_line(error)}", remedy)
-    return ok(f"The {name} answers.")
+    return ok(f"The {name} responds.")
 
 
 def check_migrations() -> Finding:
@@ -91,14 +91,14 @@ def _check_redis() -> Finding:
         with redis.Redis.from_url(
             settings.REDIS_URL, socket_timeout=3, retry=Retry(NoBackoff(), 0)
         ) as client:
-            # A Redis that is full or read-only still answers a ping.
+            # A Redis that is full or read-only still responds to a ping.
             client.set("sciboard.doctor", "", ex=1)
     except redis.RedisError as error:
         return fault(
             f"Redis cannot be used: {one_line(error)}",
             "Start Redis, or correct REDIS_URL. Uploads are accepted meanwhile, and scored once it is back.",
         )
-    return ok("Redis answers.")
+    return ok("Redis responds.")
 
 
 def _check_embedded_broker() -> Finding:
@@ -126,8 +126,8 @@ def check_storage() -> Finding:
             if bucket
             else "Mount the folder, make room in it, or give it to the user that runs SciBoard."
         )
-        return fault(f"Files cannot be kept in {place}: {one_line(error)}", remedy)
-    return ok(f"Files are kept in {place}.")
+        return fault(f"Files cannot be stored in {place}: {one_line(error)}", remedy)
+    return ok(f"Files are stored in {place}.")
 
 
 def check_mail() -> Finding:

@@ -64,7 +64,7 @@ def check_evaluations() -> Finding:
         minutes = stuck.oldest_wait_seconds / 60
         return fault(
             f"Stuck in the {stuck.name} lane, for up to {minutes:,.0f} min: {stuck.queued}.",
-            f"Mend the faults above, and give every machine the same REDIS_URL. {_RESTART}",
+            f"Fix the faults above, and give every machine the same REDIS_URL. {_RESTART}",
         )
     if failed := sum(lane.failed for lane in lanes):
         return warning(

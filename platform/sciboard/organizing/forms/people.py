@@ -7,7 +7,7 @@ class ReasonForm(forms.Form):
     reason = forms.CharField(max_length=500)
 
 
-class AllowanceForm(ZonedForm):
+class GrantForm(ZonedForm):
     extra_submissions = forms.IntegerField(
         min_value=0, max_value=10**6, help_text="In all, beyond the daily and the total quota."
     )

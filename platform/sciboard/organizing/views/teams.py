@@ -13,7 +13,7 @@ from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions.models import Competition
 from sciboard.jobs.views import show_on_next_page
 from sciboard.organizing import moderation
-from sciboard.organizing.forms.people import AllowanceForm, MailForm, PredictionsForm, ReasonForm
+from sciboard.organizing.forms.people import GrantForm, MailForm, PredictionsForm, ReasonForm
 from sciboard.organizing.views.base import (
     address,
     button,
@@ -77,15 +77,15 @@ def disqualify(request: SignedInRequest, competition: Competition, pk: int) -> H
     )
 
 
-def allowance(request: SignedInRequest, competition: Competition, pk: int, phase_slug: str) -> HttpResponse:
+def grant(request: SignedInRequest, competition: Competition, pk: int, phase_slug: str) -> HttpResponse:
     team = get_object_or_404(competition.teams, pk=pk)
     phase = get_object_or_404(competition.phases, slug=phase_slug)
-    granted = team.allowances.filter(phase=phase).values().first() or {"extra_submissions": 0}
+    granted = team.grants.filter(phase=phase).values().first() or {"extra_submissions": 0}
     return form_page(
         request,
         competition,
-        bind(AllowanceForm, request, zone=phase.time_zone, initial=granted),
-        partial(moderation.set_allowance, team=team, phase=phase, actor=request.user),
+        bind(GrantForm, request, zone=phase.time_zone, initial=granted),
+        partial(moderation.set_grant, team=team, phase=phase, actor=request.user),
         heading=f"Grant {team} more in {phase}",
         intro=f"Type the deadline in the phase's zone: {zone_name(phase.time_zone)}.",
         submit="Save",

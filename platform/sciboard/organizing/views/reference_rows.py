@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from sciboard.accounts.requests import SignedInRequest
 from sciboard.baselines import on_site as baselines
 from sciboard.competitions.models import Competition
-from sciboard.organizing.forms.rows import ReportedRowForm, ScoredRowForm
+from sciboard.organizing.forms.reference_rows import ReportedRowForm, ScoredRowForm
 from sciboard.organizing.views.base import (
     address,
     button,
