@@ -117,7 +117,7 @@ def peak_megabytes() -> float:
 
 def read_here(path: str, rows: int) -> None:
     benchmark = Benchmark()
-    benchmark.uses_model = True
+    benchmark.limits_answer_text = True
     ids = [str(at) for at in range(rows)]
     before, start = peak_megabytes(), time.process_time()
     try:

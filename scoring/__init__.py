@@ -10,7 +10,6 @@ from scoring.benchmark import (
     Column,
     GradingContext,
     ItemView,
-    Metric,
     Option,
 )
 from scoring.benchmarks import benchmark_names, benchmark_options, get_benchmark
@@ -18,6 +17,7 @@ from scoring.data import Gold, Item, Predictions
 from scoring.errors import FileTooLarge, ModelUnavailable, Problem, Refusal
 from scoring.item_scores import ItemScores
 from scoring.limits import Limits
+from scoring.metric import Display, FromSums, Metric
 from scoring.reading.gold import read_gold, read_inputs
 from scoring.reading.predictions import read_predictions
 from scoring.run import Result, score_files
@@ -28,7 +28,9 @@ __all__ = [
     "Benchmark",
     "Breakdown",
     "Column",
+    "Display",
     "FileTooLarge",
+    "FromSums",
     "Gold",
     "GradingContext",
     "Item",

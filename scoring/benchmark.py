@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
 from scoring.data import Gold, Item, Predictions
 from scoring.errors import Problem
-from scoring.item_scores import Floats, ItemScores
+from scoring.item_scores import Columns, Floats, ItemScores
+from scoring.metric import Display, FromSums, Metric
 
 #: Called with the name of a step, the work done in it, and its total.
 Progress = Callable[[str, int, int], None]
@@ -27,20 +29,12 @@ class GradingContext:
 
 
 @dataclass(frozen=True)
-class Metric:
-    """A fraction from 0 to 1, where higher is better."""
-
-    name: str
-    label: str
-
-
-@dataclass(frozen=True)
 class Breakdown:
     name: str
     label: str
     #: The categories of an item. By default, the value or values of the field called `name`.
     read: Callable[[Item], Iterable[str]] | None = None
-    #: Whether the categories give answers away, so that they are shown only with public gold.
+    #: Whether the categories reveal answers. If so, they are shown only with public gold.
     reveals_gold: bool = False
 
     def categories(self, item: Item) -> list[str]:
@@ -125,16 +119,16 @@ class Benchmark:
     prediction_field: str = "prediction"
     #: Whether gold without an id field is numbered from 0.
     numbers_rows: bool = False
-    #: Whether it grades short answers, whole responses, or short answers where a file has them.
+    #: What it grades. `either` is short answers where a file has them, and whole responses otherwise.
     reads: Literal["answers", "responses", "either"] = "answers"
 
     #: What teams may see of an item, besides its id, while gold is hidden.
     input_fields: tuple[str, ...] = ("question", "image")
     #: Inputs that hint at the answer, given out with hidden gold only if the organizer chooses.
     optional_input_fields: tuple[str, ...] = ()
-    #: The data set's remaining fields. In a copy of it, any further one could be the prediction.
+    #: The data set's remaining fields, so that they are not mistaken for the prediction.
     other_fields: tuple[str, ...] = ()
-    #: How pages name the inputs whose own names say little.
+    #: Labels for the input fields whose names are unclear.
     field_labels: Mapping[str, str] = {}
     image_fields: tuple[str, ...] = ("image",)
     question_field: str = "question"
@@ -144,17 +138,28 @@ class Benchmark:
     unanswerable: str = ""
     unknown: str = ""
 
-    metrics: tuple[Metric, ...] = (Metric("accuracy", "Accuracy"),)
+    metrics: tuple[Metric, ...] = (Metric("accuracy", "Accuracy", compute=FromSums.mean("correct")),)
     primary: str = "accuracy"
     breakdowns: tuple[Breakdown, ...] = ()
-    #: The statistics of `grade` that are an item's own scores; others only serve `aggregate`.
+    #: The statistics of `grade` that are an item's own scores; others only serve the metrics.
     item_metrics: tuple[str, ...] = ("correct",)
     #: The statistic that is 1 for a right answer and 0 for a wrong one.
     correctness: str = "correct"
-    #: Whether pages write 80.3 or 0.8035.
+    #: Whether pages write 80.3 or 0.8035, for a metric that declares no display.
     as_percent: bool = True
-    #: Whether grading runs BERTScore.
-    uses_model: bool = False
+
+    #: The default of the five below. A subclass may set any of the six as a plain attribute.
+    uses_model = cached_property(lambda self: any(metric.needs_model for metric in self.metrics))
+    #: Which workers grade it: `quick` or `model`.
+    lane = cached_property(lambda self: "model" if self.uses_model else "quick")
+    #: Whether a worker calls `prepare` for each gold version.
+    prepares_gold = cached_property(lambda self: bool(self.uses_model))
+    #: Whether a worker must have the BERTScore model loaded before it grades.
+    needs_bertscore = cached_property(lambda self: bool(self.uses_model))
+    #: Whether `Limits.answer_text_bytes` applies to its predictions.
+    limits_answer_text = cached_property(lambda self: bool(self.uses_model))
+    #: Whether grading is cheap enough to run outside a worker, as for an agent's reward.
+    grades_inline = cached_property(lambda self: not self.uses_model)
 
     def grade(self, gold: Gold, predictions: Predictions, context: GradingContext) -> ItemScores:
         raise NotImplementedError
@@ -162,20 +167,28 @@ class Benchmark:
     def prepare(self, gold: Gold, context: GradingContext) -> None:
         """Do ahead of time the work on the gold that every submission shares."""
 
-    def tallies(self, scores: ItemScores) -> Mapping[str, Floats]:
-        """Per-item numbers whose sums over a set of items decide every metric."""
-        return scores.columns
+    def tallies(self, scores: ItemScores) -> Columns:
+        """The per-item numbers that are summed for `aggregate` and `confusion`."""
+        tallies = dict(scores.columns)
+        for terms in dict.fromkeys(one.terms for one in self._from_sums().values() if one.terms):
+            tallies.update(terms(scores.columns))
+        return tallies
 
-    def aggregate(self, sums: Mapping[str, Floats], count: Floats) -> dict[str, Floats]:
-        """Every metric, from summed tallies. Element-wise over many sets of items; NaN where undefined."""
-        return {"accuracy": sums["correct"] / count}
+    def aggregate(self, sums: Columns, count: Floats) -> dict[str, Floats]:
+        """The metrics of sums, element-wise over many sets of items. NaN where undefined."""
+        values = {name: one.combine(sums, count) for name, one in self._from_sums().items()}
+        is_complete = self.metrics and all(metric.compute for metric in self.metrics)
+        return values if is_complete else {"accuracy": sums["correct"] / count, **values}
+
+    def _from_sums(self) -> dict[str, FromSums]:
+        return {one.name: one.compute for one in self.metrics if isinstance(one.compute, FromSums)}
 
     def confusion(self, sums: Mapping[str, float]) -> dict[str, dict[str, float]] | None:
         """Counts by gold class, then by predicted class."""
         return None
 
     def units(self, gold: Gold) -> Sequence[str]:
-        """For each item, the name of the group that it is resampled and dealt with."""
+        """For each item, the name of the group that it is resampled and assigned with."""
         return gold.ids
 
     def check_gold(self, items: Sequence[Item]) -> Iterable[Problem]:
@@ -183,7 +196,7 @@ class Benchmark:
         return ()
 
     def complaint_about(self, prediction: str) -> str:
-        """Why it is wrong for any item, such as "not one letter". Teams are told before it is scored."""
+        """Why it is wrong whatever the gold, such as "not one letter". Teams are told on upload."""
         return ""
 
     def takes_list(self, fields: Mapping[str, Any]) -> bool:
@@ -199,7 +212,7 @@ class Benchmark:
         return ItemView(question=str(fields.get("question") or ""))
 
     def answer_input(self, fields: Mapping[str, Any]) -> AnswerInput:
-        """From `input_fields` alone, so that it tells nothing of the answer."""
+        """From `input_fields` alone, so that it does not reveal the answer."""
         options = self.view(fields).options
         return AnswerInput(choices=options, takes_text=not options)
 
@@ -224,6 +237,13 @@ class Benchmark:
         return "|".join(f"{key}:{value}" for key, value in parts.items())
 
     def format(self, value: float | None) -> str:
-        if value is None:
-            return "–"
-        return f"{100 * value:.1f}" if self.as_percent else f"{value:.4f}"
+        """A value in the benchmark's customary style."""
+        return (Display("percent", 1) if self.as_percent else Display("fraction", 4)).format(value)
+
+    def format_metric(self, name: str, value: float | None) -> str:
+        return (self.metric_named(name).display or self).format(value)
+
+    def metric_named(self, name: str) -> Metric:
+        """Also takes the key of a column. Raises `KeyError`."""
+        metrics = {metric.name: metric for metric in self.metrics}
+        return metrics.get(name) or metrics[{column.key: column.metric for column in self.columns}[name]]

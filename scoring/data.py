@@ -18,7 +18,7 @@ class Item:
 @dataclass(frozen=True)
 class Gold:
     items: tuple[Item, ...]
-    #: For the organizer's eyes: empty answers, repeated ids and the like.
+    #: For the organizer only: empty answers, repeated ids and the like.
     warnings: tuple[str, ...] = ()
 
     @cached_property

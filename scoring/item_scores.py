@@ -9,12 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+#: An array for each statistic, by name.
+Columns = Mapping[str, Floats]
+#: How often each item counts: once in a score, and from 0 times upwards in a resample.
+Weights = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
 class ItemScores:
-    #: One array for each statistic, in the order of the gold's items.
-    columns: Mapping[str, Floats]
+    #: In the order of the gold's items.
+    columns: Columns
     #: The answer that the grader took from each prediction, where that differs from its text.
     extracted: tuple[str, ...] | None = None
     #: Teams read these, so they never depend on the gold's answers.
@@ -23,18 +27,11 @@ class ItemScores:
     method: str = ""
 
     def to_bytes(self) -> bytes:
-        header = {
-            "columns": list(self.columns),
-            "extracted": self.extracted,
-            "warnings": self.warnings,
-            "method": self.method,
-        }
+        notes = {"extracted": self.extracted, "warnings": self.warnings, "method": self.method}
+        header = json.dumps({"columns": list(self.columns), **notes}).encode()
         buffer = io.BytesIO()
-        np.savez_compressed(
-            buffer,
-            header=np.frombuffer(json.dumps(header).encode(), dtype=np.uint8),
-            values=np.stack(list(self.columns.values())),
-        )
+        values = np.stack(list(self.columns.values()))
+        np.savez_compressed(buffer, header=np.frombuffer(header, dtype=np.uint8), values=values)
         return buffer.getvalue()
 
     @classmethod

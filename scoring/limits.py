@@ -1,7 +1,7 @@
 """How much input is read before a file is refused."""
 
 import os
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass
 
 KB = 1024
 MB = 1024 * KB
@@ -19,15 +19,16 @@ class Limits:
     @classmethod
     def from_environment(cls) -> "Limits":
         """The defaults, each overridden by its `SCIBOARD_MAX_*` variable."""
-        overrides = {}
-        for limit in fields(cls):
-            variable = cls.variable(limit.name)
-            if value := os.environ.get(variable):
-                if not value.isdecimal():
-                    raise ValueError(f"{variable} must be a whole number, not {value!r}.")
-                overrides[limit.name] = int(value)
-        return cls(**overrides)
+        defaults = asdict(cls())
+        return cls(**{name: number_from_environment(cls.variable(name), defaults[name]) for name in defaults})
 
     @staticmethod
     def variable(name: str) -> str:
         return f"SCIBOARD_MAX_{name.upper()}"
+
+
+def number_from_environment(variable: str, default: int) -> int:
+    value = os.environ.get(variable) or str(default)
+    if not value.isdecimal():
+        raise ValueError(f"{variable} must be a whole number, not {value!r}.")
+    return int(value)

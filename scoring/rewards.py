@@ -30,7 +30,7 @@ def tool_of(benchmark: Benchmark) -> Tool:
 
 
 def reward(benchmark: Benchmark, item: Item, answer: str) -> float:
-    if benchmark.uses_model:
+    if not benchmark.grades_inline:
         return float(any(same_answer(answer, accepted) for accepted in item.answers))
     options = [text for _, text in benchmark.view(item.fields).options]
     is_bare = answer.strip() in options or not _RESPONSE.search(answer)

@@ -1,8 +1,9 @@
-"""Score one prediction file against one gold file."""
+"""Score one file or DataFrame of predictions against one of gold."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from scoring.benchmark import Benchmark, GradingContext
 from scoring.benchmarks import get_benchmark
@@ -15,6 +16,9 @@ from scoring.reading.gold import read_gold
 from scoring.reading.predictions import read_predictions
 from scoring.summary import Summary, summarize
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
@@ -25,6 +29,16 @@ class Result:
     warnings: tuple[str, ...]
     gold: Gold
     predictions: Predictions
+    #: The names of the columns of `scores` that are an item's own scores.
+    item_metrics: tuple[str, ...] = ()
+
+    def to_frame(self) -> "DataFrame":
+        """A row for each item: `id`, its scores, and `extracted` where answers are extracted."""
+        from pandas import DataFrame
+
+        scores = {name: self.scores.columns[name] for name in self.item_metrics}
+        frame = DataFrame({"id": self.gold.ids, **scores})
+        return frame if self.scores.extracted is None else frame.assign(extracted=list(self.scores.extracted))
 
 
 def score_files(
@@ -52,6 +66,7 @@ def score_files(
         warnings=(*(f"Gold: {warning}" for warning in split.warnings), *read.warnings, *scores.warnings),
         gold=split,
         predictions=read,
+        item_metrics=benchmark.item_metrics,
     )
 
 

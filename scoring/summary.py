@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from scoring.benchmark import Benchmark, Breakdown
 from scoring.data import Gold
-from scoring.item_scores import Floats, ItemScores
+from scoring.item_scores import Columns, Floats, ItemScores, Weights
 
 #: None stands for a metric that is undefined on these items.
 Metrics = dict[str, float | None]
@@ -35,17 +35,17 @@ def summarize(
 ) -> Summary:
     """Aggregate over the items at `positions`, or over all of them."""
     chosen = range(len(gold.items)) if positions is None else positions
-    tallies = benchmark.tallies(scores)
+    tallies, index = benchmark.tallies(scores), np.asarray(chosen, dtype=np.intp)
     breakdowns = {
         breakdown.name: {
-            category: Slice(items=len(members), metrics=_metrics(benchmark, tallies, members))
+            category: Slice(items=len(members), metrics=_metrics(benchmark, scores, tallies, members))
             for category, members in groups.items()
         }
         for breakdown in benchmark.breakdowns
         if (groups := categorize(breakdown, gold, chosen))
     }
-    sums = {name: float(total) for name, total in _sums(tallies, chosen).items()}
-    return Summary(len(chosen), _metrics(benchmark, tallies, chosen), breakdowns, benchmark.confusion(sums))
+    confusion = benchmark.confusion({name: float(column[index].sum()) for name, column in tallies.items()})
+    return Summary(len(chosen), _metrics(benchmark, scores, tallies, chosen), breakdowns, confusion)
 
 
 def categorize(breakdown: Breakdown, gold: Gold, positions: Sequence[int]) -> dict[str, list[int]]:
@@ -57,12 +57,23 @@ def categorize(breakdown: Breakdown, gold: Gold, positions: Sequence[int]) -> di
     return dict(sorted(groups.items()))
 
 
-def _sums(tallies: Mapping[str, Floats], positions: Sequence[int]) -> dict[str, Floats]:
-    index = np.asarray(positions, dtype=np.intp)
-    return {name: np.asarray(column[index].sum()) for name, column in tallies.items()}
-
-
-def _metrics(benchmark: Benchmark, tallies: Mapping[str, Floats], positions: Sequence[int]) -> Metrics:
+def metric_values(
+    benchmark: Benchmark, columns: Columns, sums: Columns, count: Floats, weightings: Iterable[Weights]
+) -> dict[str, Floats]:
+    """Every metric under each weighting of some items. Metrics of sums never read the weights."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        values = benchmark.aggregate(_sums(tallies, positions), np.asarray(float(len(positions))))
+        values = benchmark.aggregate(sums, count)
+        rest = {one.name: one.compute for one in benchmark.metrics if one.compute and one.name not in values}
+        if not rest:
+            return values
+        table = [[one(columns, row) if row.size else np.nan for one in rest.values()] for row in weightings]
+    values |= zip(rest, np.array(table, dtype=np.float64).T.reshape(len(rest), *count.shape), strict=True)
+    return {one.name: values[one.name] for one in benchmark.metrics if one.name in values} | values
+
+
+def _metrics(benchmark: Benchmark, scores: ItemScores, tallies: Columns, positions: Sequence[int]) -> Metrics:
+    index, count = np.asarray(positions, dtype=np.intp), np.asarray(float(len(positions)))
+    columns = {name: column[index] for name, column in scores.columns.items()}
+    sums = {name: np.asarray(column[index].sum()) for name, column in tallies.items()}
+    values = metric_values(benchmark, columns, sums, count, [np.ones_like(index)])
     return {name: float(value) if math.isfinite(value) else None for name, value in values.items()}

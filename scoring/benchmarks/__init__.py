@@ -72,4 +72,4 @@ def _load_plugin(plugin: EntryPoint) -> type[Benchmark]:
 
 def _broken(plugin: EntryPoint, reason: str) -> Refusal:
     what = f"The benchmark {plugin.name!r} cannot be loaded from {plugin.value}: {reason}."
-    return Refusal(Problem(what, "Mend or uninstall its package."))
+    return Refusal(Problem(what, "Fix or uninstall its package."))

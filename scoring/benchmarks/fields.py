@@ -1,4 +1,4 @@
-"""The fields of a gold record, whether its file kept their types or wrote them all as text."""
+"""The fields of a gold record, whether its file preserved their types or wrote them all as text."""
 
 from collections.abc import Mapping
 from string import ascii_uppercase
@@ -31,6 +31,11 @@ def lettered(value: Any) -> tuple[tuple[str, str], ...]:
     if by_letter := mapping_of(value):
         return tuple((str(letter), text_of(text)) for letter, text in by_letter.items() if text is not None)
     return tuple(zip(ascii_uppercase, list_of(value), strict=False))
+
+
+def web_address(value: Any) -> str:
+    """Pages make a link of it, so other schemes are dropped."""
+    return text_of(value) if text_of(value).lower().startswith(("http://", "https://")) else ""
 
 
 def _structure(value: Any) -> Any:

@@ -1,20 +1,20 @@
-"""SciClaimEval: is a claim borne out by a table or figure, and which of two bears it out?"""
+"""SciClaimEval: does a table or figure support a claim, and which of two does?"""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from scoring.benchmark import Benchmark, Breakdown, GradingContext, ItemView, Metric
-from scoring.benchmarks.classification import class_columns, class_scores, confused, gold_count, hit_tallies
-from scoring.benchmarks.fields import text_of
+from scoring.benchmark import Benchmark, Breakdown, GradingContext, ItemView
+from scoring.benchmarks import classification
+from scoring.benchmarks.fields import text_of, web_address
 from scoring.benchmarks.judging import Readings, check_labels, grade_labels, units_by
 from scoring.data import Gold, Item, Predictions
 from scoring.errors import Problem
-from scoring.item_scores import Floats, ItemScores
+from scoring.item_scores import Columns, Floats, ItemScores
+from scoring.metric import FromSums, Metric
 
 LABELS = ("Supported", "Refuted")
 EVIDENCE = ("evidence_id_1", "evidence_id_2")
@@ -35,6 +35,14 @@ def read_label(text: str) -> str:
 def read_evidence(text: str) -> str:
     label = text.strip().lower()
     return label if label in EVIDENCE else ""
+
+
+def _mean_over_labels(class_score: Callable[[Columns], Floats]) -> FromSums:
+    return FromSums(lambda sums, _: class_score(sums).mean(axis=0), classification.confusion_cells)
+
+
+def _pair_accuracy(sums: Columns, count: Floats) -> Floats:
+    return sums["pair_correct"] / sums["paired"]
 
 
 class _SciClaimEval(Benchmark):
@@ -60,7 +68,7 @@ class _SciClaimEval(Benchmark):
             context=text_of(fields.get("context")),
             options=self._choices,
             licence=text_of(fields.get("license_name")),
-            licence_url=_web_address(text_of(fields.get("license_url"))),
+            licence_url=web_address(fields.get("license_url")),
             credit=("Paper " + paper + ", in " if paper else "") + "SciClaimEval, Ho et al. (2026)",
             credit_url="https://arxiv.org/abs/2602.07621",
         )
@@ -74,11 +82,11 @@ class ClaimVerification(_SciClaimEval):
     image_fields = ("evi_path",)
     input_fields = (*_CLAIM_FIELDS, *image_fields, *_LICENCE_FIELDS)
     metrics = (
-        Metric("precision", "Precision"),
-        Metric("recall", "Recall"),
-        Metric("macro_f1", "Macro-F1"),
-        Metric("accuracy", "Accuracy"),
-        Metric("pair_accuracy", "Pair accuracy"),
+        Metric("precision", "Precision", compute=_mean_over_labels(classification.class_precision)),
+        Metric("recall", "Recall", compute=_mean_over_labels(classification.class_recall)),
+        Metric("macro_f1", "Macro-F1", compute=_mean_over_labels(classification.class_f1)),
+        Metric("accuracy", "Accuracy", compute=FromSums.mean("correct")),
+        Metric("pair_accuracy", "Pair accuracy", compute=FromSums(_pair_accuracy)),
     )
     primary = "pair_accuracy"
     _choices = (("Supported", "The evidence supports the claim"), ("Refuted", "The evidence refutes it"))
@@ -90,36 +98,15 @@ class ClaimVerification(_SciClaimEval):
         pairs = _pair_columns(self.units(gold), scores.columns["correct"])
         return replace(
             scores,
-            columns={**scores.columns, **pairs, **class_columns(LABELS, truths, predicted)},
+            columns={**scores.columns, **pairs, **classification.class_columns(LABELS, truths, predicted)},
             warnings=() if pairs["paired"].any() else (_NO_PAIRS,),
         )
 
     def complaint_about(self, prediction: str) -> str:
         return "" if read_label(prediction) else f"not {' or '.join(LABELS)}"
 
-    def tallies(self, scores: ItemScores) -> Mapping[str, Floats]:
-        cells = {
-            f"{gold} as {said}": confused(scores.columns, gold, said) for gold in LABELS for said in LABELS
-        }
-        return {**scores.columns, **hit_tallies(scores.columns), **cells}
-
-    def aggregate(self, sums: Mapping[str, Floats], count: Floats) -> dict[str, Floats]:
-        classes = class_scores(sums)
-        return {
-            "precision": classes.precision.mean(axis=0),
-            "recall": classes.recall.mean(axis=0),
-            "macro_f1": classes.f1.mean(axis=0),
-            "accuracy": sums["correct"] / count,
-            "pair_accuracy": sums["pair_correct"] / np.where(sums["paired"] > 0, sums["paired"], np.nan),
-        }
-
     def confusion(self, sums: Mapping[str, float]) -> dict[str, dict[str, float]]:
-        matrix = {gold: {said: sums[f"{gold} as {said}"] for said in LABELS} for gold in LABELS}
-        # Rounding drops the residue of averaged repeats.
-        others = {gold: round(gold_count(sums, gold) - sum(row.values()), 6) for gold, row in matrix.items()}
-        if any(others.values()):
-            return {gold: {**row, "Other": abs(others[gold])} for gold, row in matrix.items()}
-        return matrix
+        return classification.confusion_matrix(sums)
 
     def units(self, gold: Gold) -> Sequence[str]:
         return units_by(gold, _pair_name)
@@ -156,16 +143,8 @@ def _pair_name(item: Item) -> str:
 
 def _pair_columns(units: Sequence[str], correct: Floats) -> dict[str, Floats]:
     """Both claims of a pair carry its outcome, so that it can be summed over items."""
-    members = defaultdict(list)
-    for position, unit in enumerate(units):
-        members[unit].append(position)
-    pairs = np.array([group for group in members.values() if len(group) == 2], dtype=np.intp).reshape(-1, 2)
-    paired, pair_correct = np.zeros_like(correct), np.zeros_like(correct)
-    paired[pairs] = 1
-    pair_correct[pairs] = correct[pairs].prod(axis=1, keepdims=True)
-    return {"paired": paired, "pair_correct": pair_correct}
-
-
-def _web_address(text: str) -> str:
-    """Pages make a link of it, so other schemes are dropped."""
-    return text if text.lower().startswith(("http://", "https://")) else ""
+    _, unit_of_item, sizes = np.unique(np.array(units, dtype=object), return_inverse=True, return_counts=True)
+    outcomes = np.ones(len(sizes))
+    np.multiply.at(outcomes, unit_of_item, correct)
+    paired = (sizes == 2).astype(np.float64)[unit_of_item]
+    return {"paired": paired, "pair_correct": paired * outcomes[unit_of_item]}

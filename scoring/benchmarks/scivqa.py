@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from scoring.benchmark import AnswerInput, Benchmark, Breakdown, Column, GradingContext, ItemView, Metric
+from scoring.benchmark import AnswerInput, Benchmark, Breakdown, Column, GradingContext, ItemView
+from scoring.benchmarks.fields import web_address
 from scoring.data import Gold, Item, Predictions
-from scoring.item_scores import Floats, ItemScores
+from scoring.item_scores import ItemScores
+from scoring.metric import FromSums, Metric
 from scoring.metrics import bertscore, rouge
 from scoring.metrics.answer_match import match_scorer, same_answer
 from scoring.metrics.references import score_items
@@ -19,6 +21,10 @@ _OFFICIAL = tuple(
     for part, label in _PARTS.items()
 )
 _YES_OR_NO = re.compile(r"(^|[,.] )(is|are|was|were|do|does|did|has|have|can|will|would)\b", re.IGNORECASE)
+
+
+def _mean(name: str, label: str) -> Metric:
+    return Metric(name, label, compute=FromSums.mean(name), needs_model=name in (*bertscore.NAMES, "avg_f1"))
 
 
 def _figure_types(item: Item) -> Iterable[str]:
@@ -55,9 +61,9 @@ class SciVQA(Benchmark):
     unknown = "I don't know"
 
     metrics = (
-        *(Metric(column.metric, f"{column.group} {column.label}") for column in _OFFICIAL),
-        Metric("avg_f1", "Average F1"),
-        Metric("answer_accuracy", "Answer accuracy"),
+        *(_mean(column.metric, f"{column.group} {column.label}") for column in _OFFICIAL),
+        _mean("avg_f1", "Average F1"),
+        _mean("answer_accuracy", "Answer accuracy"),
     )
     primary = "avg_f1"
     breakdowns = (
@@ -69,7 +75,6 @@ class SciVQA(Benchmark):
     item_metrics = tuple(metric.name for metric in metrics)
     correctness = "answer_accuracy"
     as_percent = False
-    uses_model = True
 
     def grade(self, gold: Gold, predictions: Predictions, context: GradingContext) -> ItemScores:
         columns = score_items(rouge.rouge_scores, gold, predictions, context)
@@ -79,10 +84,7 @@ class SciVQA(Benchmark):
         return ItemScores(columns)
 
     def prepare(self, gold: Gold, context: GradingContext) -> None:
-        bertscore.embed_references((answer for item in gold.items for answer in item.answers), context)
-
-    def aggregate(self, sums: Mapping[str, Floats], count: Floats) -> dict[str, Floats]:
-        return {name: sums[name] / count for name in self.item_metrics}
+        bertscore.embed_gold(gold, context)
 
     def units(self, gold: Gold) -> Sequence[str]:
         """Questions about one figure are not independent."""
@@ -96,13 +98,13 @@ class SciVQA(Benchmark):
         return {**rouge.SETTINGS, **bertscore.SETTINGS}
 
     def view(self, fields: Mapping[str, Any]) -> ItemView:
-        paper, address = str(fields.get("paper_id") or ""), str(fields.get("pdf_url") or "")
+        paper = str(fields.get("paper_id") or "")
         return ItemView(
             question=str(fields.get("question") or ""),
             caption=str(fields.get("caption") or ""),
             options=_options(fields.get("answer_options")),
             credit=f"Paper {paper}" if paper else "",
-            credit_url=address if address.startswith(("https://", "http://")) else "",
+            credit_url=web_address(fields.get("pdf_url")),
         )
 
     def answer_input(self, fields: Mapping[str, Any]) -> AnswerInput:

@@ -1,18 +1,17 @@
 """Downloading a split from the Hugging Face hub."""
 
 import hashlib
-import io
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from scoring.benchmark import Benchmark, Progress, no_progress
 from scoring.datasets.hub_layout import data_files, image_files
 from scoring.datasets.image_paths import path_parts
 from scoring.errors import Problem, Refusal
+from scoring.hub_progress import reporting_bar
 
 _TIMEOUT_SECONDS = 20
 _PARALLEL_DOWNLOADS = 8
@@ -33,7 +32,7 @@ def fetch_split(
     progress: Progress = no_progress,
     with_images: bool = True,
 ) -> HubSplit:
-    """Download a split, or the data file that `split` names, with its images. Downloads are kept."""
+    """Download a split, or the data file that `split` names, with its images. Downloads are cached."""
     with _explained(dataset):
         repository = _Repository(dataset)
         data = data_files(repository.files, split, benchmark.name)
@@ -66,7 +65,7 @@ class _Repository:
             repo_type="dataset",
             revision=self._commit,
             local_dir=self._folder / subfolder,
-            tqdm_class=_reporting_bar(f"Downloading {file}", progress),
+            tqdm_class=reporting_bar(f"Downloading {file}", progress),
         )
         return Path(path)
 
@@ -81,26 +80,6 @@ class _Repository:
         finally:
             pool.shutdown(cancel_futures=True)
         return self._folder / subfolder
-
-
-def _reporting_bar(step: str, progress: Progress) -> Any:
-    """A progress bar class for the hub's library that draws nothing and reports bytes instead."""
-    from huggingface_hub.utils.tqdm import tqdm
-
-    class Bar(tqdm):
-        def __init__(self, **options: Any) -> None:
-            super().__init__(**options, file=io.StringIO())  # type: ignore[no-untyped-call]
-
-        def update(self, n: float = 1) -> None:
-            self.n += n
-            progress(step, int(self.n), int(self.total or 0))
-
-        def update_transfer(self, *args: Any, **options: Any) -> None:
-            """With these two methods, the library opens no second bar for network bytes."""
-
-        set_transfer_postfix_str = update_transfer
-
-    return Bar
 
 
 def _join(shards: Sequence[Path]) -> Path:
@@ -122,20 +101,17 @@ def _join(shards: Sequence[Path]) -> Path:
 def _explained(dataset: str) -> Iterator[None]:
     from huggingface_hub import errors
 
-    def refusal(what: str, fix: str) -> Refusal:
-        return Refusal(Problem(what, fix, dataset))
-
     try:
         yield
     except errors.GatedRepoError as error:
         fix = "Accept its terms on the hub, and set HF_TOKEN to a token of that account."
-        raise refusal("The data set is gated.", fix) from error
+        raise Refusal(Problem("The data set is gated.", fix, dataset)) from error
     except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
         fix = "Check the name, which is OWNER/DATASET. For a private one, set HF_TOKEN."
-        raise refusal("The hub has no such data set.", fix) from error
+        raise Refusal(Problem("The hub has no such data set.", fix, dataset)) from error
     except Refusal:
         raise
     except Exception as error:  # The library's HTTP clients and its Xet client share no base error.
         reason = str(error.__cause__ or error).strip().partition("\n")[0] or type(error).__name__
         fix = "Try again, or download the files elsewhere and give their paths."
-        raise refusal(f"Downloading from the hub failed ({reason}).", fix) from error
+        raise Refusal(Problem(f"Downloading from the hub failed ({reason}).", fix, dataset)) from error

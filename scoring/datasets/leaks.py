@@ -1,8 +1,10 @@
-"""Whether the order of rows, ids or image names gives the answers away."""
+"""Whether the order of rows, ids or image names reveals the answers."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 from textwrap import shorten
 
 from scoring.benchmark import Benchmark
@@ -57,15 +59,10 @@ def _order_cues(ranks: Sequence[int], units: Sequence[str]) -> Iterator[_Cue]:
 
 
 def _places_within(ranks: Sequence[int], units: Sequence[str]) -> list[int]:
-    members = defaultdict(set)
-    for rank, unit in zip(ranks, units, strict=True):
-        members[unit].add(rank)
-    places = {
-        (rank, unit): place
-        for unit, group in members.items()
-        for place, rank in enumerate(sorted(group), start=1)
-    }
-    return [places[key] for key in zip(ranks, units, strict=True)]
+    keys = list(zip(units, ranks, strict=True))
+    groups = groupby(sorted(set(keys)), itemgetter(0))
+    places = {key: place for _, group in groups for place, key in enumerate(group, start=1)}
+    return [places[key] for key in keys]
 
 
 def _image_cues(images: Sequence[Sequence[str]], units: Sequence[str]) -> Iterator[_Cue]:

@@ -45,7 +45,7 @@ def score_items(
 def as_columns(
     names: Sequence[str], pairs: Sequence[Pair], rows: Mapping[Pair, Sequence[float]]
 ) -> dict[str, Floats]:
-    """Spread the rows of distinct pairs over all pairs, as a `PairScorer` returns them."""
+    """From the scores of each distinct pair to a column for each name, as a `PairScorer` returns."""
     table = np.array([rows[pair] for pair in pairs], dtype=np.float64).reshape(len(pairs), len(names))
     return dict(zip(names, table.T, strict=True))
 

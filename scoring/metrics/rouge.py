@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
-from types import SimpleNamespace
 
 from rapidfuzz.distance import LCSseq
 
@@ -30,11 +29,10 @@ def rouge_scores(pairs: Sequence[Pair], context: GradingContext) -> dict[str, Fl
 
 def _tokenizer() -> Callable[[str], list[str]]:
     """rouge-score's tokenizer, stemming each word and splitting each text only once."""
-    from nltk.stem.porter import PorterStemmer  # type: ignore[import-untyped]
-    from rouge_score.tokenize import tokenize
+    from rouge_score.tokenizers import DefaultTokenizer
 
-    stemmer = SimpleNamespace(stem=cache(PorterStemmer().stem))
-    return cache(lambda text: tokenize(text, stemmer))
+    split, stem = DefaultTokenizer().tokenize, cache(DefaultTokenizer(use_stemmer=True).tokenize)
+    return cache(lambda text: [token for word in split(text) for token in stem(word)])
 
 
 def _score(prediction: list[str], reference: list[str]) -> tuple[float, ...]:

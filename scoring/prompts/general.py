@@ -67,7 +67,7 @@ class Prompter:
         return dict(self.benchmark.view(fields).options)
 
     def kinds(self, fields: Fields) -> list[Hashable]:
-        """The groups of like questions that an item belongs to, the narrowest first."""
+        """The groups of similar questions that an item belongs to, the narrowest first."""
         options = tuple(self.options(fields))
         return [options, bool(options)]
 

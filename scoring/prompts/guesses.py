@@ -9,7 +9,7 @@ from scoring.prompts.general import Prompter
 
 
 def draw_for(item: Item, seed: int) -> Random:
-    """An item's own source of chance, so that neither order nor a limit changes what it gets."""
+    """A random generator for one item, so that its draws do not depend on the other items."""
     return Random(f"{seed}:{item.id}")
 
 
@@ -23,7 +23,7 @@ def random_guesses(prompter: Prompter, items: Sequence[Item], seed: int) -> dict
 
 
 def most_frequent_guesses(prompter: Prompter, items: Sequence[Item], gold: Sequence[Item]) -> dict[str, str]:
-    """The commonest answer to like questions in `gold`. Of equals, the first in alphabetical order."""
+    """The commonest answer to similar questions in `gold`. Of equals, the first in alphabetical order."""
     counts: dict[Hashable, Counter[str]] = defaultdict(Counter)
     for known in gold:
         if answer := prompter.gold_reply(known):

@@ -5,13 +5,11 @@ from collections.abc import Hashable
 from functools import cached_property
 from random import Random
 
+from scoring.benchmarks.scivqa import SciVQA
 from scoring.data import Item
 from scoring.prompts.general import Fields, Prompt, Prompter
 from scoring.prompts.replies import chosen_options, stated_answer
 from scoring.prompts.scivqa_examples import UNANSWERABLE, ExamplePool, Traits
-
-#: The gold of every unanswerable question.
-NO_ANSWER = "It is not possible to answer this question based only on the provided data."
 
 _ROLE = (
     "You are a scientist who is expert at reading the figures of research papers. "
@@ -21,7 +19,7 @@ _LETTERS = "Reply with the letter of the right option. If several are right, lis
 _YES_OR_NO = "Reply Yes or No, or True or False where the question asks for that."
 _BRIEF = "Reply with the value or phrase alone, written as in the figure, and with numbers in digits."
 _OPEN = f"{_BRIEF} To a yes-or-no question, reply Yes or No."
-_WAY_OUT = f"If the figure and caption do not hold the answer, reply exactly: {NO_ANSWER}"
+_IF_UNANSWERABLE = f"If the figure and caption do not hold the answer, reply exactly: {SciVQA.unanswerable}"
 _VISUAL = "The question refers to how things look in the figure: their colour, shape, size or position."
 _GIVES_UP = re.compile(
     r"\b(?:(?:not |im)possible to|unable to|can(?:not|'t)(?: be)?) (?:answer|determine)|^unanswerable", re.I
@@ -52,7 +50,7 @@ class SciVQAPrompter(Prompter):
         else:
             form = _OPEN
         if not words:
-            return f"{form} {_WAY_OUT}"
+            return f"{form} {_IF_UNANSWERABLE}"
         return f"{_VISUAL} {form}" if "visual" in words else form
 
     def shape(self, reply: str, fields: Fields) -> str:
@@ -62,7 +60,7 @@ class SciVQAPrompter(Prompter):
         if letters := sorted(answer) if are_run_together else chosen_options(answer, options):
             return ",".join(letters)
         if _GIVES_UP.search(answer):
-            return NO_ANSWER
+            return SciVQA.unanswerable
         verdict = _VERDICT.match(answer)
         return verdict[1].capitalize() if verdict else answer
 
@@ -85,6 +83,6 @@ class SciVQAPrompter(Prompter):
 
 
 def _stated_type(fields: Fields) -> str:
-    """To call a question unanswerable is to answer it."""
+    """The question type, unless it is `unanswerable`, which would reveal the answer."""
     question_type = Traits.of(fields).question_type
     return "" if question_type == UNANSWERABLE else question_type

@@ -46,7 +46,7 @@ class ExamplePool:
             return traits.question_type == asked.question_type
 
         if asked.question_type == UNANSWERABLE:
-            # Five unanswerable examples would give the answer away, and so would a fixed order.
+            # Five unanswerable examples would reveal the answer, and so would a fixed order.
             chosen = self._same_figure_first(asked, same_type, _UNANSWERABLE_EXAMPLES, draw)
             chosen += self._sample(lambda one: not same_type(one), _EXAMPLES - _UNANSWERABLE_EXAMPLES, draw)
             return draw.sample(chosen, len(chosen))

@@ -1,5 +1,5 @@
 """The one reader of gold and prediction files.
 
-A file is unpacked (`archives`), turned into rows by the module for its format (`files` picks it), and
-the rows become `gold` or `predictions`.
+A file is unpacked (`archives`) and turned into rows by the module for its format, which `files` picks.
+The rows become `gold` or `predictions`.
 """

@@ -13,7 +13,8 @@ from typing import IO, cast
 from scoring.errors import Problem, Refusal
 from scoring.limits import MB
 from scoring.reading.findings import first_few, past_limit, quote, refusing_damage
-from scoring.reading.rows import Search, chunks, peek
+from scoring.reading.row_search import Search
+from scoring.reading.streams import chunks, peek
 
 ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
 _GZIP_MAGIC = b"\x1f\x8b"

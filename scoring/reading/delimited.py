@@ -9,10 +9,10 @@ import numpy as np
 
 from scoring.errors import Problem, Refusal
 from scoring.limits import MB, Limits
-from scoring.reading.encodings import utf8_chunks
 from scoring.reading.findings import past_limit
-from scoring.reading.rows import Row, Search
-from scoring.reading.tables import BLANK_ALLOWANCE, HEADER_DEPTH, header_likeness, no_header, table_rows
+from scoring.reading.row_search import Row, Search
+from scoring.reading.streams import utf8_chunks
+from scoring.reading.tables import BLANK_FACTOR, HEADER_DEPTH, header_likeness, no_header, table_rows
 
 _SEPARATORS = ",\t;"
 _NEWLINE, _QUOTE = b'\n"'
@@ -80,55 +80,42 @@ def check_row_count(chunks: Iterable[bytes], header_line: int, limits: Limits) -
         filled += int(np.count_nonzero(data[ends] != _NEWLINE))
         previous = chunk[-1:]
         rows = filled + (previous != b"\n") - header_line
-        if rows > limits.rows or lines > BLANK_ALLOWANCE * limits.rows + HEADER_DEPTH:
+        if rows > limits.rows or lines > BLANK_FACTOR * limits.rows + HEADER_DEPTH:
             raise past_limit(limits, "rows")
         # A character takes up to four bytes, and the limit is applied exactly when the row is parsed.
         if since_line_end > 4 * limits.row_bytes:
             raise past_limit(limits, "row_bytes")
 
 
-class _Lines:
-    """Feeds the CSV parser, and knows the lines of the record that it is at."""
-
-    def __init__(self, text: TextIO, header: _Header, limits: Limits) -> None:
-        self._text = text
-        self._separator = header.separator
-        self._limits = limits
-        self._size = 0
-        self.first = header.line
-        self.taken: list[str] = []
-        self.ended = False
-
-    def __iter__(self) -> Iterator[str]:
-        while line := self._text.readline(self._limits.row_bytes + 1):
-            self.taken.append(line)
-            self._size += len(line) + _BYTES_PER_PIECE * (line.count(self._separator) + 1)
-            if self._size > self._limits.row_bytes:
-                raise past_limit(self._limits, "row_bytes", where=f"line {self.first}")
-            yield line
-        self.ended = True
-
-    def start_record(self) -> None:
-        self.first += len(self.taken)
-        self.taken.clear()
-        self._size = 0
-
-
 def _records(text: TextIO, header: _Header, search: Search) -> Iterator[tuple[str, list[str]]]:
-    lines = _Lines(text, header, search.limits)
-    reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=header.is_spaced, strict=True)
+    number, size, taken = header.line, 0, list[str]()
+
+    def lines() -> Iterator[str]:
+        """Feeds the CSV parser, and notes the lines of the record that it is at."""
+        nonlocal size
+        while line := text.readline(search.limits.row_bytes + 1):
+            taken.append(line)
+            size += len(line) + _BYTES_PER_PIECE * (line.count(header.separator) + 1)
+            if size > search.limits.row_bytes:
+                raise past_limit(search.limits, "row_bytes", where=f"line {number}")
+            yield line
+        taken.append("")
+
+    reader = csv.reader(lines(), delimiter=header.separator, skipinitialspace=header.is_spaced, strict=True)
     while True:
-        lines.start_record()
-        place = f"line {lines.first}"
+        place = f"line {number}"
         try:
             cells = next(reader)
         except StopIteration:
             return
         except csv.Error:
-            if lines.ended or len(lines.taken) > 1:
+            # The parser ran on into the next line, or to the end of the file.
+            if len(taken) > 1:
                 fix = 'Close it, and write a quote within a quoted value twice ("").'
                 raise Refusal(Problem("A double quote opens here and is not closed.", fix, place)) from None
             # As in `7,"Yes" is right`, from a program that joins values without quoting them.
-            cells = lines.taken[0].removesuffix("\n").split(header.separator)
+            cells = taken[0].removesuffix("\n").split(header.separator)
             search.findings.count("Rows with stray double quotes, kept as text", place)
         yield place, cells
+        number, size = number + len(taken), 0
+        taken.clear()

@@ -2,26 +2,30 @@
 
 import os
 import re
-from collections.abc import Generator, Iterator
-from contextlib import ExitStack, closing, contextmanager
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING, TypeAlias, cast
 
 from scoring.errors import Problem, Refusal
 from scoring.limits import KB, MB, Limits
 from scoring.reading.archives import ZIP_MAGIC, unpack
 from scoring.reading.delimited import check_row_count, delimited_rows
-from scoring.reading.encodings import decoded
 from scoring.reading.findings import past_limit
 from scoring.reading.json_outline import count_documents
 from scoring.reading.json_rows import json_rows
-from scoring.reading.rows import Row, Search, chunks, peek
+from scoring.reading.row_search import Row, Search
+from scoring.reading.streams import chunks, decoded, peek
 from scoring.reading.tables import HEADER_DEPTH
 
-#: A path, or a seekable binary file, which is read from its start and left open.
-Source = str | os.PathLike[str] | IO[bytes]
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+#: A path, a seekable binary file (read from its start and left open), or a DataFrame.
+Source: TypeAlias = "str | os.PathLike[str] | IO[bytes] | DataFrame"
 
 # Comments may come first. A title above a table's header may open with a bracket too: "[draft]".
 _JSON_START = re.compile(r"[\s\ufeff]*+((#|//|```).*+\s*+)*+(\{(?! *+\w[\w ]*+\})|\[(?! *+(?!null)\w))")
@@ -42,26 +46,20 @@ _OTHER_FORMATS = {
 @contextmanager
 def open_rows(source: Source, search: Search) -> Iterator[Iterator[Row]]:
     """The rows of a file. On leaving, any problems noted in `search.findings` are raised as one refusal."""
-    with search.findings.refusing(), closing(_limited_rows(source, search)) as rows:
+    with search.findings.refusing(), ExitStack() as stack:
         try:
-            yield rows
+            yield _within_limit(_rows(source, search, stack), search)
         except RecursionError:
             # An unclosed quote can hide nesting from the check that comes before parsing.
             raise past_limit(search.limits, "nesting") from None
 
 
-def _limited_rows(source: Source, search: Search) -> Generator[Row]:
+def _within_limit(rows: Iterator[Row], search: Search) -> Iterator[Row]:
     count = 0
-    with ExitStack() as stack:
-        stream = stack.enter_context(_open(source)) if isinstance(source, str | os.PathLike) else source
-        stream.seek(0, os.SEEK_END)
-        if stream.tell() > search.limits.upload_bytes:
-            raise past_limit(search.limits, "upload_bytes")
-        stream = unpack(stream, search, stack, partial(_preview, limits=search.limits))
-        for count, row in enumerate(_rows(stream, search, stack), 1):
-            if count > search.limits.rows:
-                raise past_limit(search.limits, "rows")
-            yield row
+    for count, row in enumerate(rows, 1):
+        if count > search.limits.rows:
+            raise past_limit(search.limits, "rows")
+        yield row
     if not count:
         raise Refusal(Problem("The file has no rows.", search.advice))
 
@@ -89,7 +87,19 @@ def _open(path: str | os.PathLike[str]) -> IO[bytes]:
     return stream
 
 
-def _rows(stream: IO[bytes], search: Search, stack: ExitStack) -> Iterator[Row]:
+def _rows(source: Source, search: Search, stack: ExitStack) -> Iterator[Row]:
+    # Whoever has a DataFrame has imported pandas, and nobody else should have to.
+    if "pandas" in sys.modules and isinstance(source, sys.modules["pandas"].DataFrame):
+        from scoring.reading.frames import frame_rows
+
+        return frame_rows(source, search)
+    if isinstance(source, str | os.PathLike):
+        source = stack.enter_context(_open(source))
+    stream = cast("IO[bytes]", source)
+    stream.seek(0, os.SEEK_END)
+    if stream.tell() > search.limits.upload_bytes:
+        raise past_limit(search.limits, "upload_bytes")
+    stream = unpack(stream, search, stack, partial(_preview, limits=search.limits))
     head = peek(stream, KB)
     if not head:
         raise Refusal(Problem("The file is empty.", search.advice))

@@ -1,9 +1,9 @@
 """Problems and warnings, gathered while a file is read, and bounded in number and length."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 
 from scoring.errors import FileTooLarge, Problem, Refusal
 from scoring.limits import KB, MB, Limits
@@ -66,20 +66,12 @@ def _position(problem: Problem) -> list[int]:
     return [int(number) for number in re.findall(r"\d{1,18}", problem.where)]
 
 
-@dataclass
-class _Tally:
-    count: int = 0
-    examples: list[str] = field(default_factory=list)
-
-    def __str__(self) -> str:
-        return f"{self.count:,} ({', '.join(self.examples)}{', …' * (self.count > len(self.examples))})"
-
-
 class Findings:
     def __init__(self) -> None:
         self._problems: list[Problem] = []
         self._remarks: list[str] = []
-        self._tallies: dict[str, _Tally] = {}
+        self._counts: Counter[str] = Counter()
+        self._examples: dict[str, list[str]] = defaultdict(list)
 
     def problem(self, problem: Problem) -> None:
         """Note a reason to refuse the file, and read on to find the others."""
@@ -92,14 +84,14 @@ class Findings:
 
     def count(self, subject: str, example: str) -> None:
         """Add one case to the single warning about this subject."""
-        tally = self._tallies.get(subject) or self._tallies.setdefault(subject, _Tally())
-        tally.count += 1
-        if len(tally.examples) < _EXAMPLES:
-            tally.examples.append(example)
+        self._counts[subject] += 1
+        if self._counts[subject] <= _EXAMPLES + 1:
+            self._examples[subject].append(example if self._counts[subject] <= _EXAMPLES else "…")
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return (*self._remarks, *(f"{subject}: {tally}." for subject, tally in self._tallies.items()))
+        counted = (f"{one}: {self._counts[one]:,} ({', '.join(few)})." for one, few in self._examples.items())
+        return (*self._remarks, *counted)
 
     @contextmanager
     def refusing(self) -> Iterator[None]:

@@ -12,7 +12,7 @@ from scoring.limits import Limits
 from scoring.literals import parse_literal
 from scoring.reading.files import Source, open_rows
 from scoring.reading.findings import Findings, first_few, quote
-from scoring.reading.rows import BARE, Row, Search, fold
+from scoring.reading.row_search import BARE, Row, Search, fold
 from scoring.reading.values import as_plain, as_text
 
 _UNNAMED_COLUMN = re.compile(r"|unnamed:_\d+|__index_level_\d+__")
@@ -119,7 +119,7 @@ class _GoldReader:
             return Item(identifier, (), as_plain(fields))
         if self.benchmark.takes_list(fields):
             answer = f"[{', '.join(map(as_text, answer))}]" if isinstance(answer, list) else answer
-        elif flat and isinstance(_from_cell(answer), list):
+        elif flat and isinstance(answer, str) and isinstance(_from_cell(answer), list):
             # SciVQA's validation gold has answers such as ['A', 'B', 'C'].
             self.findings.count(
                 "Answers like a list, read as one text (JSON can hold several)", quote(identifier)

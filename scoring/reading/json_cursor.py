@@ -44,17 +44,13 @@ class Cursor:
 
     def peek(self) -> str:
         """Move to the next character that is not a space or a comment, and return it, or "" at the end."""
-        while (mark := self._skip_spaces()) in _COMMENT_STARTS:
-            self.skip_line()
-        return mark
-
-    def _skip_spaces(self) -> str:
-        while not (found := _NOT_SPACE.search(self._buffer, self._at)):
-            self._at = len(self._buffer)
-            if not self._read_more():
-                return ""
-        self._at = found.start()
-        return found.group()
+        while True:
+            found = _NOT_SPACE.search(self._buffer, self._at)
+            self._at = found.start() if found else len(self._buffer)
+            if found and found[0] in _COMMENT_STARTS:
+                self.skip_line()
+            elif found or not self._read_more():
+                return found[0] if found else ""
 
     def value(self) -> Any:
         self.peek()
@@ -106,7 +102,7 @@ class Cursor:
         line = self.line + self._buffer.count("\n", self._at, at)
         if at >= len(self._buffer):
             reason = "The file ends too early"
-        fix = "Mend it there, or write the file with a JSON library."
+        fix = "Fix it there, or write the file with a JSON library."
         return InvalidJson(Problem(f"This is not valid JSON. {reason}.", fix, f"line {line}"))
 
     def _expect(self, mark: str) -> None:

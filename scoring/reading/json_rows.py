@@ -5,11 +5,11 @@ from itertools import islice
 from typing import Any, TextIO
 
 from scoring.errors import Problem, Refusal
-from scoring.reading.encodings import utf8_chunks
 from scoring.reading.findings import first_few
 from scoring.reading.json_cursor import Cursor, InvalidJson
 from scoring.reading.json_outline import count_documents
-from scoring.reading.rows import BARE, Row, Search, fold
+from scoring.reading.row_search import BARE, Row, Search, fold
+from scoring.reading.streams import utf8_chunks
 
 _USUAL_WRAPPERS = {"annotations", "answers", "data", "items", "outputs", "predictions", "results", "rows"}
 #: How many members of an object are looked at to tell what it is.
@@ -97,7 +97,7 @@ def _has_id_column(cursor: Cursor, search: Search) -> bool:
 
 
 def _lone_object(cursor: Cursor, search: Search) -> str | None:
-    """The only key, if it holds no record. A few gold answers have no known ids by which to be told."""
+    """The only key, if it holds no record. With gold, no ids are known to recognise rows by."""
     if cursor.peek() != "{":
         return None
     wrapper = None

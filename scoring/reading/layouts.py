@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from scoring.benchmark import Benchmark
 from scoring.errors import Problem, Refusal
 from scoring.reading.findings import first_few, quote
-from scoring.reading.rows import BARE, KEY, Row, Search, fold
+from scoring.reading.row_search import BARE, KEY, Row, Search, fold
 from scoring.reading.values import as_text
 
 _EVALSCOPE_OUTPUT = "model_output.choices.0.message.content"
@@ -46,7 +46,7 @@ _ECHO_SHARE = 0.1
 _WORDS_IN_A_RESPONSE = 4
 
 
-class Entry(NamedTuple):
+class PredictionRow(NamedTuple):
     """A row, cut down to the fields that may be its id or its answer."""
 
     place: str
@@ -91,9 +91,9 @@ class FieldChooser:
     def __init__(self, benchmark: Benchmark, search: Search) -> None:
         self._benchmark = benchmark
         self._search = search
-        self._kept: set[str] = {KEY}
+        self._candidates: set[str] = {KEY}
         self._gold_names = tuple(dict.fromkeys((fold(benchmark.answer_field), *_OFTEN_GOLD)))
-        #: Its keys are those of all entries so far.
+        #: Its keys are those of all rows so far.
         self._present: dict[str, Any] = {}
         self._echoes: Counter[str] = Counter()
         #: The values of fields like `model`. One that never changes is a name, and no answer.
@@ -102,7 +102,7 @@ class FieldChooser:
         #: The file's own spelling of each folded name.
         self.spelling: dict[str, str] = {}
 
-    def entry(self, row: Row) -> Entry:
+    def trim(self, row: Row) -> PredictionRow:
         values: dict[str, Any] = {} if row.key is None else {KEY: row.key}
         for name, value in row.fields.items():
             folded = fold(name)
@@ -111,12 +111,9 @@ class FieldChooser:
             if folded in _PATHS and isinstance(value, dict):
                 values[folded] = None
                 values.update(_nested_values(folded, value))
-            elif folded in self._kept:
-                if (
-                    values.setdefault(folded, value) is not value
-                    and values[folded] != value
-                    and self._search.knows(name)
-                ):
+            elif folded in self._candidates:
+                earlier = values.setdefault(folded, value)
+                if earlier is not value and earlier != value and self._search.knows(name):
                     what = f"Two fields are named {quote(name)}, and they differ."
                     raise Refusal(Problem(what, "Rename or remove one.", row.place))
             elif not self._has_chosen and folded.endswith("model"):
@@ -124,7 +121,7 @@ class FieldChooser:
         self._present.update(values)
         if not self._has_chosen:
             self._count_echoes(row, values)
-        return Entry(row.place, values, "model_output" in values or "sample_score" in values)
+        return PredictionRow(row.place, values, "model_output" in values or "sample_score" in values)
 
     def _count_echoes(self, row: Row, values: Mapping[str, Any]) -> None:
         if answer := next((values[name] for name in self._gold_names if name in values), None):
@@ -132,23 +129,23 @@ class FieldChooser:
 
     def _meet(self, name: str, folded: str) -> None:
         if self._search.knows(name) or _LIKE_A_PREDICTION.search(folded):
-            self._kept.add(folded)
+            self._candidates.add(folded)
         if len(self.spelling) < 1000:
             self.spelling[folded] = name
 
-    def choose(self, entries: list[Entry]) -> Layout:
+    def choose(self, rows: list[PredictionRow]) -> Layout:
         self._has_chosen = True
         present = self._present
         id_field = next((name for name in self._search.id_fields if name in present), None)
-        if "index" in present and id_field != self._search.id_fields[0] and entries[0].from_evalscope:
+        if "index" in present and id_field != self._search.id_fields[0] and rows[0].from_evalscope:
             id_field = "index"
         problems = [] if id_field else [self._lacks("the id", self._benchmark.id_field)]
-        answer_field = self._answer_field(len(entries))
+        answer_field = self._answer_field(len(rows))
         if isinstance(answer_field, Problem):
             raise Refusal(*problems, answer_field)
         if id_field is None:
             raise Refusal(*problems)
-        return Layout(id_field, answer_field, self._are_responses(answer_field, entries))
+        return Layout(id_field, answer_field, self._are_responses(answer_field, rows))
 
     def confirm(self, layout: Layout) -> None:
         """After the last row: a better field must not have turned up since the choice."""
@@ -193,7 +190,7 @@ class FieldChooser:
             or not (_BOOKKEEPING.search(name) or len(self._models.get(name, ())) == 1)
         ]
 
-    def _are_responses(self, field: str, entries: list[Entry]) -> bool:
+    def _are_responses(self, field: str, rows: list[PredictionRow]) -> bool:
         if self._benchmark.reads != "either":
             return self._benchmark.reads == "responses"
         if field in (*_TOOL_RESPONSES, *_USUAL_RESPONSES):
@@ -202,8 +199,8 @@ class FieldChooser:
             return False
         if field != BARE and not re.search("answer|label", field):
             return True
-        words = (as_text(entry.values.get(field)).split(maxsplit=_WORDS_IN_A_RESPONSE) for entry in entries)
-        return 2 * sum(len(text) >= _WORDS_IN_A_RESPONSE for text in words) > len(entries)
+        words = (as_text(row.values.get(field)).split(maxsplit=_WORDS_IN_A_RESPONSE) for row in rows)
+        return 2 * sum(len(text) >= _WORDS_IN_A_RESPONSE for text in words) > len(rows)
 
     def _lacks(self, role: str, name: str) -> Problem:
         found = first_few([name for name in self.spelling.values() if name != BARE], 20) or "no fields"
@@ -229,13 +226,13 @@ def _joined_parts(content: Any) -> Any:
     return "\n".join(as_text(part.get("text")) for part in parts if part.get("type", "text") == "text")
 
 
-def identify(entry: Entry, layout: Layout, benchmark: Benchmark) -> tuple[str, str]:
-    """The id of an entry's item, and the name of the repeat where EvalScope ran the item several times."""
-    stated = as_text(entry.values.get(layout.id_field, entry.values.get(KEY))).strip()
-    if not entry.from_evalscope:
+def identify(row: PredictionRow, layout: Layout, benchmark: Benchmark) -> tuple[str, str]:
+    """The id of a row's item, and the name of the repeat where EvalScope ran the item several times."""
+    stated = as_text(row.values.get(layout.id_field, row.values.get(KEY))).strip()
+    if not row.from_evalscope:
         return stated, ""
-    group = as_text(entry.values.get(_EVALSCOPE_GROUP))
-    repeat = as_text(entry.values.get("index")) if group else ""
+    group = as_text(row.values.get(_EVALSCOPE_GROUP))
+    repeat = as_text(row.values.get("index")) if group else ""
     position = group or stated
     if layout.id_field != "index" or not re.fullmatch(r"[0-9]{1,18}", position):
         return stated, repeat

@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 
 from scoring.limits import MB, Limits
 from scoring.reading.findings import past_limit, refusing_damage
-from scoring.reading.rows import Row, Search
+from scoring.reading.row_search import Row, Search
 
 _BYTES_PER_VALUE = 8
 _BATCH_BYTES = 16 * MB

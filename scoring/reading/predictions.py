@@ -10,8 +10,8 @@ from scoring.errors import Problem, Refusal
 from scoring.limits import MB, Limits
 from scoring.reading.files import Source, open_rows
 from scoring.reading.findings import first_few, past_limit, quote
-from scoring.reading.layouts import Entry, FieldChooser, Layout, answer_fields, id_fields, identify
-from scoring.reading.rows import Search
+from scoring.reading.layouts import FieldChooser, Layout, PredictionRow, answer_fields, id_fields, identify
+from scoring.reading.row_search import Search
 from scoring.reading.values import as_answer, as_text
 
 OtherSplits = Callable[[], Mapping[str, Collection[str]]]
@@ -46,12 +46,12 @@ def read_predictions(
     )
     chooser = FieldChooser(benchmark, search)
     with open_rows(source, search) as rows:
-        entries = map(chooser.entry, rows)
-        sample = _sample(entries)
+        trimmed = map(chooser.trim, rows)
+        sample = _sample(trimmed)
         layout = chooser.choose(sample)
         sheet = _AnswerSheet(benchmark, layout, search)
-        for entry in chain(sample, entries):
-            sheet.add(entry)
+        for row in chain(sample, trimmed):
+            sheet.add(row)
         chooser.confirm(layout)
         answers = sheet.answers(ids)
         if missing := [one for one in ids if one not in answers]:
@@ -67,11 +67,11 @@ def read_predictions(
     )
 
 
-def _sample(entries: Iterator[Entry]) -> list[Entry]:
+def _sample(rows: Iterator[PredictionRow]) -> list[PredictionRow]:
     sample, characters = [], 0
-    for entry in entries:
-        sample.append(entry)
-        characters += sum(len(as_answer(value)) for value in entry.values.values())
+    for row in rows:
+        sample.append(row)
+        characters += sum(len(as_answer(value)) for value in row.values.values())
         if len(sample) == _SAMPLE_ROWS or characters > _SAMPLE_CHARACTERS:
             break
     return sample
@@ -90,19 +90,19 @@ class _AnswerSheet:
         self._may_hide_repeats = False
         self.unknown: dict[str, None] = {}
 
-    def add(self, entry: Entry) -> None:
-        stated, repeat = identify(entry, self._layout, self._benchmark)
+    def add(self, row: PredictionRow) -> None:
+        stated, repeat = identify(row, self._layout, self._benchmark)
         item = stated if stated in self._search.ids else _ZERO_DECIMALS.sub("", stated)
         if not item:
-            self._findings.count("Rows without an id, ignored", entry.place)
+            self._findings.count("Rows without an id, ignored", row.place)
         elif item not in self._search.ids:
             self._findings.count("Rows with unknown ids, ignored", quote(stated))
             self.unknown[item[:_LONGEST_UNKNOWN_ID]] = None
-            self._may_hide_repeats |= entry.from_evalscope and not repeat
+            self._may_hide_repeats |= row.from_evalscope and not repeat
         else:
-            self._record((item, repeat), as_answer(entry.values.get(self._layout.answer_field)), entry)
+            self._record((item, repeat), as_answer(row.values.get(self._layout.answer_field)), row)
 
-    def _record(self, key: tuple[str, str], answer: str, entry: Entry) -> None:
+    def _record(self, key: tuple[str, str], answer: str, row: PredictionRow) -> None:
         if earlier := self._given.get(key):
             item = quote(key[0])
             if earlier[0] == answer:
@@ -110,11 +110,11 @@ class _AnswerSheet:
                 return
             if not self._layout.is_evalscope:
                 what = f"The id {item} is repeated from {earlier[1]}, with a different answer."
-                self._findings.problem(Problem(what, "Keep one of the two.", entry.place))
+                self._findings.problem(Problem(what, "Keep one of the two.", row.place))
                 return
             self._findings.count("Repeated ids of a resumed run, whose last row counts", item)
-        self._given[key] = (answer, entry.place)
-        if self._benchmark.uses_model and answer not in self._texts:
+        self._given[key] = (answer, row.place)
+        if self._benchmark.limits_answer_text and answer not in self._texts:
             self._texts.add(answer)
             self._text_bytes += len(answer.encode())
             if self._text_bytes > self._search.limits.answer_text_bytes:

@@ -5,13 +5,13 @@ from typing import Any
 
 from scoring.errors import Problem, Refusal
 from scoring.reading.findings import past_limit, quote
-from scoring.reading.rows import Row, Search, fold
+from scoring.reading.row_search import Row, Search, fold
 from scoring.reading.values import as_text
 
 #: How far down the header is looked for.
 HEADER_DEPTH = 50
 #: Blank rows are skipped, but take time: this many times the limit on rows may be there in all.
-BLANK_ALLOWANCE = 3
+BLANK_FACTOR = 3
 
 _MARKDOWN_FENCE = ["```"]
 
@@ -33,11 +33,11 @@ def no_header(search: Search) -> Refusal:
 def table_rows(header: Cells, body: Iterable[tuple[str, Cells]], search: Search) -> Iterator[Row]:
     """`body` gives the place and the cells of each row below the header. An empty cell is ""."""
     names = [as_text(cell).strip() for cell in header]
-    while not names[-1]:
+    while names and not names[-1]:
         names.pop()
     twins = _twin_columns(names, search)
     for number, (place, cells) in enumerate(body):
-        if number > BLANK_ALLOWANCE * search.limits.rows + HEADER_DEPTH:
+        if number > BLANK_FACTOR * search.limits.rows + HEADER_DEPTH:
             raise past_limit(search.limits, "rows")
         if _is_blank(cells) or cells in (header, _MARKDOWN_FENCE):
             continue

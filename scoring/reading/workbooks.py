@@ -13,7 +13,8 @@ import openpyxl
 
 from scoring.limits import KB, Limits
 from scoring.reading.findings import Findings, past_limit, quote, refusing_damage
-from scoring.reading.rows import Row, Search, chunks, fold
+from scoring.reading.row_search import Row, Search, fold
+from scoring.reading.streams import chunks
 from scoring.reading.tables import HEADER_DEPTH, Cells, header_likeness, no_header, table_rows
 
 _LONGEST_CELL = 32_767

@@ -1,4 +1,4 @@
-"""How sure a score is, and which scores really differ."""
+"""How sure a score is, and which scores differ significantly."""
 
 from scoring.statistics.bootstrap import Estimate, Replicates, resample
 from scoring.statistics.comparison import Difference, Ordering, difference, order

@@ -3,20 +3,25 @@
 Every run on the same items gets the same resamples, so comparing two runs is a subtraction.
 """
 
+import hashlib
 import io
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scoring.benchmark import Benchmark, Progress, no_progress
 from scoring.data import Gold
-from scoring.item_scores import Floats, ItemScores
+from scoring.item_scores import Floats, ItemScores, Weights
+from scoring.summary import metric_values
 
-# Stored replicates are paired with later ones, so neither of these may change.
+# Stored replicates are paired with later ones, so neither these nor `_seed_of` may change.
 RESAMPLES = 2000
-_SEED = 20250731
+#: Release 0.1.0 drew every split with it.
+LEGACY_SEED = 20250731
 
 _DRAWS_AT_A_TIME = 1 << 17
 _PERCENTILES = (2.5, 97.5)
@@ -30,7 +35,9 @@ class Estimate:
 
     value: float
     replicates: Floats
+    #: These two decide the draws. Only estimates that agree in both can be paired.
     units: int
+    seed: int
 
     @property
     def interval(self) -> Interval | None:
@@ -39,7 +46,7 @@ class Estimate:
         if not len(defined):
             return None
         low, high = np.percentile(defined, _PERCENTILES)
-        # Rounded to the precision in which replicates are kept.
+        # Rounded to the precision in which replicates are stored.
         return round(float(low), 7), round(float(high), 7)
 
 
@@ -47,21 +54,22 @@ class Estimate:
 class Replicates:
     by_metric: Mapping[str, NDArray[np.float32]]
     units: int
+    seed: int
 
     def estimate(self, metric: str, value: float) -> Estimate:
-        return Estimate(value, self.by_metric[metric].astype(np.float64), self.units)
+        return Estimate(value, self.by_metric[metric].astype(np.float64), self.units, self.seed)
 
     def to_bytes(self) -> bytes:
         buffer = io.BytesIO()
-        np.savez(buffer, metrics=list(self.by_metric), values=list(self.by_metric.values()), units=self.units)
+        metrics, values = list(self.by_metric), list(self.by_metric.values())
+        np.savez(buffer, metrics=metrics, values=values, units=self.units, seed=self.seed)
         return buffer.getvalue()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Replicates":
         with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
-            return cls(
-                dict(zip(arrays["metrics"].tolist(), arrays["values"], strict=True)), int(arrays["units"])
-            )
+            by_metric = dict(zip(arrays["metrics"].tolist(), arrays["values"], strict=True))
+            return cls(by_metric, int(arrays["units"]), int(arrays.get("seed", LEGACY_SEED)))
 
 
 def resample(
@@ -70,34 +78,40 @@ def resample(
     scores: ItemScores,
     positions: Sequence[int] | None = None,
     progress: Progress = no_progress,
+    *,
+    seed: int | None = None,
 ) -> Replicates:
-    """Resample the units of the items at `positions`, or of all items."""
+    """Resample the units of the items at `positions`, or of all items. Their names give the default seed."""
     chosen = np.arange(len(gold.items)) if positions is None else np.asarray(positions, dtype=np.intp)
     all_units = benchmark.units(gold)
     # Numbered in sorted order, so that the order of the gold file changes nothing.
     numbers = {unit: number for number, unit in enumerate(sorted({all_units[at] for at in chosen}))}
     unit_of_item = np.array([numbers[all_units[at]] for at in chosen], dtype=np.intp)
+    seed = _seed_of(list(numbers)) if seed is None else seed
     tallies = benchmark.tallies(scores)
-    columns = [*(column[chosen] for column in tallies.values()), np.ones(len(chosen))]
-    unit_sums = np.stack([np.bincount(unit_of_item, column, len(numbers)) for column in columns], axis=1)
+    summed = [*(column[chosen] for column in tallies.values()), np.ones(len(chosen))]
+    unit_sums = np.stack([np.bincount(unit_of_item, column, len(numbers)) for column in summed], axis=1)
+    draws = partial(_times_drawn, len(numbers), seed, progress)
+    *sums, count = np.concatenate([block.astype(np.float64) @ unit_sums for block in draws()]).T
 
-    blocks: list[Floats] = []
-    for weights in _times_drawn(len(numbers)):
-        blocks.append(weights @ unit_sums)
-        progress("Resampling", len(blocks) * len(weights), RESAMPLES)
-    *sums, count = np.concatenate(blocks).T
-    with np.errstate(divide="ignore", invalid="ignore"):
-        metrics = benchmark.aggregate(dict(zip(tallies, sums, strict=True)), count)
-    return Replicates({name: values.astype(np.float32) for name, values in metrics.items()}, len(numbers))
+    columns = {name: column[chosen] for name, column in scores.columns.items()}
+    weightings = (row[unit_of_item] for block in draws() for row in block)
+    metrics = metric_values(benchmark, columns, dict(zip(tallies, sums, strict=True)), count, weightings)
+    return Replicates({name: one.astype(np.float32) for name, one in metrics.items()}, len(numbers), seed)
 
 
-def _times_drawn(units: int) -> Iterator[Floats]:
+def _seed_of(sorted_units: list[str]) -> int:
+    return int.from_bytes(hashlib.sha256(json.dumps(sorted_units).encode()).digest()[:6])
+
+
+def _times_drawn(units: int, seed: int, progress: Progress) -> Iterator[Weights]:
     """Blocks of rows, one row for each resample, that say how often it drew each unit."""
     # NumPy promises the same bits in every version for a bit generator, but not for `Generator.integers`.
-    bits = np.random.PCG64(_SEED)
+    bits = np.random.PCG64(seed)
     rows_in_a_block = max(1, _DRAWS_AT_A_TIME // max(1, units))
     for start in range(0, RESAMPLES, rows_in_a_block):
         rows = min(rows_in_a_block, RESAMPLES - start)
         drawn = (((bits.random_raw((rows, units)) >> 32) * units) >> 32).view(np.int64)
         drawn += np.arange(rows)[:, None] * units
-        yield np.bincount(drawn.ravel(), minlength=rows * units).reshape(rows, units).astype(np.float64)
+        yield np.bincount(drawn.ravel(), minlength=rows * units).reshape(rows, units)
+        progress("Resampling", start + rows, RESAMPLES)

@@ -1,12 +1,12 @@
 """Paired tests between runs on the same items.
 
-Each pair's difference is divided by its bootstrap standard error, and held against the largest such ratio
+Each pair's difference is divided by its bootstrap standard error, and compared with the largest such ratio
 that chance gives among all the pairs in a resample (Westfall and Young's max-T). So the 5% risk of a false
 alarm is for the whole table, and not for each pair.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -39,18 +39,20 @@ class Ordering:
     p_values: Floats
     #: The best and the worst rank that each run may truly have.
     rank_ranges: list[tuple[int, int]]
-    #: Numbered from 1. Every run of a group really beats every run of a later group.
+    #: Numbered from 1. Every run of a group is significantly better than every run of a later group.
     groups: list[int]
 
 
 def difference(first: Estimate, second: Estimate) -> Difference:
     """The first less the second, as the only comparison being made."""
-    gap = Estimate(first.value - second.value, first.replicates - second.replicates, first.units)
+    gap = replace(first, value=first.value - second.value, replicates=first.replicates - second.replicates)
     return Difference(gap.value, gap.interval, float(order([first, second]).p_values[0, 1]))
 
 
-def order(estimates: Sequence[Estimate]) -> Ordering:
-    values = np.array([estimate.value for estimate in estimates])
+def order(estimates: Sequence[Estimate], *, higher_is_better: bool = True) -> Ordering:
+    if len({(estimate.units, estimate.seed) for estimate in estimates}) > 1:
+        raise ValueError("These runs were resampled with different draws, so they cannot be paired.")
+    values = np.array([estimate.value for estimate in estimates]) * (1 if higher_is_better else -1)
     p_values = _corrected_p_values(estimates, values)
     beats = (p_values <= ALPHA) & (values[:, None] > values)
     best, worst = 1 + beats.sum(axis=0), len(values) - beats.sum(axis=1)

@@ -43,7 +43,7 @@ class MathVista(MathVistaDataset):
         if guessed:
             what = "Responses that name no choice, given the nearest as the authors do"
             warnings += (f"{what}: {len(guessed):,} ({name_ids(guessed)}).",)
-        # Where the type of an answer is inferred from gold, what could not be read would give it away.
+        # Where the answer's type is inferred from gold, this warning would reveal that type.
         if all(item.fields.get("answer_type") for item in gold.items):
             warnings += readings.unreadable("no answer was found in the response")
         return ItemScores(

@@ -7,20 +7,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
+from scoring.benchmarks.mathvista import passages
 from scoring.benchmarks.mathvista.dataset import Question
 from scoring.benchmarks.mathvista.notation import last_box
-from scoring.benchmarks.mathvista.passages import (
-    choice_in_prose,
-    choice_paraphrased,
-    choice_stated,
-    list_in,
-    number_in_prose,
-    number_stated,
-    only_letter,
-    opening_choice,
-    restates,
-    value_stated,
-)
 
 #: Raise it whenever a response would give another answer.
 EXTRACTOR_VERSION = 1
@@ -62,8 +51,8 @@ Reader = Callable[[str, Question], str]
 def extract(response: str, question: Question) -> str:
     """An extraction for the authors' normalisation; empty if the response gives no answer."""
     text = _without_option_list(_first_turn(_visible_part(response)), question)
-    for passages, read in _steps(text, question):
-        for passage in passages:
+    for candidates, read in _steps(text, question):
+        for passage in candidates:
             if answer := read(passage, question):
                 return answer
     return ""
@@ -72,17 +61,18 @@ def extract(response: str, question: Question) -> str:
 def _steps(text: str, question: Question) -> list[tuple[Iterable[str], Reader]]:
     if question.choices:
         return [
-            (_statements(text), choice_stated),
-            ([text], opening_choice),
-            ([text], only_letter),
-            (_statements(text), value_stated),
-            (_prose(text, question), choice_in_prose),
-            (_prose(text, question), choice_paraphrased),
+            (_statements(text), passages.choice_stated),
+            ([text], passages.opening_choice),
+            ([text], passages.only_letter),
+            (_statements(text), passages.value_stated),
+            (_prose(text, question), passages.choice_in_prose),
+            (_prose(text, question), passages.choice_paraphrased),
         ]
+    stated: Reader = passages.list_in if question.answer_type == "list" else _bare_text
+    in_prose = stated
     if question.answer_type in ("integer", "float"):
-        return [(_statements(text), number_stated), (_prose(text, question), number_in_prose)]
-    read = list_in if question.answer_type == "list" else _bare_text
-    return [(_statements(text), read), (_prose(text, question), read)]
+        stated, in_prose = passages.number_stated, passages.number_in_prose
+    return [(_statements(text), stated), (_prose(text, question), in_prose)]
 
 
 def _bare_text(passage: str, question: Question) -> str:
@@ -135,5 +125,5 @@ def _prose(text: str, question: Question) -> Iterator[str]:
     yield from filter(_CONCLUSION.match, backwards[:_CLOSING_SENTENCES])
     yield from filter(_EMPHASIS.search, backwards)
     # An explanation leads with its answer, while a calculation works towards it.
-    yield from (first for first in backwards[-1:] if "=" not in text and restates(first, question))
+    yield from (first for first in backwards[-1:] if "=" not in text and passages.restates(first, question))
     yield from backwards

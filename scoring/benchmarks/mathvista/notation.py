@@ -2,16 +2,9 @@
 
 import re
 
-NUMBER_WORDS = {
-    word: str(value)
-    for value, word in enumerate(
-        re.findall(
-            r"\w+",
-            """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-            sixteen seventeen eighteen nineteen twenty""",
-        )
-    )
-}
+_WORDS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen twenty"""
+NUMBER_WORDS = {word: str(value) for value, word in enumerate(_WORDS.split())}
 
 _BRACE = re.compile(r"[{}]")
 

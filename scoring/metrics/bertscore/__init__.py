@@ -1,15 +1,16 @@
 """BERTScore with roberta-large. torch is imported only once a pair is not in the cache."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from scoring.benchmark import GradingContext
+from scoring.data import Gold
 from scoring.item_scores import Floats
 from scoring.metrics.bertscore import tuned
 from scoring.metrics.bertscore.spec import NAMES, SETTINGS
 from scoring.metrics.bertscore.tuned import load_model
 from scoring.metrics.references import Pair, as_columns
 
-__all__ = ["NAMES", "SETTINGS", "bert_scores", "embed_references", "load_model"]
+__all__ = ["NAMES", "SETTINGS", "bert_scores", "embed_gold", "load_model"]
 
 
 def bert_scores(pairs: Sequence[Pair], context: GradingContext) -> dict[str, Floats]:
@@ -26,10 +27,11 @@ def bert_scores(pairs: Sequence[Pair], context: GradingContext) -> dict[str, Flo
     return as_columns(NAMES, cleaned, rows)
 
 
-def embed_references(references: Iterable[str], context: GradingContext) -> None:
+def embed_gold(gold: Gold, context: GradingContext) -> None:
     """Fill the cache with the texts that every submission will be compared with."""
     if context.cache_dir and context.engine == "tuned":
-        tuned.store_embeddings(sorted(set(map(_clean, references)) - {""}), context)
+        texts = {_clean(answer) for item in gold.items for answer in item.answers}
+        tuned.store_embeddings(sorted(texts - {""}), context)
 
 
 def _clean(text: str) -> str:

@@ -1,9 +1,8 @@
-"""A bounded store of results on disk, shared by processes. Whatever goes wrong with it is a miss."""
+"""A bounded store of results on disk, shared by processes. Any failure counts as a cache miss."""
 
 import hashlib
 import json
 import logging
-import os
 import sqlite3
 import time
 import zlib
@@ -12,7 +11,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from scoring.limits import MB
+from scoring.limits import MB, number_from_environment
 from scoring.metrics.bertscore.spec import SETTINGS
 
 logger = logging.getLogger(__name__)
@@ -25,10 +24,9 @@ _DEFAULT_BYTES = 2048 * MB
 #: Raise it whenever the same texts would be stored as other bytes.
 _FORMAT = 1
 _WAIT_SECONDS = 5
-_EVICTED_AT_ONCE = 16
-#: Failures that say nothing against the file itself.
-_PASSING = {sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_FULL, sqlite3.SQLITE_NOMEM}
-# The journal undoes a killed process's write. There is no syncing: checksums catch what a power cut tears.
+#: Failures that do not mean that the file is damaged.
+_TRANSIENT = {sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_FULL, sqlite3.SQLITE_NOMEM}
+# The journal undoes a killed process's write. There is no syncing: checksums catch a power cut's damage.
 _BEGIN = """
     PRAGMA synchronous = OFF;
     PRAGMA auto_vacuum = FULL;
@@ -36,12 +34,17 @@ _BEGIN = """
     CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, used REAL, checksum INTEGER, value BLOB);
     CREATE INDEX IF NOT EXISTS entries_by_use ON entries (used);
 """
+_USED_BYTES = """
+    SELECT (page_count - freelist_count) * page_size
+    FROM pragma_page_count, pragma_freelist_count, pragma_page_size
+"""
+_EVICT = "DELETE FROM entries WHERE rowid IN (SELECT rowid FROM entries ORDER BY used LIMIT 16)"
 
 
 class Cache:
     def __init__(self, folder: Path | None) -> None:
         self._path = folder / "bertscore.sqlite3" if folder else None
-        self._max_bytes = _max_bytes()
+        self._max_bytes = number_from_environment(SIZE_VARIABLE, _DEFAULT_BYTES)
 
     def read(self, names: Sequence[Texts]) -> dict[Texts, bytes]:
         """The entries that are present and intact."""
@@ -68,8 +71,9 @@ class Cache:
                 key = _key(name)
                 row = key, time.time(), _checksum(key, value), value
                 database.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", row)
-            while _used_bytes(database) > self._max_bytes and _evict(database):
-                pass
+            while database.execute(_USED_BYTES).fetchone()[0] > self._max_bytes:
+                if not database.execute(_EVICT).rowcount:
+                    break
 
         self._transact(insert)
 
@@ -79,7 +83,7 @@ class Cache:
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             if not self._path.exists():
-                # Embeddings of hidden gold give the gold away.
+                # Embeddings of hidden gold reveal the gold.
                 self._path.touch(mode=0o600)
             with closing(sqlite3.connect(self._path, timeout=_WAIT_SECONDS)) as database, database:
                 database.executescript(_BEGIN)
@@ -89,19 +93,12 @@ class Cache:
             self._path = None
         # The message about a damaged schema quotes it, and may itself fail to decode.
         except (sqlite3.Error, UnicodeDecodeError) as error:
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _PASSING:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _TRANSIENT:
                 logger.warning("Skipping the cache %s: %s", self._path, error)
             else:
                 logger.warning("Starting the cache %s afresh: %s", self._path, error)
                 with suppress(OSError):
                     self._path.unlink()
-
-
-def _max_bytes() -> int:
-    value = os.environ.get(SIZE_VARIABLE) or str(_DEFAULT_BYTES)
-    if not value.isdecimal():
-        raise ValueError(f"{SIZE_VARIABLE} must be a whole number, not {value!r}.")
-    return int(value)
 
 
 def _key(texts: tuple[str, ...]) -> bytes:
@@ -110,16 +107,3 @@ def _key(texts: tuple[str, ...]) -> bytes:
 
 def _checksum(key: bytes, value: bytes) -> int:
     return zlib.crc32(value, zlib.crc32(key))
-
-
-def _used_bytes(database: sqlite3.Connection) -> int:
-    pages, free, size = (
-        int(database.execute(f"PRAGMA {name}").fetchone()[0])
-        for name in ("page_count", "freelist_count", "page_size")
-    )
-    return (pages - free) * size
-
-
-def _evict(database: sqlite3.Connection) -> int:
-    oldest = "SELECT rowid FROM entries ORDER BY used LIMIT ?"
-    return database.execute(f"DELETE FROM entries WHERE rowid IN ({oldest})", [_EVICTED_AT_ONCE]).rowcount

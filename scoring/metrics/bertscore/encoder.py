@@ -28,7 +28,7 @@ from scoring.metrics.bertscore.spec import LAYERS, MAX_TOKENS, WIDTH
 
 #: Enough rows for the products to run at full speed, and few enough to stay in the processor's cache.
 _PACK_TOKENS = 384
-#: oneDNN compiles and keeps a routine for each row count, so only multiples of this are used.
+#: oneDNN compiles and caches a routine for each row count, so only multiples of this are used.
 _ROW_STEP = 16
 _HEADS = 16
 _PAD_ID = 1
@@ -60,11 +60,8 @@ class Encoder:
 
     def embed(self, texts: Mapping[str, list[int]]) -> Iterator[dict[str, Embedding]]:
         """From the token ids of each text to its embedding, a pack at a time."""
-        cores = ThreadPoolExecutor(self._threads, initializer=torch.set_num_threads, initargs=(1,))
-        try:
+        with ThreadPoolExecutor(self._threads, initializer=torch.set_num_threads, initargs=(1,)) as cores:
             yield from cores.map(self._embed_pack, _packs(texts, self._threads))
-        finally:
-            cores.shutdown(cancel_futures=True)
 
     @torch.inference_mode()
     def _embed_pack(self, texts: dict[str, list[int]]) -> dict[str, Embedding]:
@@ -146,7 +143,7 @@ def _stack(texts: list[Tensor]) -> Tensor:
 
 
 def _packs(texts: Mapping[str, list[int]], cores: int) -> list[dict[str, list[int]]]:
-    """Texts of like length together, in packs of like size, as many for each core."""
+    """Texts of similar length together, in packs of similar size. Each core gets as many packs."""
     total = sum(map(len, texts.values()))
     count = cores * math.ceil(total / (cores * _PACK_TOKENS))
     packs: list[dict[str, list[int]]] = [{} for _ in range(count)]

@@ -4,10 +4,10 @@ import hashlib
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from scoring.benchmark import Progress
 from scoring.errors import ModelUnavailable
+from scoring.hub_progress import reporting_bar
 from scoring.limits import MB
 from scoring.metrics.bertscore.spec import MODEL, REVISION
 
@@ -63,7 +63,7 @@ def _download(name: str, progress: Progress, *, again: bool) -> Path:
     from huggingface_hub import hf_hub_download
 
     try:
-        bar = _reporting_bar(progress)
+        bar = reporting_bar("Downloading the model", progress)
         return Path(
             hf_hub_download(REPOSITORY, name, revision=REVISION, force_download=again, tqdm_class=bar)
         )
@@ -74,28 +74,6 @@ def _download(name: str, progress: Progress, *, again: bool) -> Path:
             f"{MODEL} could not be downloaded from the Hugging Face hub: {cause}. Check the connection, and "
             f"that the disk has 1.5 GB free. Or use a copy. {_HOW_TO_COPY}"
         ) from error
-
-
-def _reporting_bar(progress: Progress) -> Any:
-    """A tqdm class that draws nothing and tells `progress` the bytes."""
-    from huggingface_hub.utils.tqdm import tqdm
-
-    class Bar(tqdm):
-        def __init__(self, *, total: int | None = None, initial: int = 0, **_: Any) -> None:
-            super().__init__(total=total, initial=initial, disable=True)  # type: ignore[no-untyped-call]
-
-        def update(self, n: float | None = 1) -> None:
-            self.n += n or 0
-            progress("Downloading the model", int(self.n), int(self.total or self.n))
-
-        # Without these two, the client counts bytes received on a second bar, beside bytes written.
-        def update_transfer(self, received: int) -> None:
-            self.update(0)
-
-        def set_transfer_postfix_str(self, *_: Any, **__: Any) -> None:
-            pass
-
-    return Bar
 
 
 def _fault(path: Path, progress: Progress) -> str | None:

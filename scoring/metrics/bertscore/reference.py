@@ -1,8 +1,9 @@
-"""bert-score itself, as the yardstick for the default engine. It uses no cache."""
+"""bert-score itself, to check the default engine against. It uses no cache."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
+from itertools import count
+from types import SimpleNamespace
 from typing import Any
 
 import torch
@@ -17,20 +18,7 @@ from scoring.metrics.references import Pair
 
 _BATCH_TEXTS = 64
 
-_loaded: "tuple[Any, _LeadingSpaceTokenizer] | None" = None
-
-
-class _LeadingSpaceTokenizer:
-    """What bert-score needs of a tokenizer. transformers 5 ignores its own request for a leading space."""
-
-    model_max_length = MAX_TOKENS
-
-    def __init__(self, tokenizer: Any) -> None:
-        self._tokenizer = tokenizer
-        self.pad_token_id = tokenizer.pad_token_id
-
-    def encode(self, text: str, **options: Any) -> Any:
-        return self._tokenizer.encode(" " + text, **options)
+_loaded: tuple[Any, SimpleNamespace] | None = None
 
 
 def score(pairs: Sequence[Pair], progress: Progress) -> dict[Pair, Sequence[float]]:
@@ -40,7 +28,10 @@ def score(pairs: Sequence[Pair], progress: Progress) -> dict[Pair, Sequence[floa
     model, tokenizer = _loaded or _load(progress)
     predictions, references = map(list, zip(*pairs, strict=True))
     weights = defaultdict(lambda: 1.0, dict.fromkeys(WEIGHTLESS_IDS, 0.0))
-    with _reporting(model, len({*predictions, *references}), progress):
+    texts = len({*predictions, *references})
+    # bert-score has no callback, so the model reports each batch that has passed it.
+    done = count(_BATCH_TEXTS, _BATCH_TEXTS)
+    with model.register_forward_hook(lambda *_: progress("BERTScore", min(next(done), texts), texts)):
         table = bert_cos_score_idf(
             model, references, predictions, tokenizer, weights, batch_size=_BATCH_TEXTS, device=model.device
         )
@@ -50,7 +41,7 @@ def score(pairs: Sequence[Pair], progress: Progress) -> dict[Pair, Sequence[floa
     }
 
 
-def _load(progress: Progress) -> tuple[Any, _LeadingSpaceTokenizer]:
+def _load(progress: Progress) -> tuple[Any, SimpleNamespace]:
     global _loaded
     files = fetch_model(progress)
     # Otherwise it draws a bar and lists every weight of the layers that are left out.
@@ -60,21 +51,8 @@ def _load(progress: Progress) -> tuple[Any, _LeadingSpaceTokenizer]:
     config.num_hidden_layers = LAYERS
     model: Any = RobertaModel.from_pretrained(files.weights.parent, config=config, add_pooling_layer=False)
     tokenizer = RobertaTokenizer.from_pretrained(files.tokenizer.parent)
-    _loaded = model.to("cuda" if torch.cuda.is_available() else "cpu"), _LeadingSpaceTokenizer(tokenizer)
+    # transformers 5 ignores bert-score's request for a leading space, so it gets a stand-in that adds one.
+    spaced = SimpleNamespace(model_max_length=MAX_TOKENS, pad_token_id=tokenizer.pad_token_id)
+    spaced.encode = lambda text, **options: tokenizer.encode(" " + text, **options)
+    _loaded = model.to("cuda" if torch.cuda.is_available() else "cpu"), spaced
     return _loaded
-
-
-@contextmanager
-def _reporting(model: Any, texts: int, progress: Progress) -> Iterator[None]:
-    """bert-score has no callback, so each layer reports the texts that have passed it."""
-    passed = 0
-
-    def report(layer: Any, inputs: Any, output: Any) -> None:
-        nonlocal passed
-        passed += len(inputs[0])
-        progress("BERTScore", passed // LAYERS, texts)
-
-    with ExitStack() as hooks:
-        for layer in model.encoder.layer:
-            hooks.enter_context(layer.register_forward_hook(report))
-        yield

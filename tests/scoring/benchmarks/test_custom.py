@@ -1,6 +1,10 @@
+import sys
+
+import numpy as np
 import pytest
 
-from scoring import Refusal, get_benchmark, read_gold, score_files
+from scoring import Metric, Refusal, get_benchmark, read_gold, score_files
+from scoring.benchmarks import custom, custom_scorers
 from tests.graded import grade, is_right, item
 from tests.needs import shared_data
 
@@ -29,6 +33,24 @@ def test_macro_f1_over_three_classes():
     answers = {"0": "Cat", "1": "dog", "2": "dog", "3": "fish"}
     _, summary = grade("custom", items, answers, options={"metrics": "macro_f1, exact_match"})
     assert summary.metrics == pytest.approx({"macro_f1": (2 / 3 + 1 / 2 + 0) / 3, "exact_match": 0.4})
+
+
+def test_a_scorer_is_all_that_a_new_metric_needs(monkeypatch):
+    def lengths(gold, predictions, context):
+        return {"length": np.array([float(len(predictions.answers[one][0])) for one in gold.ids])}
+
+    longest = Metric(
+        "longest", "Longest", compute=lambda columns, weights: columns["length"][weights > 0].max()
+    )
+    added = {"longest": custom_scorers.Scorer("Longest answer", lengths, (longest,))}
+    scorers = custom_scorers.scorers
+    with monkeypatch.context() as patch:
+        patch.setattr(custom_scorers, "scorers", lambda *options: scorers(*options) | added)
+        patch.delitem(sys.modules, custom.__name__)
+        patch.setattr("scoring.benchmarks.custom", custom)
+        items, answers = [item("1", "a"), item("2", "b")], {"1": "a", "2": "three"}
+        _, summary = grade("custom", items, answers, options={"metrics": "longest,exact_match"})
+    assert list(summary.metrics.items()) == [("longest", 5), ("exact_match", 0.5)]
 
 
 def test_rouge_gives_the_values_of_scivqa():

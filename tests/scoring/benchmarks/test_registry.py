@@ -3,9 +3,10 @@ import subprocess
 import sys
 import tomllib
 
+import numpy as np
 import pytest
 
-from scoring import Refusal, benchmark_names, benchmark_options, get_benchmark
+from scoring import FromSums, Refusal, benchmark_names, benchmark_options, get_benchmark
 from scoring.published import published_rows
 from tests.graded import grade, item
 from tests.needs import ROOT
@@ -21,9 +22,9 @@ BUILT_IN = [
 ]
 
 
-def documented(language):
+def documented(language, number=0):
     page = (ROOT / "docs" / "benchmarks.md").read_text(encoding="utf-8")
-    return re.search(rf"```{language}\n(.*?)```", page, re.DOTALL)[1]
+    return re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)[number]
 
 
 @pytest.fixture
@@ -53,6 +54,16 @@ def test_the_documented_plugin(install):
     assert summary.metrics == {"accuracy": 0.5}
 
 
+def test_the_documented_metrics(install):
+    install("height_benchmark", documented("python", 1), {"heights": "height_benchmark:Heights"})
+    items = [item("1", "10"), item("2", "20"), item("3", "30"), item("4", "40")]
+    scores, summary = grade("heights", items, {"1": "10", "2": "23", "3": "26"})
+    assert summary.metrics == {"accuracy": 0.25, "median": 3.5}
+    assert get_benchmark("heights").format_metric("median", 3.5) == "3.50"
+    rmse = eval(documented("python", 2), {"FromSums": FromSums, "np": np})
+    assert rmse(scores.columns, np.array([0, 1, 1, 0])) == pytest.approx(12.5**0.5)
+
+
 @pytest.mark.parametrize(
     ("source", "reason"),
     [
@@ -80,6 +91,7 @@ def test_declarations_fit_together(name):
     metrics = {metric.name for metric in benchmark.metrics}
     assert (benchmark.name, bool(benchmark.description)) == (name, True)
     assert {benchmark.primary, *(column.metric for column in benchmark.columns)} <= metrics
+    assert all(isinstance(metric.compute, FromSums) for metric in benchmark.metrics)
     assert set(benchmark.image_fields) <= set(benchmark.input_fields)
     assert benchmark.answer_field not in benchmark.input_fields
     for row in published_rows(name):
@@ -92,6 +104,6 @@ def test_no_benchmark_imports_a_heavy_library():
     script = (
         "import sys, scoring\n"
         "[scoring.get_benchmark(name).signature for name in scoring.benchmark_names()]\n"
-        "print({'torch', 'transformers', 'nltk', 'rouge_score'} & set(sys.modules))"
+        "print({'torch', 'transformers', 'nltk', 'rouge_score', 'pandas'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "set()\n"

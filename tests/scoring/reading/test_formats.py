@@ -10,7 +10,7 @@ import pyarrow as pa
 import pytest
 
 from scoring import read_predictions
-from tests.sample_files import Exact, answers, as_file, parquet, read, refusal, xlsx, zipped
+from tests.sample_files import ENCODINGS, Exact, answers, as_file, parquet, read, refusal, xlsx, zipped
 
 CSV = "id,prediction\n1,A\n2,B\n"
 
@@ -72,6 +72,26 @@ def test_one_stray_byte_does_not_garble_utf8():
     predictions = read("id,prediction\n1,τ ± é\n2,".encode() + b"\xe9")
     assert predictions.answers == {"1": ("τ ± é",), "2": ("\ufffd",)}
     assert "not valid UTF-8" in predictions.warnings[0]
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("text", ["A", "€", "é", "½", "“x”", "Größe ±5°"])
+@pytest.mark.parametrize("padding", [0, 4073, 300_000])
+def test_a_lone_character_beyond_ascii_is_read_wherever_it_is(encoding, text, padding):
+    # With 4,073, the character starts in the last byte of a block.
+    predictions = read(f"id,prediction\n1,abc{'x' * padding}\n2,{text}".encode(encoding))
+    assert predictions.answers["2"] == (text,)
+    assert bool(predictions.warnings) == (encoding == "cp1252" and not text.isascii())
+
+
+def test_a_stray_byte_late_in_utf8_is_replaced():
+    predictions = read(f"id,prediction\n1,τ{'x' * 10_000}\n2,".encode() + b"a\xe9b\n")
+    assert predictions.answers == {"1": ("τ" + "x" * 10_000,), "2": ("a\ufffdb",)}
+    assert predictions.warnings == ("Bytes that are not valid UTF-8 were read as \ufffd.",)
+
+
+def test_control_characters_do_not_hide_utf8():
+    assert answers("id,prediction\n1,\x1b[0mτ\n2,\x01\x02é\n") == ["\x1b[0mτ", "\x01\x02é"]
 
 
 def test_unquoted_quotes_are_kept():

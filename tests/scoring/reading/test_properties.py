@@ -9,7 +9,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from scoring import Refusal, read_gold, score_files
-from scoring.reading import json_cursor, rows
+from scoring.reading import json_cursor, streams
 from tests.sample_files import (
     BINARY_WRITERS,
     PACKERS,
@@ -61,8 +61,7 @@ def test_every_container_encoding_and_separator_gives_the_same_scores(texts):
 @pytest.mark.parametrize("form", TEXT_WRITERS)
 def test_the_size_of_the_buffers_changes_nothing(monkeypatch, form, size):
     monkeypatch.setattr(json_cursor, "MB", size)
-    monkeypatch.setattr(rows, "MB", size)
-    monkeypatch.setattr("scoring.reading.encodings.MB", size)
+    monkeypatch.setattr(streams, "MB", size)
     texts = [*TRAPS, "τ😀", "\\", '\\"' + "[" * 70]
     records = records_of(texts)
     assert answers(TEXT_WRITERS[form](records), [record["item_id"] for record in records]) == texts

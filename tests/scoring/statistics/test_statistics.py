@@ -1,4 +1,5 @@
 import csv
+import io
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ from scipy import stats
 
 from scoring import Gold, GradingContext, Item, ItemScores, Predictions, get_benchmark, read_gold, summarize
 from scoring.statistics import Replicates, difference, order, resample
+from scoring.statistics.bootstrap import LEGACY_SEED
 from tests.needs import shared_data
 
 CHOICES = get_benchmark("verisciqa")
@@ -15,9 +17,9 @@ def gold_of(items, per_figure=1):
     return Gold(tuple(Item(f"{n:05}", ("A",), {"image": f"{n // per_figure:05}"}) for n in range(items)))
 
 
-def estimate_of(correct, gold=None):
+def estimate_of(correct, gold=None, seed=None):
     scores = ItemScores({"correct": np.asarray(correct, dtype=float)})
-    return resample(CHOICES, gold or gold_of(len(correct)), scores).estimate(
+    return resample(CHOICES, gold or gold_of(len(correct)), scores, seed=seed).estimate(
         "accuracy", float(np.mean(correct))
     )
 
@@ -108,4 +110,48 @@ def test_pairs_are_drawn_whole_and_metrics_that_are_not_means_are_recomputed():
 def test_the_draws_are_those_of_stored_replicates():
     bits = np.random.PCG64(20250731)
     first_resample = [(int(bits.random_raw()) >> 32) * 7 >> 32 for _ in range(7)]
-    assert estimate_of(np.arange(7)).replicates[0] == pytest.approx(np.mean(first_resample))
+    assert estimate_of(np.arange(7), seed=LEGACY_SEED).replicates[0] == pytest.approx(np.mean(first_resample))
+
+
+def test_the_default_seed_never_changes():
+    # From `printf '["group:00000", "group:00001"]' | sha256sum | cut -c1-12`.
+    assert estimate_of([0, 1]).seed == 0x2D6653F10AD7
+
+
+def test_splits_of_equal_size_get_different_draws_which_cannot_be_paired():
+    correct = np.arange(40) % 2
+    other = Gold(tuple(Item(f"x{n:02}", ("A",), {}) for n in range(40)))
+    first, second = estimate_of(correct), estimate_of(correct, other)
+    assert abs(np.corrcoef(first.replicates, second.replicates)[0, 1]) < 0.1
+    with pytest.raises(ValueError, match="different draws"):
+        difference(first, second)
+
+
+def test_neither_the_golds_order_nor_its_other_items_change_the_draws():
+    gold, correct = gold_of(40, per_figure=2), np.arange(40) % 3 / 2
+    part = resample(CHOICES, gold, ItemScores({"correct": correct}), range(20))
+    backwards = estimate_of(correct[19::-1], Gold(gold.items[19::-1]))
+    assert (part.by_metric["accuracy"] == backwards.replicates).all()
+
+
+def test_replicates_stored_without_a_seed_pair_only_with_the_legacy_seed():
+    correct = np.arange(30) % 2
+    legacy = estimate_of(correct, seed=20250731)
+    np.savez(file := io.BytesIO(), metrics=["accuracy"], values=[legacy.replicates.astype("f4")], units=30)
+    stored = Replicates.from_bytes(file.getvalue()).estimate("accuracy", 0.5)
+    assert difference(stored, legacy).interval == (0, 0)
+    for unlike in (estimate_of(correct), estimate_of(correct[:20], seed=LEGACY_SEED)):
+        with pytest.raises(ValueError, match="different draws"):
+            order([stored, unlike])
+
+
+def test_the_seed_is_stored():
+    replicates = resample(CHOICES, gold_of(3), ItemScores({"correct": np.ones(3)}), seed=2**47)
+    assert Replicates.from_bytes(replicates.to_bytes()).seed == 2**47
+
+
+def test_where_lower_is_better_the_ranks_are_reversed():
+    errors = [estimate_of(np.arange(400) < count) for count in (200, 380, 379, 200, 40)]
+    ordering = order(errors, higher_is_better=False)
+    assert ordering.rank_ranges == [(2, 3), (4, 5), (4, 5), (2, 3), (1, 1)]
+    assert ordering.groups == [2, 3, 3, 2, 1]

@@ -1,12 +1,12 @@
-"""What the readers of all formats are given, and what they give back."""
+"""The search that the reader of each format is given, and the rows that it returns."""
 
 import re
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
-from functools import partial
-from typing import IO, Any, NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
-from scoring.limits import MB, Limits
+from scoring.limits import Limits
 from scoring.reading.findings import Findings
 
 #: The field name of an answer that stands alone under its id in a JSON object.
@@ -28,16 +28,14 @@ class Row(NamedTuple):
     flat: bool = False
 
 
-class _FoldedNames(dict[str, str]):
-    def __missing__(self, name: str) -> str:
-        folded = _WORD_BREAK.sub("_", name[:_LONGEST_NAME].replace("\ufeff", "").strip().casefold())
-        if len(self) < 10_000 and len(name) < _LONGEST_NAME:
-            self[name] = folded
-        return folded
+def fold(name: str) -> str:
+    """A field name without its case and spacing."""
+    return _folded(name[:_LONGEST_NAME])
 
 
-#: A field name without its case and spacing. It is called for every field of every row, hence the cache.
-fold = _FoldedNames().__getitem__
+@lru_cache(maxsize=10_000)
+def _folded(name: str) -> str:
+    return _WORD_BREAK.sub("_", name.replace("\ufeff", "").strip().casefold())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +45,7 @@ class Search:
     #: Folded names, the preferred one first.
     id_fields: tuple[str, ...]
     answer_fields: tuple[str, ...]
-    #: How to mend a file in which they are not found.
+    #: How to fix a file in which they are not found.
     advice: str
     limits: Limits
     ids: Container[str] = ()
@@ -55,16 +53,3 @@ class Search:
 
     def knows(self, name: str) -> bool:
         return fold(name) in self.id_fields or fold(name) in self.answer_fields
-
-
-def chunks(stream: IO[bytes]) -> Iterator[bytes]:
-    """The whole of a stream, from its start."""
-    stream.seek(0)
-    return iter(partial(stream.read, MB), b"")
-
-
-def peek(stream: IO[bytes], size: int) -> bytes:
-    stream.seek(0)
-    head = stream.read(size)
-    stream.seek(0)
-    return head

@@ -1,0 +1,61 @@
+"""What a metric declares: how it is computed from per-item statistics, which way is better, how it looks."""
+
+import math
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal
+
+import numpy as np
+
+from scoring.item_scores import Columns, Floats, Weights
+
+
+@dataclass(frozen=True)
+class Display:
+    #: A fraction and a percentage are values from 0 to 1. A number has any scale.
+    style: Literal["percent", "fraction", "number"]
+    digits: int
+
+    def format(self, value: float | None) -> str:
+        scale = 100 if self.style == "percent" else 1
+        return "–" if value is None else f"{scale * value:.{self.digits}f}"
+
+
+@dataclass(frozen=True)
+class FromSums:
+    """A metric's function that needs only weighted sums, so that one matrix product serves all resamples."""
+
+    #: Takes the sum of each statistic, and that of the weights. Element-wise over many sets of items.
+    combine: Callable[[Columns, Floats], Floats]
+    #: Further per-item numbers to sum, computed from the statistics.
+    terms: Callable[[Columns], Columns] | None = None
+
+    @classmethod
+    def mean(cls, statistic: str) -> "FromSums":
+        return cls(lambda sums, count: sums[statistic] / count)
+
+    def __call__(self, columns: Columns, weights: Weights) -> float:
+        summed = {**columns, **(self.terms(columns) if self.terms else {})}
+        sums = {name: np.asarray(weights @ column) for name, column in summed.items()}
+        return float(self.combine(sums, np.asarray(weights.sum(), dtype=np.float64)))
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    label: str
+    _: KW_ONLY
+    #: Takes the statistics of some items and their weights, and gives NaN where the metric is undefined.
+    #: Without it, the benchmark's `aggregate` computes the metric.
+    compute: Callable[[Columns, Weights], float] | None = None
+    higher_is_better: bool = True
+    #: Without it, the benchmark's `format` shows the metric.
+    display: Display | None = None
+    #: Whether grading runs a neural model for it, as for BERTScore.
+    needs_model: bool = False
+
+    def sort_key(self, value: float | None) -> float:
+        """Lower for a better value, and highest for an undefined one."""
+        if value is None or not math.isfinite(value):
+            return math.inf
+        return -value if self.higher_is_better else value
