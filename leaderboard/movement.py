@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from leaderboard.ranking import Row
-from leaderboard.table import WritesNumbers
+from scoring import Metric
 
 
 @dataclass(frozen=True)
@@ -13,8 +13,7 @@ class Move:
     before: Row | None
     #: None for a row that leaves it.
     after: Row | None
-    metric: str
-    numbers: WritesNumbers
+    metric: Metric
 
     @property
     def row(self) -> Row | None:
@@ -22,18 +21,18 @@ class Move:
 
     @property
     def old_score(self) -> str:
-        return self.numbers.format(self._value(self.before))
+        return self.metric.format(self._value(self.before))
 
     @property
     def new_score(self) -> str:
-        return self.numbers.format(self._value(self.after))
+        return self.metric.format(self._value(self.after))
 
     @property
     def gain(self) -> str:
         old, new = self._value(self.before), self._value(self.after)
         if old is None or new is None or old == new:
             return ""
-        return ("+" if new > old else "−") + self.numbers.format(abs(new - old))
+        return ("+" if new > old else "−") + self.metric.format(abs(new - old))
 
     @property
     def remarks(self) -> list[str]:
@@ -53,17 +52,17 @@ class Move:
         return bool(self.remarks) or self._figures(self.before) != self._figures(self.after)
 
     def _value(self, row: Row | None) -> float | None:
-        return row.values.get(self.metric) if row else None
+        return row.values.get(self.metric.name) if row else None
 
     @staticmethod
     def _figures(row: Row | None) -> dict[str, float | None]:
         return dict(row.values) if row else {}
 
 
-def moves(before: Sequence[Row], after: Sequence[Row], metric: str, numbers: WritesNumbers) -> list[Move]:
+def moves(before: Sequence[Row], after: Sequence[Row], metric: Metric) -> list[Move]:
     """In the new board's order, with the rows that leave it last."""
     old, new = ({_identity(row): row for row in rows} for rows in (before, after))
-    return [Move(old.get(key), new.get(key), metric, numbers) for key in new | old]
+    return [Move(old.get(key), new.get(key), metric) for key in new | old]
 
 
 def _identity(row: Row) -> Hashable:

@@ -94,7 +94,7 @@ def _glance(viewer: Viewer, phase: Phase) -> Glance:
     metric = board.ranking_metric
     rows = sorted(
         [*board.ranked[:_LEADERS], *board.foremost_references],
-        key=lambda row: -(row.ranking_value(metric) or 0),
+        key=lambda row: board.ranking.sort_key(row.ranking_value(metric)),
     )
-    leaders = tuple((row, phase.benchmark.format(row.values.get(metric))) for row in rows)
+    leaders = tuple((row, board.ranking.format(row.values.get(metric))) for row in rows)
     return Glance(phase, is_hidden=False, teams=len(board.ranked), leaders=leaders)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from sciboard.submissions.selection import RANKING_DECIMALS
+from scoring import Metric
 
 TEAM = "team"
 
@@ -55,10 +56,10 @@ class Row:
         return self.kind == TEAM and not self.is_contrastive
 
 
-def rank(rows: Iterable[Row], key: str) -> list[Row]:
+def rank(rows: Iterable[Row], metric: Metric) -> list[Row]:
     """All rows, best first. Equal values share a rank (1, 2, 2, 4), and keep the order they came in."""
-    valued = [(row.ranking_value(key), row) for row in rows]
-    valued.sort(key=lambda pair: math.inf if pair[0] is None else -pair[0])
+    valued = [(row.ranking_value(metric.name), row) for row in rows]
+    valued.sort(key=lambda pair: metric.sort_key(pair[0]))
     first_place_of: dict[float, int] = {}
     ranked, competitors = [], 0
     for value, row in valued:

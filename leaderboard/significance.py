@@ -5,23 +5,24 @@ from dataclasses import replace
 from leaderboard.ranking import Row
 from sciboard.competitions.models import Part
 from sciboard.submissions.models import Score
+from scoring import Metric
 from scoring.statistics import Replicates, order
 
 #: The number of pairs, and so the work, grows with the square of this.
 COMPARED_TEAMS = 50
 
 
-def with_rank_ranges(rows: list[Row], metric: str, part: Part) -> list[Row]:
+def with_rank_ranges(rows: list[Row], metric: Metric, part: Part) -> list[Row]:
     """The ranked rows, with a range and a group on each of the leaders that was scored here."""
     leaders = [row for row in rows if row.rank and row.evaluation_id][:COMPARED_TEAMS]
     if len(leaders) < 2:
         return rows
     scores = Score.objects.filter(part=part, evaluation__in=[row.evaluation_id for row in leaders])
     estimates = {
-        evaluation_id: Replicates.from_bytes(bytes(stored)).estimate(metric, metrics[metric])
+        evaluation_id: Replicates.from_bytes(bytes(stored)).estimate(metric.name, metrics[metric.name])
         for evaluation_id, metrics, stored in scores.values_list("evaluation", "metrics", "replicates")
     }
-    ordering = order(list(estimates.values()))
+    ordering = order(list(estimates.values()), higher_is_better=metric.higher_is_better)
     found = dict(zip(estimates, zip(ordering.rank_ranges, ordering.groups, strict=True), strict=True))
     return [
         replace(row, rank_range=found[row.evaluation_id][0], group=found[row.evaluation_id][1])

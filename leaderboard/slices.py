@@ -25,7 +25,7 @@ def category_board(phase: Phase, board: Board, category: Category) -> Board:
             if figures[category]
         ]
         columns = [column for column in phase.benchmark.columns if not column.within]
-        sliced = board_of(rank(rows, board.ranking_metric), columns, board.ranking_metric)
+        sliced = board_of(rank(rows, board.ranking), columns, board.ranking_metric, board.metric_named)
         return replace(
             sliced, part=board.part, items=category.items, categories=board.categories, within=category
         )
@@ -54,7 +54,10 @@ def breakdown_table(viewer: Viewer, phase: Phase, breakdown: str) -> Board | Non
             for one in categories
         ]
         return replace(
-            board_of(rows, columns, metric), part=board.part, items=board.items, categories=categories
+            board_of(rows, columns, metric, board.metric_named),
+            part=board.part,
+            items=board.items,
+            categories=categories,
         )
 
     return cached_board(phase, (board.part, breakdown, *categories), compute)

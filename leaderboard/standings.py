@@ -1,7 +1,7 @@
 """A phase's board, read from the database."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from leaderboard.cache import VersionedCache
@@ -13,7 +13,7 @@ from sciboard.competitions.models import Part, Phase
 from sciboard.competitions.rules import can_view_board, shown_part
 from sciboard.submissions.models import Score
 from sciboard.submissions.selection import board_scores, select_runs
-from scoring import Column
+from scoring import Column, Metric
 
 #: A figure takes about 100 bytes, and the rest of a row as much as six figures.
 _CACHED_FIGURES = 200_000
@@ -40,7 +40,9 @@ class Board:
     rows: list[Row]
     columns: list[Column]
     ranking_metric: str
-    #: The highest value of each column among all ranked teams, whichever of them a search has left.
+    #: Says how a column's metric is shown, and which way is better.
+    metric_named: Callable[[str], Metric] = field(compare=False)
+    #: The best value of each column among all ranked teams, whichever of them a search has left.
     best: Mapping[str, float | None]
     part: Part = Part.ALL
     #: How many items the part has. None while nothing is scored.
@@ -49,6 +51,10 @@ class Board:
     categories: Sequence[Category] = ()
     #: The one that it is sliced by.
     within: Category | None = None
+
+    @cached_property
+    def ranking(self) -> Metric:
+        return self.metric_named(self.ranking_metric)
 
     @cached_property
     def references(self) -> list[Row]:
@@ -97,9 +103,11 @@ def board_shown_to(viewer: Viewer, phase: Phase) -> Board | None:
 
 def compute_board(phase: Phase, part: Part, slices: SliceRule, gold_id: int | None = None) -> Board:
     """From scratch, on the split's gold or on another of its versions."""
-    metric = phase.ranking_metric
+    metric, benchmark = phase.ranking, phase.benchmark
     rows = rank([*_reported_rows(phase), *_scored_rows(phase, part, slices, gold_id)], metric)
-    board = board_of(with_rank_ranges(rows, metric, part), phase.benchmark.columns, metric)
+    board = board_of(
+        with_rank_ranges(rows, metric, part), benchmark.columns, metric.name, benchmark.metric_named
+    )
     # Which items fall in which category depends on the gold alone, so any full score will do.
     scored = next((row.evaluation_id for row in rows if row.evaluation_id and not row.is_sample), None)
     if score := Score.objects.filter(evaluation=scored, part=part).only("items", "breakdowns").first():
@@ -107,7 +115,9 @@ def compute_board(phase: Phase, part: Part, slices: SliceRule, gold_id: int | No
     return replace(board, part=part, categories=_reported_categories(phase, board))
 
 
-def board_of(rows: list[Row], columns: Iterable[Column], ranking_metric: str) -> Board:
+def board_of(
+    rows: list[Row], columns: Iterable[Column], ranking_metric: str, metric_named: Callable[[str], Metric]
+) -> Board:
     """Without the columns in which no row has a figure."""
     filled = [
         column
@@ -116,10 +126,14 @@ def board_of(rows: list[Row], columns: Iterable[Column], ranking_metric: str) ->
     ]
     ranked = [row for row in rows if row.rank]
     best = {
-        column.key: max((row.ranking_value(column.key) or 0 for row in ranked), default=None)
+        column.key: min(
+            (row.ranking_value(column.key) for row in ranked),
+            key=metric_named(column.metric).sort_key,
+            default=None,
+        )
         for column in filled
     }
-    return Board(rows, filled, ranking_metric, best)
+    return Board(rows, filled, ranking_metric, metric_named, best)
 
 
 def _allowed(phase: Phase, score: Score, slices: SliceRule) -> list[Category]:

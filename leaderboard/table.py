@@ -4,18 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
-from typing import Protocol
 
 from leaderboard.ranking import Row
 from leaderboard.significance import COMPARED_TEAMS
 from leaderboard.standings import Board
-from scoring import Column
-
-
-class WritesNumbers(Protocol):
-    """A benchmark, or the number format that a frozen result keeps."""
-
-    def format(self, value: float | None) -> str: ...
+from scoring import Column, Metric
 
 
 @dataclass(frozen=True)
@@ -72,21 +65,22 @@ class Table:
         return any(heading for heading, _ in self.groups)
 
 
-def lay_out(board: Board, numbers: WritesNumbers, teams: Sequence[Row]) -> Table:
+def lay_out(board: Board, teams: Sequence[Row]) -> Table:
     """The reference rows, then the given rows of the board."""
     notes = list(dict.fromkeys(_note(row) for row in (*board.references, *teams) if row.source))
+    metrics = {column.metric: board.metric_named(column.metric) for column in board.columns}
 
     def line(row: Row) -> Line:
         cells = [
             Cell(
-                text=numbers.format(row.values.get(column.key)),
+                text=metrics[column.metric].format(row.values.get(column.key)),
                 is_best=_is_best(board, row, column),
                 ranks=column.key == board.ranking_metric,
             )
             for column in board.columns
         ]
         note = notes.index(_note(row)) + 1 if row.source else None
-        return Line(row, cells, note, written_interval(row, numbers), _written_range(row))
+        return Line(row, cells, note, written_interval(row, board.ranking), _written_range(row))
 
     groups = [
         (heading, list(columns)) for heading, columns in groupby(board.columns, lambda column: column.group)
@@ -94,7 +88,7 @@ def lay_out(board: Board, numbers: WritesNumbers, teams: Sequence[Row]) -> Table
     return Table(groups, [line(row) for row in board.references], [line(row) for row in teams], notes)
 
 
-def lay_out_for_screen(board: Board, numbers: WritesNumbers, teams: Sequence[Row]) -> Table:
+def lay_out_for_screen(board: Board, teams: Sequence[Row]) -> Table:
     """With the ranking figure first, where a narrow screen still shows it."""
     ranking = [
         replace(column, label=f"{column.group} {column.label}".strip(), group="")
@@ -102,11 +96,11 @@ def lay_out_for_screen(board: Board, numbers: WritesNumbers, teams: Sequence[Row
         if column.key == board.ranking_metric
     ]
     others = [column for column in board.columns if column.key != board.ranking_metric]
-    return lay_out(replace(board, columns=ranking + others), numbers, teams)
+    return lay_out(replace(board, columns=ranking + others), teams)
 
 
-def written_interval(row: Row, numbers: WritesNumbers) -> str:
-    return "–".join(map(numbers.format, row.interval or ()))
+def written_interval(row: Row, metric: Metric) -> str:
+    return "–".join(map(metric.format, row.interval or ()))
 
 
 def _written_range(row: Row) -> str:

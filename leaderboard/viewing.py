@@ -47,16 +47,18 @@ def _without_category_sizes(board: Board) -> Board:
 
 
 def _sorted(board: Board, sort: str) -> list[Row]:
-    """Highest first, and names from A to Z. A leading minus reverses that. Rows without a figure are last."""
+    """Best first, and names from A to Z. A leading minus reverses that. Rows without a figure are last."""
     key, reverse = sort.removeprefix("-"), sort.startswith("-")
     if key == BY_NAME:
         return sorted(board.rows, key=lambda row: row.name.casefold(), reverse=reverse)
-    keys = [column.key for column in board.columns]
+    keys = {column.key: column.metric for column in board.columns}
     if key not in keys:
         raise NoSuchView(f"There is no column “{key}”. Sort by one of: {', '.join([BY_NAME, *keys])}.")
 
+    metric = board.metric_named(keys[key])
+
     def place(row: Row) -> tuple[bool, float]:
         value = row.ranking_value(key)
-        return value is None, (value or 0) * (1 if reverse else -1)
+        return value is None, metric.sort_key(value) * (-1 if reverse else 1)
 
     return sorted(board.rows, key=place)

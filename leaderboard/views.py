@@ -74,7 +74,7 @@ def _standings(
 
     def write() -> str:
         own = {
-            "table": lay_out_for_screen(board, phase.benchmark, list(page)),
+            "table": lay_out_for_screen(board, list(page)),
             "sort": request.GET.get("sort") or board.ranking_metric,
             "own_team": marked,
             "is_scoring": is_scoring,

@@ -1,7 +1,7 @@
 """What a benchmark declares, and what it does unless it says otherwise."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -240,10 +240,7 @@ class Benchmark:
         """A value in the benchmark's customary style."""
         return (Display("percent", 1) if self.as_percent else Display("fraction", 4)).format(value)
 
-    def format_metric(self, name: str, value: float | None) -> str:
-        return (self.metric_named(name).display or self).format(value)
-
     def metric_named(self, name: str) -> Metric:
-        """Also takes the key of a column. Raises `KeyError`."""
-        metrics = {metric.name: metric for metric in self.metrics}
-        return metrics.get(name) or metrics[{column.key: column.metric for column in self.columns}[name]]
+        """Ready to format its values. A figure that only `aggregate` gives has the defaults."""
+        metric = next((one for one in self.metrics if one.name == name), Metric(name, name))
+        return metric if metric.display else replace(metric, display=self)

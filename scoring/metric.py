@@ -3,11 +3,15 @@
 import math
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
-from typing import Literal
+from typing import Literal, Protocol
 
 import numpy as np
 
 from scoring.item_scores import Columns, Floats, Weights
+
+
+class Formats(Protocol):
+    def format(self, value: float | None) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -50,9 +54,12 @@ class Metric:
     compute: Callable[[Columns, Weights], float] | None = None
     higher_is_better: bool = True
     #: Without it, the benchmark's `format` shows the metric.
-    display: Display | None = None
+    display: Formats | None = None
     #: Whether grading runs a neural model for it, as for BERTScore.
     needs_model: bool = False
+
+    def format(self, value: float | None) -> str:
+        return (self.display or Display("percent", 1)).format(value)
 
     def sort_key(self, value: float | None) -> float:
         """Lower for a better value, and highest for an undefined one."""

@@ -19,13 +19,14 @@ def heat_map(phase: Phase, table: Board) -> Chart | None:
     figures = [value for values in grid for value in values if value is not None]
     if not figures:
         return None
-    write, low, high = phase.benchmark.format, min(figures), max(figures)
+    write, low, high = phase.ranking.format, min(figures), max(figures)
+    worst, best = sorted((low, high), key=phase.ranking.sort_key, reverse=True)
     headings = [shortened(column.label, _HEADING_LETTERS) for column in table.columns]
     top = LINE_HEIGHT + _LETTER_REACH * max(map(len, headings))
     chart = Chart(
         title=f"{phase.ranking_label} by {table.categories[0].breakdown_label.lower()}",
         caption=f"The leading teams, at most {TEAMS_DRAWN}, below the reference rows. The shade deepens "
-        f"from {write(low)} to {write(high)}.",
+        f"from {write(worst)} to {write(best)}.",
         table=[["System", *(column.label for column in table.columns)]]
         + [[row.label, *map(write, values)] for row, values in zip(rows, grid, strict=True)],
         height=top + len(rows) * _TILE_HEIGHT,
@@ -40,6 +41,6 @@ def heat_map(phase: Phase, table: Board) -> Chart | None:
         for x, value in zip(lefts, values, strict=True):
             chart.labels.append(Label(x + _TILE_WIDTH / 2, y + _TILE_HEIGHT / 2, write(value), "middle"))
             if value is not None:
-                shade = _PALEST + (_DARKEST - _PALEST) * (value - low) / (high - low or 1)
+                shade = _PALEST + (_DARKEST - _PALEST) * (value - worst) / (best - worst or 1)
                 chart.tiles.append(Tile(x, y, _TILE_WIDTH - 1, _TILE_HEIGHT - 1, round(shade, 2)))
     return chart

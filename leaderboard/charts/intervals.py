@@ -17,7 +17,7 @@ def interval_chart(phase: Phase, board: Board) -> Chart | None:
     ]
     if not scored:
         return None
-    write = phase.benchmark.format
+    write = phase.ranking.format
     axis = score_axis([end for row, value in scored for end in (value, *(row.interval or ()))], _LEFT, _RIGHT)
     bottom = (len(scored) + 0.5) * LINE_HEIGHT
     chart = Chart(
@@ -25,7 +25,7 @@ def interval_chart(phase: Phase, board: Board) -> Chart | None:
         caption=f"The leading teams, at most {TEAMS_DRAWN}. The dashed line is the best human row, and "
         "the dotted one the best baseline. A figure reported from elsewhere has no interval.",
         table=[["System", phase.ranking_label, "95% interval"]]
-        + [[row.label, write(value), written_interval(row, phase.benchmark)] for row, value in scored],
+        + [[row.label, write(value), written_interval(row, phase.ranking)] for row, value in scored],
         height=bottom + LINE_HEIGHT,
     )
     for tick in axis.ticks:

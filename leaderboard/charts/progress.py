@@ -1,5 +1,6 @@
 """The best score over time."""
 
+import math
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import pairwise
@@ -30,7 +31,7 @@ def progress_chart(phase: Phase, board: Board) -> Chart | None:
     records = _records.get((phase.pk, board.part), phase.competition.revision, lambda: _find(phase, board))
     if not records:
         return None
-    write = phase.benchmark.format
+    write = phase.ranking.format
     runs = "all runs" if _every_run_competes(phase, board) else "the runs that count"
     chart = Chart(
         title=f"Best {phase.ranking_label} over time",
@@ -81,8 +82,10 @@ def _find(phase: Phase, board: Board) -> list[Record]:
         KeyTransform(board.ranking_metric, "metrics"),
     )
     records: list[Record] = []
+    best = math.inf
     for received_at, team, value in runs:
-        if value is not None and (not records or round(value - records[-1].value, RANKING_DECIMALS) > 0):
+        if value is not None and round(best - board.ranking.sort_key(value), RANKING_DECIMALS) > 0:
+            best = board.ranking.sort_key(value)
             records.append(Record(received_at, team, value))
     return records
 

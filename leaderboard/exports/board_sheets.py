@@ -8,10 +8,11 @@ from leaderboard.models import Result
 from leaderboard.ranking import Row
 from leaderboard.rules import slice_rule
 from leaderboard.standings import Board
-from leaderboard.table import Line, WritesNumbers, lay_out
+from leaderboard.table import Line, lay_out
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.models import Part, Phase
 from sciboard.competitions.rules import shown_part
+from scoring import Metric
 from scoring.statistics.bootstrap import Interval
 
 _LEADING_FIELDS = ("rank", "name", "kind")
@@ -45,7 +46,7 @@ def board_sheet(phase: Phase, board: Board, search: str = "") -> Sheet:
         scope = f"{board.within.breakdown_label} “{board.within.name}” within {board.part.label}"
     searched = f" Only the teams with “{search}” in their name are listed." if search else ""
     description = f"Ranked by {phase.ranking_label}, on {scope}.{searched}"
-    return _sheet(board, phase.benchmark, live_provenance(phase), description)
+    return _sheet(board, live_provenance(phase), description)
 
 
 def result_sheet(viewer: Viewer, result: Result) -> Sheet:
@@ -64,19 +65,19 @@ def result_sheet(viewer: Viewer, result: Result) -> Sheet:
         f"Ranked by {snapshot.ranking_label}, on {_scope(snapshot.part, snapshot.items)}."
     )
     board = snapshot.board(slice_rule(viewer, result.phase))
-    return _sheet(board, snapshot.numbers, provenance, description)
+    return _sheet(board, provenance, description)
 
 
-def interval_text(numbers: WritesNumbers, interval: Interval | None) -> str:
-    return f"[{', '.join(map(numbers.format, interval))}]" if interval else "–"
+def interval_text(metric: Metric, interval: Interval | None) -> str:
+    return f"[{', '.join(map(metric.format, interval))}]" if interval else "–"
 
 
 def _scope(part: Part, items: int | None) -> str:
     return f"{part.label} ({items:,})" if items else str(part.label)
 
 
-def _sheet(board: Board, numbers: WritesNumbers, provenance: Provenance, description: str) -> Sheet:
-    table = lay_out(board, numbers, board.teams)
+def _sheet(board: Board, provenance: Provenance, description: str) -> Sheet:
+    table = lay_out(board, board.teams)
 
     def cells(line: Line) -> list[SheetCell]:
         row = line.row
@@ -84,7 +85,7 @@ def _sheet(board: Board, numbers: WritesNumbers, provenance: Provenance, descrip
             SheetCell(str(row.rank or "–")),
             SheetCell(_name(row), note=line.note),
             *(SheetCell(cell.text, cell.is_best) for cell in line.cells),
-            *[SheetCell(interval_text(numbers, row.interval))] * table.has_intervals,
+            *[SheetCell(interval_text(board.ranking, row.interval))] * table.has_intervals,
             *[SheetCell(line.rank_range or "–")] * table.has_ranges,
         ]
 

@@ -37,7 +37,10 @@ def _sheet(run: ShownRun, breakdown: Breakdown, categories: list[Category], show
         [
             SheetCell(record["category"]),
             SheetCell(f"{record['items']:,}" if shows_sizes else "–"),
-            *(SheetCell(benchmark.format(record[column.metric])) for column in columns),
+            *(
+                SheetCell(benchmark.metric_named(column.metric).format(record[column.metric]))
+                for column in columns
+            ),
         ]
         for record in records
     ]
@@ -67,7 +70,7 @@ def _provenance(run: ShownRun) -> Provenance:
 
 def _description(run: ShownRun, breakdown: Breakdown) -> str:
     phase = run.submission.phase
-    interval = interval_text(phase.benchmark, run.score.intervals.get(phase.ranking_metric))
+    interval = interval_text(phase.ranking, run.score.intervals.get(phase.ranking_metric))
     return (
         f"{run}, by {breakdown.label.lower()}, on {run.score.get_part_display()}. "
         f"The 95% interval of its overall {phase.ranking_label} is {interval}."

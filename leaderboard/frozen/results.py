@@ -100,5 +100,5 @@ def _drift(frozen: Snapshot, live: Snapshot) -> Drift:
         ("Items", frozen.part.label, live.part.label),
         ("Ranked by", frozen.ranking_label, live.ranking_label),
     ]
-    changes = moves(frozen.rows, live.rows, live.ranking_metric, live.numbers)
+    changes = moves(frozen.rows, live.rows, live.metric_named(live.ranking_metric))
     return Drift([fact for fact in facts if fact[1] != fact[2]], [move for move in changes if move.is_change])

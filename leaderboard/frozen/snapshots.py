@@ -1,6 +1,6 @@
 """All that a frozen result shows, in a form that needs neither the database nor the grader."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from django.contrib.auth.models import AnonymousUser
@@ -12,7 +12,7 @@ from leaderboard.standings import Board, board_of, compute_board
 from sciboard.competitions.models import Part, Phase
 from sciboard.competitions.rules import shown_part
 from sciboard.submissions.selection import board_scores
-from scoring import Column
+from scoring import Column, Display, Metric
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,13 @@ class Snapshot:
     #: The submissions that could not be scored, and that the organizer chose to freeze without.
     left_out: tuple[int, ...] = ()
     selection: Phase.Selection | None = None
+    #: By metric, where it is not shown as `numbers` says.
+    own_numbers: dict[str, NumberFormat] = field(default_factory=dict)
+    lower_is_better: tuple[str, ...] = ()
+
+    def metric_named(self, name: str) -> Metric:
+        display = self.own_numbers.get(name, self.numbers)
+        return Metric(name, name, higher_is_better=name not in self.lower_is_better, display=display)
 
     def board(self, slices: SliceRule) -> Board:
         """Without the categories that the organizers have hidden since."""
@@ -61,7 +68,7 @@ class Snapshot:
             else row
             for row in self.rows
         ]
-        return board_of(rows, self.columns, self.ranking_metric)
+        return board_of(rows, self.columns, self.ranking_metric, self.metric_named)
 
 
 _adapter = TypeAdapter(Snapshot)
@@ -95,4 +102,10 @@ def take_snapshot(phase: Phase) -> Snapshot:
         category_items={key: cell["items"] for key, cell in score.category_columns.items()} if score else {},
         rows=board.rows,
         selection=Phase.Selection(phase.selection),
+        own_numbers={
+            one.name: NumberFormat(100 if one.display.style == "percent" else 1, one.display.digits)
+            for one in benchmark.metrics
+            if isinstance(one.display, Display)
+        },
+        lower_is_better=tuple(one.name for one in benchmark.metrics if not one.higher_is_better),
     )

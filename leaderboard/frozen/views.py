@@ -26,7 +26,7 @@ def result_page(request: HttpRequest, pk: int) -> HttpResponse:
         "result": result,
         "results": results,
         "snapshot": snapshot,
-        "table": lay_out_for_screen(board, snapshot.numbers, board.teams),
+        "table": lay_out_for_screen(board, board.teams),
         "address": absolute_url(request, result.get_absolute_url()),
         "is_public": board_is_public(phase),
     }

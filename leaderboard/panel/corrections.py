@@ -135,4 +135,4 @@ def _preview(request: SignedInRequest, phase: Phase) -> list[Move]:
     live, corrected = (
         compute_board(phase, part, slices, gold_id) for gold_id in (None, phase.split.pending_gold_id)
     )
-    return moves(live.rows, corrected.rows, phase.ranking_metric, phase.benchmark)
+    return moves(live.rows, corrected.rows, phase.ranking)

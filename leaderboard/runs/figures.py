@@ -56,7 +56,10 @@ def reference_gaps(run: ShownRun, metric: str) -> Iterator[tuple[Row, Gap]]:
 
 def metric_figures(benchmark: Benchmark, score: Score) -> list[tuple[Metric, float | None, object]]:
     """Each metric with its value and its interval."""
-    return [(one, score.metrics.get(one.name), score.intervals.get(one.name)) for one in benchmark.metrics]
+    return [
+        (benchmark.metric_named(one.name), score.metrics.get(one.name), score.intervals.get(one.name))
+        for one in benchmark.metrics
+    ]
 
 
 def metric_headings(benchmark: Benchmark) -> list[Column]:

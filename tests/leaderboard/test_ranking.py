@@ -1,6 +1,7 @@
 import math
 
 from leaderboard.ranking import Row, rank
+from scoring import Metric
 
 
 def ranked(**values):
@@ -8,7 +9,7 @@ def ranked(**values):
         Row(name=name, kind="human" if name == "human" else "team", values={"m": value})
         for name, value in values.items()
     ]
-    return [(row.name, row.rank) for row in rank(rows, "m")]
+    return [(row.name, row.rank) for row in rank(rows, Metric("m", "M"))]
 
 
 def test_equal_scores_share_a_rank_and_the_next_one_is_skipped():

@@ -52,7 +52,7 @@ def test_a_plugin_for_the_first_release_scores_as_it_did():
     assert summary.metrics == {"precision": 2 / 3, "accuracy": 0.5}
     assert summary.confusion == {"yes": {"yes": 2, "no": 1}}
     assert resample(plugin, GOLD, SCORES, [0, 1, 3]).estimate("precision", 1).interval == (1, 1)
-    assert plugin.format(0.5) == plugin.format_metric("precision", 0.5) == "0.5000 points"
+    assert plugin.format(0.5) == plugin.metric_named("precision").format(0.5) == "0.5000 points"
     assert plugin.metric_named("precision").higher_is_better
 
 

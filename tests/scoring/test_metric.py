@@ -131,11 +131,11 @@ def test_the_best_value_sorts_first_and_an_undefined_one_last(higher_is_better, 
 
 
 def test_a_metric_is_shown_as_it_declares_or_else_as_its_benchmark_does():
-    shown = [Numbers().format_metric(name, 0.80346) for name in ("spearman", "rmse", "median")]
+    shown = [Numbers().metric_named(name).format(0.80346) for name in ("spearman", "rmse", "median")]
     assert shown == ["0.803", "0.80", "80.3"]
-    assert Numbers().format_metric("rmse", None) == "–"
-    assert get_benchmark("scivqa").format_metric("avg_f1", 0.80346) == "0.8035"
+    assert Numbers().metric_named("rmse").format(None) == "–"
+    assert get_benchmark("scivqa").metric_named("avg_f1").format(0.80346) == "0.8035"
 
 
 def test_a_columns_key_finds_its_metric():
-    assert get_benchmark("mathvista").metric_named("GEO").name == "accuracy"
+    assert get_benchmark("mathvista").metric_named("undeclared").format(0.5) == "50.0"

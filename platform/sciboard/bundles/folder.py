@@ -10,18 +10,18 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import BinaryIO
 
-import chardet
 from django.conf import settings
 
 from sciboard.errors import Declined
 from scoring import Limits
 from scoring.limits import KB
+from scoring.reading.findings import Findings
+from scoring.reading.streams import decoded
 
 MANIFEST = "sciboard.yaml"
 CODABENCH_MANIFEST = "competition.yaml"
 MOST_TEXT_BYTES = 512 * KB
 MOST_FILES = 200_000
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252")
 _DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
 
 
@@ -51,9 +51,8 @@ class Bundle:
             raise Declined(f"{name!r} is a folder, and must be a text file.")
         if path.stat().st_size > MOST_TEXT_BYTES:
             raise Declined(f"{name!r} is larger than {MOST_TEXT_BYTES // KB} KB, the limit for a text.")
-        content = path.read_bytes()
-        found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=MOST_TEXT_BYTES)
-        return content.decode(found["encoding"] or "utf-8", errors="replace").replace("\0", "")
+        with path.open("rb") as file, decoded(file, Findings()) as text:
+            return text.read().replace("\0", "")
 
     def unpack(self, source: Path | BinaryIO) -> Path:
         """A folder with the zip's contents, which lasts for as long as the bundle is open."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from sciboard.cli.score_output import describe_interval
 from sciboard.cli.terminal import printable, table_console, text_table
-from scoring import Benchmark, Gold
+from scoring import Benchmark, Gold, Metric
 from scoring.statistics import Estimate, difference, order
 from scoring.statistics.comparison import ALPHA
 from scoring.summary import Metrics
@@ -22,8 +22,9 @@ class Run:
 
 def report(benchmark: Benchmark, gold: Gold, metric: str, runs: list[Run]) -> dict[str, Any]:
     """The runs, best first, and each pair of them."""
-    runs = sorted(runs, key=lambda run: -run.estimate.value)
-    ordering = order([run.estimate for run in runs])
+    ranking = benchmark.metric_named(metric)
+    runs = sorted(runs, key=lambda run: ranking.sort_key(run.estimate.value))
+    ordering = order([run.estimate for run in runs], higher_is_better=ranking.higher_is_better)
     pairs = [
         _pair(runs[first], runs[second], float(ordering.p_values[first, second]))
         for first, second in combinations(range(len(runs)), 2)
@@ -73,14 +74,15 @@ def _conclusion(pairs_of_leader: list[dict[str, Any]]) -> str:
 
 
 def print_tables(benchmark: Benchmark, report: dict[str, Any]) -> None:
+    metric = benchmark.metric_named(report["metric"])
     runs = text_table("run", report["metric"], "95% interval", "rank range", "group")
     for run in report["runs"]:
         ranks = " to ".join(map(str, dict.fromkeys(run["rank_range"])))
-        runs.add_row(printable(run["name"]), *_figures(benchmark, run), ranks, str(run["group"]))
+        runs.add_row(printable(run["name"]), *_figures(metric, run), ranks, str(run["group"]))
     pairs = text_table("pair", "difference", "95% interval", "corrected p")
     for pair in report["differences"]:
         p_value = "<0.001" if pair["p_value"] < 0.001 else f"{pair['p_value']:.3f}"
-        pairs.add_row(printable(f"{pair['first']} - {pair['second']}"), *_figures(benchmark, pair), p_value)
+        pairs.add_row(printable(f"{pair['first']} - {pair['second']}"), *_figures(metric, pair), p_value)
     console = table_console()
     for table in (runs, pairs):
         # Paths often differ only at their ends.
@@ -89,5 +91,5 @@ def print_tables(benchmark: Benchmark, report: dict[str, Any]) -> None:
     console.print(printable(f"{report['conclusion']}\nSignature: {report['signature']}"), soft_wrap=True)
 
 
-def _figures(benchmark: Benchmark, entry: dict[str, Any]) -> tuple[str, str]:
-    return benchmark.format(entry["value"]), describe_interval(benchmark, entry["interval"])
+def _figures(metric: Metric, entry: dict[str, Any]) -> tuple[str, str]:
+    return metric.format(entry["value"]), describe_interval(metric, entry["interval"])

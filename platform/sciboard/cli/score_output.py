@@ -5,7 +5,7 @@ from typing import Any
 
 from sciboard.cli.terminal import printable, table_console, text_table
 from sciboard.spreadsheets import item_scores_csv
-from scoring import Benchmark, Predictions, Result
+from scoring import Benchmark, Metric, Predictions, Result
 from scoring.statistics import resample
 from scoring.statistics.bootstrap import Interval
 
@@ -24,8 +24,8 @@ def describe_fields(predictions: Predictions) -> str:
     return f"Read ids from {predictions.id_field!r} and {kind} from {predictions.answer_field!r}."
 
 
-def describe_interval(benchmark: Benchmark, interval: Interval | None) -> str:
-    return " to ".join(map(benchmark.format, interval)) if interval else benchmark.format(None)
+def describe_interval(metric: Metric, interval: Interval | None) -> str:
+    return " to ".join(map(metric.format, interval)) if interval else metric.format(None)
 
 
 def _primary_interval(benchmark: Benchmark, result: Result) -> Interval | None:
@@ -60,7 +60,7 @@ def print_tables(benchmark: Benchmark, result: Result) -> None:
         shown = benchmark.primary if summary.metrics[benchmark.primary] is not None else "accuracy"
         table = text_table(name, "items", shown)
         for category, part in categories.items():
-            value = benchmark.format(part["metrics"].get(shown))
+            value = benchmark.metric_named(shown).format(part["metrics"].get(shown))
             table.add_row(printable(category), f"{part['items']:,}", value)
         console.print(table)
     if summary.confusion:
@@ -72,10 +72,15 @@ def print_tables(benchmark: Benchmark, result: Result) -> None:
     table = text_table(benchmark.title, f"{summary.items:,} items")
     for name, metric in summary.metrics.items():
         is_primary = name == benchmark.primary
-        table.add_row(name + " (primary)" * is_primary, benchmark.format(metric), style="bold" * is_primary)
+        table.add_row(
+            name + " (primary)" * is_primary,
+            benchmark.metric_named(name).format(metric),
+            style="bold" * is_primary,
+        )
     console.print(table)
+    primary = benchmark.metric_named(benchmark.primary)
     if interval := _primary_interval(benchmark, result):
-        console.print(f"95% interval of {benchmark.primary}: {describe_interval(benchmark, interval)}")
+        console.print(f"95% interval of {benchmark.primary}: {describe_interval(primary, interval)}")
     notes = (describe_fields(result.predictions), result.scores.method, f"Signature: {result.signature}")
     console.print(printable("\n".join(filter(None, notes))), soft_wrap=True)
 

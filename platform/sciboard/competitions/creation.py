@@ -151,7 +151,7 @@ def phase_defaults(split: Split) -> dict[str, Any]:
 def _first_defined_metric(split: Split) -> str:
     """The primary metric, unless the gold leaves it undefined: pair accuracy needs pairs."""
     benchmark = split.benchmark
-    if split.gold is None or benchmark.uses_model:
+    if split.gold is None or not benchmark.grades_inline:
         return benchmark.primary
     gold = current_gold(split)
     metrics = summarize(benchmark, gold, benchmark.grade(gold, Predictions({}), GradingContext())).metrics

@@ -16,11 +16,11 @@ from scoring.metrics.bertscore import load_model
 
 
 def lane_of(split: Split) -> Lane:
-    return Lane.MODEL if split.benchmark.uses_model else Lane.QUICK
+    return Lane(split.benchmark.lane)
 
 
 def load_grader(job: Job, progress: Progress) -> None:
-    if job.lane == Lane.MODEL:
+    if job.arguments.get("needs_bertscore"):
         progress("Loading the BERTScore model", 0, 0)
         load_model(progress)
 
@@ -33,9 +33,14 @@ def grading_context(progress: Progress) -> GradingContext:
 def queue_preparation(version: GoldVersion) -> None:
     """Once for each signature, where the benchmark gains from it."""
     benchmark = version.split.benchmark
-    if not benchmark.uses_model or version.prepared_for == benchmark.signature:
+    if not benchmark.prepares_gold or version.prepared_for == benchmark.signature:
         return
-    job = prepare_gold.job(f"Preparing the gold of {version}", "", version_id=version.pk)
+    job = prepare_gold.job(
+        f"Preparing the gold of {version}",
+        "",
+        version_id=version.pk,
+        needs_bertscore=benchmark.needs_bertscore,
+    )
     job.lane, job.priority = lane_of(version.split), Priority.IDLE
     unprepared = GoldVersion.objects.filter(pk=version.pk).exclude(prepared_for=benchmark.signature)
     with transaction.atomic():
@@ -44,7 +49,7 @@ def queue_preparation(version: GoldVersion) -> None:
 
 
 @job_kind("prepare_gold", setup=load_grader)
-def prepare_gold(attempt: Attempt, *, version_id: int) -> Outcome:
+def prepare_gold(attempt: Attempt, *, version_id: int, needs_bertscore: bool) -> Outcome:
     """What it has done stays in the cache, so it gives way to any upload."""
 
     def give_way(step: str, done: int, total: int) -> None:

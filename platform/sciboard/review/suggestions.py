@@ -29,7 +29,9 @@ def _of(phase: Phase) -> Iterator[Proposal]:
     if not humans:
         return
     counted = scores.filter(evaluation__submission__in=select_runs(phase).counted).order_by("pk")
-    best_first = sorted(counted, key=lambda score: -(score.metrics[phase.ranking_metric] or 0))
+    best_first = sorted(
+        counted, key=lambda score: phase.ranking.sort_key(score.metrics[phase.ranking_metric])
+    )
     runs = [_wrong_answers(phase, score.evaluation) for score in best_first[:TOP_RUNS]]
     for human in humans:
         for item_id, answer in _wrong_answers(phase, human.evaluation).items():

@@ -34,7 +34,7 @@ def _refund(job: Job) -> None:
 
 
 @job_kind("score_run", setup=load_grader, on_failure=_refund, is_permanent=True)
-def score_run(attempt: Attempt) -> Outcome:
+def score_run(attempt: Attempt, *, needs_bertscore: bool) -> Outcome:
     related = Evaluation.objects.select_related("gold", "submission__phase__split__track")
     if (evaluation := related.filter(job=attempt.job).first()) is None:
         return {}
@@ -137,7 +137,9 @@ def _score(
     phase = evaluation.submission.phase
     positions = scored_positions(evaluation.submission, part, gold)
     summary = summarize(phase.benchmark, gold, item_scores, positions)
-    replicates = resample(phase.benchmark, gold, item_scores, positions, context.progress)
+    replicates = resample(
+        phase.benchmark, gold, item_scores, positions, context.progress, seed=phase.split.bootstrap_seed
+    )
     category_columns = {}
     for column in phase.benchmark.columns:
         if column.within and (found := summary.breakdowns.get(column.within[0], {}).get(column.within[1])):

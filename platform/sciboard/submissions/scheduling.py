@@ -84,7 +84,7 @@ def drop_unfinished(evaluations: EvaluationQuerySet) -> None:
 
 
 def _queue(split: Split, due: list[_Due]) -> None:
-    jobs = [score_run.job("Scoring a run", "") for _ in due]
+    jobs = [score_run.job("Scoring a run", "", needs_bertscore=split.benchmark.needs_bertscore) for _ in due]
     lane, signature = lane_of(split), split.benchmark.signature
     for job, one in zip(jobs, due, strict=True):
         job.lane, job.priority = lane, _priority(one.is_rescoring)

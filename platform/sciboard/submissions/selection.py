@@ -11,6 +11,7 @@ from django.db.models.fields.json import KeyTransform
 from sciboard.competitions.models import Part, Phase
 from sciboard.submissions.models import Score
 from sciboard.teams.models import Team
+from scoring import Metric
 
 #: Scores that agree to this many decimals are equal.
 RANKING_DECIMALS = 6
@@ -65,14 +66,15 @@ def select_runs(phase: Phase, *, gold_id: int | None = None, team: Team | None =
     ):
         if value is not None:
             runs[team_id].append(Run(submission_id, is_primary, value))
-    counted = frozenset(choose(own, phase.selection).submission_id for own in runs.values())
+    metric = phase.ranking
+    counted = frozenset(choose(own, phase.selection, metric).submission_id for own in runs.values())
     if phase.selection != Phase.Selection.PRIMARY:
         return Selection(counted, frozenset())
     return Selection(counted, frozenset(run.submission_id for own in runs.values() for run in own) - counted)
 
 
-def choose(in_order: Sequence[Run], selection: str) -> Run:
+def choose(in_order: Sequence[Run], selection: str, metric: Metric) -> Run:
     if selection == Phase.Selection.BEST:
-        return max(in_order, key=lambda run: round(run.value, RANKING_DECIMALS))
+        return min(in_order, key=lambda run: metric.sort_key(round(run.value, RANKING_DECIMALS)))
     picked = [run for run in in_order if run.is_primary and selection == Phase.Selection.PRIMARY]
     return (picked or in_order)[-1]

@@ -49,7 +49,8 @@ def submission_page(request: SignedInRequest, pk: int) -> HttpResponse:
 def _progress(request: SignedInRequest, submission: Submission) -> dict[str, object]:
     evaluation, status = current_evaluation(submission), status_of(submission)
     score = score_shown_to(request.user, submission)
-    metrics = submission.phase.benchmark.metrics
+    benchmark = submission.phase.benchmark
+    metrics = [benchmark.metric_named(metric.name) for metric in benchmark.metrics]
     return {
         "competition": submission.phase.competition,
         "phase": submission.phase,

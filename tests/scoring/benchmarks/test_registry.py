@@ -59,7 +59,7 @@ def test_the_documented_metrics(install):
     items = [item("1", "10"), item("2", "20"), item("3", "30"), item("4", "40")]
     scores, summary = grade("heights", items, {"1": "10", "2": "23", "3": "26"})
     assert summary.metrics == {"accuracy": 0.25, "median": 3.5}
-    assert get_benchmark("heights").format_metric("median", 3.5) == "3.50"
+    assert get_benchmark("heights").metric_named("median").format(3.5) == "3.50"
     rmse = eval(documented("python", 2), {"FromSums": FromSums, "np": np})
     assert rmse(scores.columns, np.array([0, 1, 1, 0])) == pytest.approx(12.5**0.5)
 

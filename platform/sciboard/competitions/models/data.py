@@ -45,6 +45,8 @@ class Split(models.Model):
     gives_optional_inputs = models.BooleanField(default=False)
     #: Secret. It shuffles the items and draws the public part.
     seed = models.CharField(max_length=32, default=random_key, editable=False)
+    #: Set on splits whose stored resamples were drawn with it. Otherwise it follows from the items.
+    bootstrap_seed = models.BigIntegerField(null=True, editable=False)
 
     class Meta:
         ordering = ["pk"]

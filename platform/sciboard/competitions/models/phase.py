@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from sciboard.competitions.models.competition import Competition
 from sciboard.competitions.models.data import Split
-from scoring import Benchmark
+from scoring import Benchmark, Metric
 
 
 class Part(models.TextChoices):
@@ -68,9 +68,12 @@ class Phase(models.Model):
         return self.split.benchmark
 
     @property
+    def ranking(self) -> Metric:
+        return self.benchmark.metric_named(self.ranking_metric)
+
+    @property
     def ranking_label(self) -> str:
-        labels = {metric.name: metric.label for metric in self.benchmark.metrics}
-        return labels.get(self.ranking_metric, self.ranking_metric)
+        return self.ranking.label
 
     @property
     def is_revealed(self) -> bool:

@@ -49,7 +49,7 @@ def check_model() -> Finding:
         text = f"{delayed.name}: {doing}."
         return fault(text, obstacle) if obstacle else warning(text, "Wait: scoring starts by itself.")
     tracks = Track.objects.filter(benchmark_name__in=benchmark_names())
-    if not any(track.benchmark.uses_model for track in tracks):
+    if not any(track.benchmark.needs_bertscore for track in tracks):
         return ok("No competition needs one.")
     return ok("No worker is waiting for it. Each fetches it when first needed.")
 

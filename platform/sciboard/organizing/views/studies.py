@@ -77,10 +77,10 @@ def study_page(request: SignedInRequest, competition: Competition, pk: int) -> H
         "changes": changed_shares(study) if study.kind == Kind.VALIDATION else None,
     }
     if study.row and study.row.submission:
-        metrics = study.phase.benchmark.metrics
+        metrics = [study.phase.benchmark.metric_named(one.name) for one in study.phase.benchmark.metrics]
         context["row_status"] = status_of(study.row.submission)
         context["scores"] = [
-            (score, [score.metrics.get(metric.name) for metric in metrics])
+            (score, [metric.format(score.metrics.get(metric.name)) for metric in metrics])
             for score in scores_by_person(study.row)
         ]
     return render(request, "studies/study.html", context)

@@ -19,6 +19,7 @@ def make_jobs(apps: Apps, _: object) -> None:
         jobs = job.objects.bulk_create(
             job(
                 kind="score_run",
+                arguments={"needs_bertscore": row.lane == "model"},
                 title="Scoring a run",
                 state={"scored": "done", "failed": "failed"}.get(row.status, "queued"),
                 priority=2 if row.is_rescoring else 1,
