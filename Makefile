@@ -4,7 +4,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder --durations 10
 INSTALL := $(BIN)/pip install --constraint requirements.lock --editable
 
-.PHONY: demo test test-postgresql lint install lock
+.PHONY: demo test test-postgresql lint format install lock
 
 demo: install
 	$(BIN)/sciboard demo --port $(PORT)
@@ -20,8 +20,15 @@ test-postgresql: .venv/.tools
 lint: .venv/.tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/djlint templates --check
+	$(BIN)/djlint templates --lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+format: .venv/.tools
+	$(BIN)/ruff format .
+	$(BIN)/ruff check --fix .
+	$(BIN)/djlint templates --reformat
 
 install: .venv/.site
 

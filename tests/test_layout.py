@@ -12,6 +12,17 @@ def test_the_source_root_does_not_shadow_the_standard_library():
     assert not (ROOT / "platform" / "__init__.py").exists()
 
 
+def test_no_template_line_is_over_160_characters():
+    too_long = [
+        f"{path.relative_to(ROOT)}:{number}"
+        for path in sorted((ROOT / "templates").rglob("*"))
+        if path.suffix in {".html", ".svg"}
+        for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), start=1)
+        if len(line) > 160
+    ]
+    assert too_long == []
+
+
 @pytest.mark.django_db
 def test_the_migrations_match_the_models(capsys):
     call_command("makemigrations", check=True, dry_run=True)

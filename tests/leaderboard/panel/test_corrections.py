@@ -45,7 +45,7 @@ def test_an_organizer_uploads_previews_publishes_and_goes_back():
     assert "Items: 2 changed" in page
     assert "0 of 2 runs are done" in page
     work()
-    alpha = re.search(r">Alpha</th>(.*?)</tr>", organizer.get(url).text, re.DOTALL)[1]
+    alpha = re.search(r">\s*Alpha\s*</th>(.*?)</tr>", organizer.get(url).text, re.DOTALL)[1]
     assert re.findall(r">([^<]+)</td>", alpha) == ["2", "1", "70.0", "90.0", "+20.0", "up 1"]
     organizer.post(url, {"publish": fresh(phase.split).pending_gold_id})
     assert ranks(phase) == [("Alpha", 1), ("Beta", 2)]
