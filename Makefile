@@ -4,10 +4,14 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder --durations 10
 INSTALL := $(BIN)/pip install --constraint requirements.lock --editable
 
-.PHONY: demo test test-postgresql lint format install lock
+.PHONY: demo quick test test-postgresql lint format install lock
 
 demo: install
 	$(BIN)/sciboard demo --port $(PORT)
+
+# All that needs no browser, server or model, and starts no process of its own.
+quick: lint
+	$(PYTEST) -m 'not live and not model and not slow' $(ARGS)
 
 test: .venv/.tools
 	$(PYTEST) $(ARGS)

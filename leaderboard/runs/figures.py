@@ -32,7 +32,7 @@ class Gap:
 class Category:
     name: str
     items: int
-    figures: Sequence[Gap | float | None]
+    figures: Sequence[Gap | str]
 
 
 def paired_gap(first: ShownRun, second: ShownRun, metric: str) -> Gap:
@@ -71,10 +71,17 @@ def metric_headings(benchmark: Benchmark) -> list[Column]:
 def breakdown_tables(
     benchmark: Benchmark, score: Score, rule: SliceRule
 ) -> list[tuple[Breakdown, list[Category]]]:
-    """Each category's figure in every metric."""
+    """Each category's figure in every metric, as it is shown."""
+    metrics = [benchmark.metric_named(one.name) for one in benchmark.metrics]
     return [
-        (breakdown, [Category(name, items, figures) for name, items, *figures in _rows(table)])
-        for breakdown, table in _shown_tables(benchmark, score, [one.name for one in benchmark.metrics], rule)
+        (
+            breakdown,
+            [
+                Category(name, items, list(map(Metric.format, metrics, figures)))
+                for name, items, *figures in _rows(table)
+            ],
+        )
+        for breakdown, table in _shown_tables(benchmark, score, [one.name for one in metrics], rule)
     ]
 
 

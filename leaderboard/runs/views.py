@@ -63,6 +63,7 @@ def _phase_context(request: HttpRequest, phase: Phase) -> dict[str, object]:
         "competition": phase.competition,
         "phase": phase,
         "benchmark": phase.benchmark,
+        "metric": phase.ranking,
         "shows_gold": can_view_gold(request.user, phase.split),
         "shows_sizes": can_view_category_sizes(request.user, phase),
         "smallest_slice": SMALLEST_SHOWN_SLICE,
@@ -73,7 +74,10 @@ def _comparison(request: HttpRequest, phase: Phase, first: ShownRun, second: Sho
     benchmark, metric, rule = phase.benchmark, phase.ranking_metric, slice_rule(request.user, phase)
     return {
         "verdict": figures.paired_gap(first, second, metric),
-        "gaps": [(one, figures.paired_gap(first, second, one.name)) for one in benchmark.metrics],
+        "gaps": [
+            (benchmark.metric_named(one.name), figures.paired_gap(first, second, one.name))
+            for one in benchmark.metrics
+        ],
         "tables": list(figures.category_gaps(benchmark, first.score, second.score, metric, rule)),
     }
 

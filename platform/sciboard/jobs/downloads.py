@@ -103,7 +103,7 @@ def _chunks(job: Job, progress: Progress) -> Iterator[bytes]:
     yield from _builders[job.kind](progress, **job.arguments)
 
 
-def _build(attempt: Attempt, **_: object) -> Outcome:
+def _build(attempt: Attempt, /, **_: object) -> Outcome:
     job = attempt.job
     attempt.allow_silence(_SILENT_SECONDS)
     # Beside the site's data, since the system's temporary folder may be a small one in memory.

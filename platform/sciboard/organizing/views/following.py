@@ -33,7 +33,7 @@ def upload_page(
     if form.is_valid():
         with errors_shown_on(form):
             typed = {name: request.POST[name] for name in form.fields if request.POST.get(name)}
-            return redirect(f"{request.path}?{urlencode({**typed, 'job': start(form).key})}")
+            return redirect(f"{request.path}?{urlencode({**typed, 'job': str(start(form).key)})}")
     job = find_job(request, request.GET["job"]) if "job" in request.GET and not form.is_bound else None
     if job and job.state == Job.State.DONE and "url" in job.result:
         messages.success(request, job.result["message"])

@@ -14,7 +14,7 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
 from sciboard.web.addresses import absolute_url
-from scoring import Metric
+from scoring.metric import Formats
 
 register = template.Library()
 _markdown = MarkdownIt("js-default")
@@ -27,8 +27,8 @@ def markdown(text: str) -> SafeString:
 
 
 @register.filter
-def score(value: float | None, metric: Metric) -> str:
-    return metric.format(value)
+def score(value: float | None, shown_by: Formats) -> str:
+    return shown_by.format(value)
 
 
 @register.filter
