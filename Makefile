@@ -9,7 +9,7 @@ INSTALL := $(BIN)/pip install --constraint requirements.lock --editable
 demo: install
 	$(BIN)/sciboard demo --port $(PORT)
 
-# All that needs no browser, server or model, and starts no process of its own.
+# Without the tests that need a browser, a server or the model, and a few slow ones.
 quick: lint
 	$(PYTEST) -m 'not live and not model and not slow' $(ARGS)
 

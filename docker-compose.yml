@@ -54,7 +54,7 @@ services:
   postgres:
     <<: *service
     image: postgres:17
-    # The web server takes up to 24 connections, and each worker 11.
+    # The web server takes up to 40 connections, and each worker 11.
     command: [postgres, -c, max_connections=300]
     environment:
       POSTGRES_USER: sciboard

@@ -2,9 +2,11 @@
 
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -12,12 +14,14 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.utils import timezone
 
-from benchmarks.drill.teams import Upload
+from benchmarks.drill.teams import SLUG, Upload
 from sciboard.jobs.broker import announce
 from sciboard.jobs.models import Job
+from tests.sample_files import empty_columns_parquet, repeated_text_parquet, wide_blank_workbook
 from tests.support.marked_grader import WEB, Hold
 from tests.support.servers import Postgres, Redis
 from tests.support.site import Site, end_survivors, eventually
+from tests.support.slow_clients import crowd
 
 
 @dataclass
@@ -97,6 +101,26 @@ def kill_supervisor(strike):
     strike.follow()
 
 
+def crowd_with_slow_uploads(strike):
+    """100 uploads that trickle or stay silent"""
+    with crowd(strike.site, SLUG, strike.victim.token, 100):
+        strike.at = timezone.now()
+        strike.victim.send(strike.site)
+        strike.follow()
+
+
+def send_costly_files(strike):
+    """Small files that are costly to read"""
+    strike.at = timezone.now()
+    rows = [("nobody", "A")]
+    files = [wide_blank_workbook(rows), empty_columns_parquet(rows), repeated_text_parquet(["nobody"])]
+    with ThreadPoolExecutor(len(files)) as pool:
+        responses = pool.map(partial(strike.site.upload, SLUG, strike.victim.token), files)
+        strike.follow()
+        assert {response.status_code for response in responses} <= {422, 429}
+    strike.victim.send(strike.site)
+
+
 def deliver_twice(strike):
     """Messages delivered twice"""
     with strike.scoring():
@@ -164,7 +188,15 @@ def faults_of(*, embedded):
         else [flush_redis, stop_redis, restart_postgresql]
     )
     kills = [kill_busy_child, kill_worker, kill_web_server, kill_other_child]
-    return [deliver_twice, *kills, *own, pause_worker, kill_supervisor]
+    return [
+        crowd_with_slow_uploads,
+        send_costly_files,
+        deliver_twice,
+        *kills,
+        *own,
+        pause_worker,
+        kill_supervisor,
+    ]
 
 
 def _suspend_between_writes(process):

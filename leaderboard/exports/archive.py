@@ -82,6 +82,7 @@ def _plan(viewer: Viewer, competition: Competition, address: str) -> Files:
     files: Files = {}
     sheets: dict[str, Sheet] = {}
     runs: list[dict[str, Any]] = []
+    notes = list(caveats(competition))
     for phase in competition.phases.select_related("split__track", "split__gold"):
         if board := board_shown_to(viewer, phase):
             rows: list[Row] = []
@@ -89,10 +90,16 @@ def _plan(viewer: Viewer, competition: Competition, address: str) -> Files:
                 sheets[f"phases/{phase.slug}/result-{result.number}"] = result_sheet(viewer, result)
                 rows += from_stored(result.snapshot).rows
             sheets[f"phases/{phase.slug}/board"] = board_sheet(phase, board)
-            runs += [run.add_to(files) for run in _runs(phase, [*rows, *board.rows])]
+            for run in _runs(phase, [*rows, *board.rows]):
+                if run.is_damaged:
+                    notes.append(
+                        f"Submission {run.evaluation.submission_id} is left out: its stored file is damaged."
+                    )
+                else:
+                    runs.append(run.add_to(files))
     for stem, sheet in sheets.items():
         files |= {f"{stem}.{suffix}": partial(_written, one, sheet) for suffix, one in FORMATS.items()}
-    texts = _front_matter(competition, address, list(sheets.values()), runs)
+    texts = _front_matter(competition, address, list(sheets.values()), runs, notes)
     return {path: text.encode for path, text in texts.items()} | files
 
 
@@ -123,7 +130,7 @@ def _written(file_format: Format, sheet: Sheet) -> bytes:
 
 
 def _front_matter(
-    competition: Competition, address: str, sheets: list[Sheet], runs: list[dict[str, Any]]
+    competition: Competition, address: str, sheets: list[Sheet], runs: list[dict[str, Any]], notes: list[str]
 ) -> dict[str, str]:
     context = {
         "competition": competition,
@@ -131,7 +138,7 @@ def _front_matter(
         "address": address,
         "today": timezone.now(),
         "version": version("sciboard"),
-        "caveats": list(caveats(competition)),
+        "caveats": notes,
         "sheets": sheets,
     }
     manifest = {"format": 1, "competition": competition.title, "sciboard": context["version"], "runs": runs}

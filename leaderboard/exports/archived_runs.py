@@ -13,7 +13,7 @@ from django.utils.text import slugify
 from sciboard.competitions.gold import load_gold
 from sciboard.competitions.inputs import gold_record
 from sciboard.competitions.models import GoldVersion, Part, Phase
-from sciboard.config.storage import load_bytes
+from sciboard.config.storage import is_damaged, load_bytes
 from sciboard.spreadsheets import item_scores_csv
 from sciboard.submissions.models import Evaluation, Score, Submission
 from sciboard.submissions.samples import is_sampled, scored_positions
@@ -34,6 +34,14 @@ class ArchivedRun:
     def evaluation(self) -> Evaluation:
         return self.score.evaluation
 
+    @property
+    def is_damaged(self) -> bool:
+        submission = self.evaluation.submission
+        is_read = is_sampled(submission)
+        return is_damaged(submission.file, submission.sha256) or (
+            is_read and is_damaged(submission.predictions_file)
+        )
+
     def add_to(self, files: Files) -> dict[str, Any]:
         """Add its files, and return its entry in the manifest."""
         phase, evaluation = self.phase, self.evaluation
@@ -50,7 +58,7 @@ class ArchivedRun:
             "item_scores": f"phases/{phase.slug}/item-scores/{stem}-{evaluation.pk}.csv",
         }
         files[paths["gold"]] = partial(_gold_file, phase, gold)
-        files[paths["predictions"]] = partial(load_bytes, submission.file)
+        files[paths["predictions"]] = partial(load_bytes, submission.file, submission.sha256)
         files[paths["item_scores"]] = self._item_scores
         sample = f"{stem}-sample-" if is_sampled(submission) else ""
         if sample or self.score.part != Part.ALL:
@@ -79,6 +87,8 @@ class ArchivedRun:
         options = resolve_options(track.benchmark_name, track.benchmark.options, track.benchmark_options)
         for name in track.benchmark_options:
             words += ["--option", f"{name}={options[name]}"]
+        if (seed := self.phase.split.bootstrap_seed) is not None:
+            words += ["--bootstrap-seed", str(seed)]
         # A whole file may also lack items, where a correction added them later.
         return shlex.join([*words, "--allow-partial", "--json"])
 

@@ -26,7 +26,7 @@ from sciboard.jobs.queueing import lane_wait
 from sciboard.organizing.views import following
 from sciboard.submissions import corrections
 from sciboard.submissions.jobs import queue_correction
-from sciboard.submissions.rescoring import obstacle_to_publishing, rescoring_of
+from sciboard.submissions.rescoring import counted_runs_are_rescored, obstacle_to_publishing, rescoring_of
 from sciboard.web.forms import errors_shown_on
 from sciboard.web.uploads import accepts_datasets
 from scoring import Refusal
@@ -120,19 +120,24 @@ def _act(request: SignedInRequest, split: Split) -> None:
 def _pending(request: SignedInRequest, split: Split) -> dict[str, Any]:
     changes = differences(current_gold(split), draft_gold(split))
     rescoring, obstacle = rescoring_of(split), obstacle_to_publishing(split)
+    is_provisional = bool(rescoring.waiting and rescoring.done) and counted_runs_are_rescored(split)
+    phases = split.phases.all() if is_provisional or not obstacle else []
     return {
         "page": Paginator(changes, _ITEMS_ON_A_PAGE).get_page(request.GET.get("page")),
         "kinds": dict(Counter(change.kind for change in changes)),
         "rescoring": rescoring,
         "wait": lane_wait(lane_of(split), rescoring.waiting),
         "obstacle": obstacle,
-        "previews": [] if obstacle else [(phase, _preview(request, phase)) for phase in split.phases.all()],
+        "is_provisional": is_provisional,
+        "previews": [(phase, _preview(request, phase, is_provisional)) for phase in phases],
     }
 
 
-def _preview(request: SignedInRequest, phase: Phase) -> list[Move]:
+def _preview(request: SignedInRequest, phase: Phase, is_provisional: bool) -> list[Move]:
     part, slices = shown_part(phase), slice_rule(request.user, phase)
     live, corrected = (
         compute_board(phase, part, slices, gold_id) for gold_id in (None, phase.split.pending_gold_id)
     )
-    return moves(live.rows, corrected.rows, phase.ranking)
+    found = moves(live.rows, corrected.rows, phase.ranking)
+    # A contrastive run that is not rescored yet would seem to leave the board.
+    return [move for move in found if move.after or not is_provisional]

@@ -19,3 +19,16 @@ class RateLimited(Exception):
     def __init__(self, what: str, seconds: int) -> None:
         super().__init__(what)
         self.what, self.seconds = what, seconds
+
+
+class DamagedFile(Declined):
+    """A stored file is missing, or is not as it was written."""
+
+    http_status = 410
+
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            "A file that this needs is damaged or missing on the site. Please tell the organizers: "
+            "whoever runs the site can find it with `sciboard doctor --files`, and restore it from a backup."
+        )
+        self.name = name

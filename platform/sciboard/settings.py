@@ -70,6 +70,7 @@ MIDDLEWARE = [
     "sciboard.operations.middleware.log_requests",
     "sciboard.operations.middleware.serve_probes",
     "sciboard.web.odd_input.OddInputMiddleware",
+    "sciboard.web.errors.DamagedFileMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -106,6 +107,9 @@ STORAGES = {
 }
 
 LIMITS = variables.limits()
+CHECK_SECONDS = variables.whole_number("SCIBOARD_MAX_CHECK_SECONDS", 8)
+CHECK_BYTES = variables.whole_number("SCIBOARD_MAX_CHECK_BYTES", 2**30)
+SILENT_CLIENT_SECONDS = variables.whole_number("SCIBOARD_SILENT_CLIENT_SECONDS", 30)
 DATA_UPLOAD_MAX_NUMBER_FILES = 5
 FILE_UPLOAD_HANDLERS = [
     "sciboard.web.uploads.ArrivalClock",

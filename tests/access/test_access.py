@@ -86,6 +86,7 @@ def test_every_expectation_names_a_route():
 
 
 @pytest.mark.parametrize("feedback", ["public", "own", "blind"])
+@pytest.mark.slow
 def test_a_route_refuses_everybody_outside_its_audience_and_writes_nothing(feedback):
     world = World(feedback=feedback, selection="primary", public_percent=50)
     for name, address in addresses(world):
@@ -105,6 +106,7 @@ def test_a_route_refuses_everybody_outside_its_audience_and_writes_nothing(feedb
 @pytest.mark.usefixtures("_still_clock")
 @pytest.mark.parametrize("public_percent", [None, 50])
 @pytest.mark.parametrize("feedback", ["public", "own", "blind"])
+@pytest.mark.slow
 def test_no_body_holds_gold_a_foreign_file_or_a_hidden_score(feedback, public_percent, monkeypatch):
     world = World(feedback=feedback, public_percent=public_percent)
     world.regrade(monkeypatch, part="all", runs=[])

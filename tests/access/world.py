@@ -14,7 +14,7 @@ from sciboard.competitions.creation import create_open_competition, read_split
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.gold_edits import Edit
 from sciboard.competitions.images import add_images
-from sciboard.competitions.models import Phase
+from sciboard.competitions.models import Phase, Split
 from sciboard.competitions.parts import positions_in
 from sciboard.jobs.downloads import order
 from sciboard.jobs.models import Job
@@ -44,8 +44,9 @@ _OPTIONS = {"breakdowns": "topic,undeclared"}
 
 
 class World:
-    def __init__(self, **phase_fields):
-        self.phase = phase = _competition(phase_fields)
+    def __init__(self, hide=lambda records: records, **phase_fields):
+        """`hide` makes other gold from the usual records."""
+        self.phase = phase = _competition(hide, phase_fields)
         competition = phase.competition
         self.team, rival = make_team(phase, "Alpha"), make_team(phase, "Beta")
         teammate = make_user()
@@ -127,7 +128,7 @@ def _drawn_verdicts(seed, submission_id):
     return (np.random.default_rng([seed, submission_id]).random(ITEMS) < ease).astype(float)
 
 
-def _competition(phase_fields):
+def _competition(hide, phase_fields):
     records = [
         {
             "id": f"q{n}",
@@ -142,6 +143,7 @@ def _competition(phase_fields):
         }
         for n in range(ITEMS)
     ]
+    records = hide(records)
     gold = read_split(get_benchmark("custom", _OPTIONS), io.BytesIO(json.dumps(records).encode()))
     [phase] = create_open_competition(
         slug="task",
@@ -151,10 +153,12 @@ def _competition(phase_fields):
         golds={"test": gold},
         terms="Be fair",
     )
+    # Random on a real site.
+    Split.objects.filter(pk=phase.split_id).update(seed="0" * 32)
     Phase.objects.filter(pk=phase.pk).update(shown_breakdowns=["topic"], **phase_fields)
     images = io.BytesIO()
-    with zipfile.ZipFile(images, "w") as archive, archive.open(f"{GOLD_WORD}.png", "w") as file:
-        Image.new("RGB", (600, 40)).save(file, "PNG")
+    with zipfile.ZipFile(images, "w") as archive, archive.open(records[0]["image"], "w") as file:
+        Image.new("RGB", (600, 40)).save(file, "PNG", icc_profile=records[0]["note"].encode())
     add_images(split=phase.split, source=images)
     return fresh(phase)
 

@@ -20,7 +20,7 @@ def test_a_program_that_dies_is_restarted_and_sigterm_ends_them_all(make_site):
     token = site.add_team("task", "Alpha")
     for program in psutil.Process(site.process.pid).children():
         program.kill()
-    eventually(lambda: site.log.count("Restarting it") == 4)
+    eventually(lambda: site.log.count("Restarting it") == 5)
 
     submission = site.upload("task", token, prediction_bytes(7)).json()
     assert site.finished(token, submission["id"])["metrics"] == {"accuracy": 0.7}
@@ -86,6 +86,6 @@ def test_the_real_test_split_is_scored_exactly_and_once_despite_kill_9(make_site
     assert "0.8035" in page
     with closing(sqlite3.connect(site.data / "sciboard.sqlite3")) as database:
         evaluations = database.execute(
-            "SELECT status, attempts FROM submissions_evaluation ORDER BY id"
+            "SELECT state, attempts FROM jobs_job WHERE kind = 'score_run' ORDER BY id"
         ).fetchall()
-    assert evaluations == [("scored", 2), ("scored", 1)]
+    assert evaluations == [("done", 2), ("done", 1)]

@@ -26,6 +26,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames):
             item.add_marker("database")
+        if "make_site" in item.fixturenames:
+            item.add_marker("slow")
 
 
 def conda_program(name):

@@ -17,8 +17,8 @@ from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI, Schema
 from ninja.errors import AuthenticationError, ValidationError
 
-from sciboard.errors import Declined
-from sciboard.web.errors import not_found
+from sciboard.errors import Declined, RateLimited
+from sciboard.web.errors import not_found, too_many
 from scoring import Refusal
 from scoring.errors import FileTooLarge
 
@@ -45,6 +45,7 @@ class UniformErrorsAPI(NinjaAPI):
             AuthenticationError: _unauthenticated,
             Declined: _declined,
             Http404: not_found,
+            RateLimited: _limited,
             Refusal: _refused,
             ValidationError: _malformed,
         }
@@ -81,6 +82,10 @@ def _unauthenticated(request: HttpRequest, error: AuthenticationError) -> HttpRe
 
 def _declined(request: HttpRequest, reason: Declined) -> HttpResponse:
     return JsonResponse({"detail": str(reason)}, status=reason.http_status)
+
+
+def _limited(request: HttpRequest, limit: RateLimited) -> HttpResponse:
+    return too_many(request, limit.what, limit.seconds)
 
 
 def _refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:

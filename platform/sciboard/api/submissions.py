@@ -22,7 +22,8 @@ from sciboard.competitions.models import Phase
 from sciboard.competitions.rules import can_view_inputs
 from sciboard.errors import Declined, NotAllowed
 from sciboard.submissions import runs
-from sciboard.submissions.intake import check_file, submit
+from sciboard.submissions.checking import check_file
+from sciboard.submissions.intake import submit
 from sciboard.submissions.lookup import find_submission, upload_of
 from sciboard.submissions.quota import deadline_of, quota_of
 from sciboard.teams.models import Team
@@ -75,7 +76,8 @@ def check_submission(
     found, _ = _phase_and_team(request, slug, phase)
     if found.is_archived or not can_view_inputs(request.user, found.split):
         raise NotAllowed("This phase has released no items to check a file against.")
-    predictions = check_file(found, upload_of(request, file).content)
+    upload = upload_of(request, file)
+    predictions = check_file(found, upload.content, upload.sender)
     return {
         "items": len(current_gold(found.split).items),
         "predicted": len(predictions.answers),

@@ -3,7 +3,6 @@
 The rows come from one snapshot. A file is stored before its row and never changes, so the files can follow.
 """
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
@@ -16,14 +15,13 @@ from django.utils import timezone
 
 from sciboard.backups import schema, tables
 from sciboard.backups.archive import FILES, FORMAT, TABLES, Manifest, Writer, new_archive
+from sciboard.config.checksums import FILE_NAME, is_whole
 from sciboard.config.storage import stored_names
 from sciboard.errors import Declined
 from sciboard.jobs.downloads import DOWNLOADS
 from scoring.benchmark import Progress
 
 _ATTEMPTS = 3
-#: As `sciboard.config.storage` names them.
-_FILE_NAME = re.compile(r"\w+/[0-9a-f]{2}/[0-9a-f]{32}")
 
 
 class _FileDeleted(Exception):
@@ -50,6 +48,7 @@ class _Copy:
         self.warnings: list[str] = []
         #: The files that copied rows name and that are not copied yet, each with its model and field.
         self.owed: dict[str, tuple[schema.Model, str]] = {}
+        self.sha256s: dict[str, str] = {}
 
     def make(self) -> list[str]:
         with _snapshot():
@@ -87,14 +86,18 @@ class _Copy:
     def _lines(self, model: schema.Model) -> Iterator[bytes]:
         for row in tables.read_rows(model):
             for field, value in row.items():
-                if isinstance(value, str) and _FILE_NAME.fullmatch(value):
+                if isinstance(value, str) and FILE_NAME.fullmatch(value):
                     self.owed[value] = model, field
+                    if value.startswith("uploads/"):
+                        self.sha256s[value] = row.get("sha256", "")
             yield tables.to_line(row)
 
     def _copy_files(self) -> None:
         names = [name for name in stored_names() if not name.startswith(f"{DOWNLOADS}/")]
         for done, name in enumerate(names, 1):
             with suppress(FileNotFoundError), default_storage.open(name) as file:
+                if not is_whole(name, file, self.sha256s.get(name, "")):
+                    self.warnings.append(f"The file {name} is damaged, and is saved as it is.")
                 self.writer.add(FILES + name, file.chunks())
                 self.owed.pop(name, None)
             self.progress("Copying files", done, len(names))

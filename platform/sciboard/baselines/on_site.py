@@ -2,12 +2,11 @@
 
 import io
 
-from django.core.files.storage import default_storage
-
 from sciboard.accounts.models import User
 from sciboard.baselines.answers import DEFAULT_SEED, Answers, most_frequent_answers, random_answers
 from sciboard.baselines.task import Task
 from sciboard.competitions.gold import current_gold, current_version
+from sciboard.competitions.images import image_as_given_out
 from sciboard.competitions.inputs import without_gold
 from sciboard.competitions.models import Phase, Split
 from sciboard.competitions.parts import items_as_given_out
@@ -23,10 +22,7 @@ def split_task(split: Split) -> Task:
     files = dict(split.images.values_list("name", "file"))
 
     def read_image(name: str) -> bytes | None:
-        if name not in files:
-            return None
-        with default_storage.open(files[name]) as file:
-            return bytes(file.read())
+        return image_as_given_out(files[name]) if name in files else None
 
     return Task(
         split.benchmark, [without_gold(split, item) for item in items_as_given_out(split)], read_image

@@ -117,7 +117,7 @@ class _Export:
         if row.submission:
             suffix = slugify(PurePosixPath(row.submission.file_name).suffix)[:10] or "txt"
             name = f"references/{row.phase.slug}/{number}-{slugify(row.name) or row.kind}.{suffix}"
-            predictions = self._file(name, partial(load_bytes, row.submission.file))
+            predictions = self._file(name, partial(load_bytes, row.submission.file, row.submission.sha256))
         return _filled(
             name=row.name,
             kind=row.kind,

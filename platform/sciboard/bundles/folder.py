@@ -52,6 +52,8 @@ class Bundle:
         if path.stat().st_size > MOST_TEXT_BYTES:
             raise Declined(f"{name!r} is larger than {MOST_TEXT_BYTES // KB} KB, the limit for a text.")
         with path.open("rb") as file, decoded(file, Findings()) as text:
+            # With its own line ends, so that an export comes back unchanged.
+            text.reconfigure(newline="")
             return text.read().replace("\0", "")
 
     def unpack(self, source: Path | BinaryIO) -> Path:

@@ -11,12 +11,14 @@ _COLOURS = {Verdict.OK: "green", Verdict.WARNING: "yellow", Verdict.FAULT: "red"
 
 @click.command()
 @click.option("--worker", is_flag=True, help="Only check that this machine's worker is alive.")
-def doctor(worker: bool) -> None:
+@click.option("--files", is_flag=True, help="Also check every stored file against its checksum.")
+def doctor(worker: bool, files: bool) -> None:
     """Say what is wrong with a site, and how to fix it. The exit status is 1 if there is a fault."""
     has_fault = False
-    for name, finding in examine(worker_only=worker):
+    for name, finding in examine(worker_only=worker, reads_files=files):
         verdict = click.style(f"{finding.verdict:8}", fg=_COLOURS.get(finding.verdict))
-        click.echo(f"{verdict} {name:12} {printable(finding.text)}")
+        text = printable(finding.text).replace("\n", f"\n{'':22}")
+        click.echo(f"{verdict} {name:12} {text}")
         if finding.remedy:
             click.echo(f"{'':22}{printable(finding.remedy)}")
         has_fault |= finding.verdict == Verdict.FAULT

@@ -37,6 +37,11 @@ _predictions_option = click.option(
 @reading_options
 @engine_option
 @click.option(
+    "--bootstrap-seed",
+    type=click.IntRange(min=0),
+    help="Draws the interval's resamples. By default, it follows from the ids.",
+)
+@click.option(
     "--output_file_path",
     "scores_folder",
     type=click.Path(file_okay=False, writable=True, path_type=Path),
@@ -53,6 +58,7 @@ def score(
     rename: dict[str, str],
     options: dict[str, str],
     engine: Literal["tuned", "reference"],
+    bootstrap_seed: int | None,
     scores_folder: Path | None,
 ) -> None:
     """Score a prediction file against a gold file."""
@@ -78,9 +84,9 @@ def score(
         for warning in result.warnings:
             warn(warning)
         if as_json:
-            click.echo(json.dumps(score_output.as_json(benchmark, result), indent=2))
+            click.echo(json.dumps(score_output.as_json(benchmark, result, bootstrap_seed), indent=2))
         else:
-            score_output.print_tables(benchmark, result)
+            score_output.print_tables(benchmark, result, bootstrap_seed)
         if items:
             score_output.write_items(benchmark, result, items)
         if scores_folder:

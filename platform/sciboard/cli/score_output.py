@@ -28,14 +28,16 @@ def describe_interval(metric: Metric, interval: Interval | None) -> str:
     return " to ".join(map(metric.format, interval)) if interval else metric.format(None)
 
 
-def _primary_interval(benchmark: Benchmark, result: Result) -> Interval | None:
+def _primary_interval(benchmark: Benchmark, result: Result, seed: int | None) -> Interval | None:
     value = result.summary.metrics[benchmark.primary]
     if value is None:
         return None
-    return resample(benchmark, result.gold, result.scores).estimate(benchmark.primary, value).interval
+    return (
+        resample(benchmark, result.gold, result.scores, seed=seed).estimate(benchmark.primary, value).interval
+    )
 
 
-def as_json(benchmark: Benchmark, result: Result) -> dict[str, Any]:
+def as_json(benchmark: Benchmark, result: Result, seed: int | None) -> dict[str, Any]:
     summary = result.summary
     optional = {"confusion": summary.confusion, "method": result.scores.method}
     return {
@@ -44,7 +46,7 @@ def as_json(benchmark: Benchmark, result: Result) -> dict[str, Any]:
         "items": summary.items,
         "primary": benchmark.primary,
         "metrics": summary.metrics,
-        "interval": _primary_interval(benchmark, result),
+        "interval": _primary_interval(benchmark, result, seed),
         "breakdowns": summary.breakdowns,
         **{key: value for key, value in optional.items() if value},
         "fields": fields_read(result.predictions),
@@ -52,7 +54,7 @@ def as_json(benchmark: Benchmark, result: Result) -> dict[str, Any]:
     }
 
 
-def print_tables(benchmark: Benchmark, result: Result) -> None:
+def print_tables(benchmark: Benchmark, result: Result, seed: int | None) -> None:
     """The breakdowns come first, so that the headline figures are left on the screen."""
     console = table_console()
     summary = result.summary
@@ -79,7 +81,7 @@ def print_tables(benchmark: Benchmark, result: Result) -> None:
         )
     console.print(table)
     primary = benchmark.metric_named(benchmark.primary)
-    if interval := _primary_interval(benchmark, result):
+    if interval := _primary_interval(benchmark, result, seed):
         console.print(f"95% interval of {benchmark.primary}: {describe_interval(primary, interval)}")
     notes = (describe_fields(result.predictions), result.scores.method, f"Signature: {result.signature}")
     console.print(printable("\n".join(filter(None, notes))), soft_wrap=True)

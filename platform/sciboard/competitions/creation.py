@@ -1,5 +1,6 @@
 """Making a competition, piece by piece."""
 
+import hashlib
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -110,14 +111,20 @@ def add_split(
             check_split_name(track, name)
             split = track.splits.create(name=name, signature=track.benchmark.signature, **fields)
             if version:
+                split.bootstrap_seed = None if split.gold_is_public else _secret_bootstrap_seed(split)
                 split.gold = add_gold_version(split=split, version=version)
-                split.save(update_fields=["gold"])
+                split.save(update_fields=["gold", "bootstrap_seed"])
                 queue_preparation(version)
             if split.gold_is_public:
                 check_gold_release(split)
             record_change(track.competition, actor=actor, action=f"Added the split {name}")
             before_commit(split)
     return split
+
+
+def _secret_bootstrap_seed(split: Split) -> int:
+    """From the split's own secret, so that a bundle's copy has the same intervals."""
+    return int.from_bytes(hashlib.blake2b(b"bootstrap", key=split.seed.encode(), digest_size=6).digest())
 
 
 def check_split_name(track: Track, name: str) -> None:

@@ -9,10 +9,11 @@ from django.conf import settings
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.models import Image, Split
 from sciboard.competitions.models.data import random_key
-from sciboard.config.storage import new_files
+from sciboard.config.storage import load_bytes, new_files
+from sciboard.errors import DamagedFile
 from scoring import Refusal
 from scoring.benchmark import Progress, no_progress
-from scoring.datasets import image_names, open_images
+from scoring.datasets import image_names, open_images, without_metadata
 
 _EXAMPLES = 3
 
@@ -63,3 +64,11 @@ def _named(split: Split) -> list[str]:
 
 def _first_few(texts: Sequence[str]) -> str:
     return "; ".join(texts[:_EXAMPLES]) + ("; …" if len(texts) > _EXAMPLES else "")
+
+
+def image_as_given_out(file: str) -> bytes:
+    """Without metadata, which could tell an altered figure from its original. The stored file keeps it."""
+    try:
+        return without_metadata(load_bytes(file))
+    except Refusal:
+        raise DamagedFile(file) from None

@@ -9,12 +9,13 @@ from typing import TypedDict
 
 from django.db.models import Count, Max
 
+from sciboard.competitions.images import image_as_given_out
 from sciboard.competitions.inputs import input_records
 from sciboard.competitions.loading import split_of_job
 from sciboard.competitions.models import Split
 from sciboard.competitions.parts import items_as_given_out
 from sciboard.competitions.rules import competition_scope
-from sciboard.config.storage import load_bytes
+from sciboard.errors import DamagedFile
 from sciboard.jobs.downloads import as_download, download_kind
 from sciboard.jobs.models import Job
 from sciboard.web.downloads import zip_chunks
@@ -69,12 +70,19 @@ def build_images(progress: Progress, *, split_id: int, aliased: bool, images: ob
     rows = split_of_job(split_id).images.order_by("alias").values_list("alias", "name", "file")
 
     def members() -> Iterator[tuple[str, bytes]]:
+        damaged = []
         for done, (alias, name, file) in enumerate(rows):
             progress("Packing the images", done, len(rows))
             parts = PurePosixPath(name.replace("\\", "/")).parts
+            path = alias if aliased else "/".join(one for one in parts if one not in {"/", ".."})
+            try:
+                yield path, image_as_given_out(file)
+            except DamagedFile:
+                damaged.append(path)
+        if damaged:
             yield (
-                alias if aliased else "/".join(one for one in parts if one not in {"/", ".."}),
-                load_bytes(file),
+                "DAMAGED.txt",
+                "\n".join(["These are damaged on the site. Please tell the organizers.", *damaged]).encode(),
             )
 
     return zip_chunks(members())

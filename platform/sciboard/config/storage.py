@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import logging
 import posixpath
 import uuid
 from collections.abc import Iterator
@@ -11,7 +12,11 @@ from typing import IO, Any, BinaryIO, cast
 from django.core.files.base import ContentFile, File
 from django.core.files.storage import default_storage
 
+from sciboard.config.checksums import checksum_of, is_whole
 from sciboard.config.outages import StorageUnavailable, may_have_committed
+from sciboard.errors import DamagedFile
+
+logger = logging.getLogger(__name__)
 
 
 class NewFiles:
@@ -20,9 +25,9 @@ class NewFiles:
 
     def save(self, folder: str, content: IO[bytes] | bytes) -> str:
         key = uuid.uuid4().hex
-        name = f"{folder}/{key[:2]}/{key}"
-        self.names.append(name)
         file = ContentFile(content) if isinstance(content, bytes) else File(content)
+        name = f"{folder}/{key[:2]}/{key}-{checksum_of(file)}"
+        self.names.append(name)
         with _storage_errors():
             return default_storage.save(name, file)
 
@@ -48,14 +53,28 @@ def new_files() -> Iterator[NewFiles]:
         raise
 
 
-def open_stored(name: str) -> BinaryIO:
-    with _storage_errors():
-        return cast(BinaryIO, default_storage.open(name))
+def open_stored(name: str, sha256: str = "") -> BinaryIO:
+    """Checked before any of it is used. Raises `DamagedFile`."""
+    with suppress(FileNotFoundError), _storage_errors():
+        file = cast(BinaryIO, default_storage.open(name))
+        if is_whole(name, file, sha256):
+            return file
+        file.close()
+    logger.error("The stored file %s is damaged or missing", name)
+    raise DamagedFile(name)
 
 
-def load_bytes(name: str) -> bytes:
-    with _storage_errors(), default_storage.open(name) as file:
-        return bytes(file.read())
+def is_damaged(name: str, sha256: str = "") -> bool:
+    try:
+        open_stored(name, sha256).close()
+    except DamagedFile:
+        return True
+    return False
+
+
+def load_bytes(name: str, sha256: str = "") -> bytes:
+    with open_stored(name, sha256) as file, _storage_errors():
+        return file.read()
 
 
 def load_json(name: str) -> Any:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 from tempfile import TemporaryFile
-from typing import Any, Concatenate, Unpack
+from typing import IO, Any, Concatenate, Unpack
 
 from django.conf import settings
 from django.core.files.storage import default_storage
@@ -15,7 +15,8 @@ from django.db import IntegrityError, transaction
 from django.http import FileResponse, HttpResponseBase
 
 from sciboard.accounts.models import User
-from sciboard.config.storage import new_files
+from sciboard.config.storage import new_files, open_stored
+from sciboard.errors import DamagedFile
 from sciboard.jobs.attempts import Attempt
 from sciboard.jobs.kinds import Arguments, Kind, Outcome, Traits, job_kind
 from sciboard.jobs.models import Job, Priority, Worker
@@ -29,6 +30,7 @@ DOWNLOADS = "downloads"
 _START_SECONDS, _FINISH_SECONDS = 3, 20
 _LOOK_SECONDS = 0.05
 _SILENT_SECONDS = 600
+_MOST_BYTES_CHECKED = 256 * 2**20
 
 _builders: dict[str, Callable[..., Iterable[bytes]]] = {}
 
@@ -79,12 +81,19 @@ def built_file(job: Job, file_name: str, content_type: str | None = None) -> Fil
     if job.state != Job.State.DONE or "file" not in job.result:
         return None
     try:
-        file = default_storage.open(job.result["file"])
-    except FileNotFoundError:
+        file = _opened(job.result["file"], job.result["size"])
+    except (DamagedFile, FileNotFoundError):
         # Backups leave these files out. Without its job, it is ordered again.
         delete_jobs(Job.objects.filter(pk=job.pk))
         return None
     return FileResponse(file, as_attachment=True, filename=file_name, content_type=content_type)
+
+
+def _opened(name: str, size: int) -> IO[bytes]:
+    """Reading a very large one twice would hold it up, so only its size is checked."""
+    if size > _MOST_BYTES_CHECKED and default_storage.size(name) == size:
+        return default_storage.open(name)
+    return open_stored(name)
 
 
 def _waited_for(job: Job) -> Job:
@@ -110,7 +119,10 @@ def _build(attempt: Attempt, /, **_: object) -> Outcome:
     with TemporaryFile(dir=settings.DATA_DIR) as scratch, new_files() as files:
         scratch.writelines(_chunks(job, attempt.progress))
         attempt.progress("Storing the file")
-        outcome = attempt.finish({"message": "The file is ready.", "file": files.save(DOWNLOADS, scratch)})
+        size = scratch.tell()
+        outcome = attempt.finish(
+            {"message": "The file is ready.", "file": files.save(DOWNLOADS, scratch), "size": size}
+        )
     subject = str(job.identity).rpartition(":")[0]
     delete_jobs(
         Job.objects.finished().filter(kind=job.kind, identity__startswith=f"{subject}:", pk__lt=job.pk)

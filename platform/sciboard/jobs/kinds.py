@@ -27,6 +27,7 @@ class Outcome(TypedDict, total=False):
     made: int
     #: A stored file that it built. It is deleted with the job.
     file: str
+    size: int
 
 
 class Traits(TypedDict, total=False):

@@ -5,17 +5,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from tempfile import SpooledTemporaryFile
 from typing import BinaryIO, cast
+from wsgiref.types import WSGIEnvironment
 
 from django.conf import settings
+from django.contrib.auth.middleware import AuthenticationMiddleware
+from django.contrib.sessions.middleware import SessionMiddleware
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
+from django.core.handlers.wsgi import WSGIRequest
+from django.db import Error as DatabaseError
+from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, UnreadablePostError
 from django.http.multipartparser import MultiPartParserError
 from django.template.defaultfilters import filesizeformat
+from django.urls import Resolver404, resolve
 from django.utils.deprecation import MiddlewareMixin
-from gunicorn.http.errors import ParseException  # type: ignore[import-untyped]
+from gunicorn.http.errors import ParseException
 
 from sciboard.accounts.api_auth import sender_of
 from sciboard.competitions.rules import can_organize
+from sciboard.config.outages import outage_of
 from sciboard.web.errors import error_response
 from sciboard.web.odd_input import replace_nul_in
 from sciboard.web.requests import is_api
@@ -49,18 +57,45 @@ class BodySizeMiddleware(MiddlewareMixin):
             )
             return error_response(request, 413, detail)
         # The last two come from a part whose header names an unusable encoding.
-        except (MultiPartParserError, UnreadablePostError, LookupError, ValueError):
+        except (MultiPartParserError, UnreadablePostError, LookupError, ValueError) as error:
+            if outage_of(error):
+                raise
             return error_response(request, 400, "The form is malformed or cut short. Send it again.")
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         """Many clients read no response until they have sent everything, and would see a broken pipe."""
         if (length := _body_length(request)) or _is_chunked(request):
-            is_bounded = 0 < length <= settings.LIMITS.upload_bytes + _FORM_OVERHEAD
-            give_up = time.monotonic() + (_DRAIN_SECONDS if is_bounded else _OVERSIZED_DRAIN_SECONDS)
+            give_up = time.monotonic() + drain_seconds(length)
             with suppress(UnreadablePostError):
                 while time.monotonic() < give_up and _next_piece(request._stream):
                     pass
         return response
+
+
+def most_from_anybody() -> int:
+    return int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + _FORM_OVERHEAD)
+
+
+def most_from_sender(environ: WSGIEnvironment) -> int:
+    """For the web server, before it sets a large body aside."""
+    request = WSGIRequest({**environ, "CONTENT_TYPE": ""})
+    try:
+        for middleware in (SessionMiddleware, AuthenticationMiddleware):
+            middleware(lambda _: HttpResponse()).process_request(request)
+        return _limit_on(request, resolve(request.path_info).func)[0] + _FORM_OVERHEAD
+    except Resolver404:
+        return most_from_anybody()
+    except DatabaseError:
+        # It may be back by the time that the body is whole.
+        return int(settings.LIMITS.upload_bytes + _FORM_OVERHEAD)
+    finally:
+        connection.close()
+
+
+def drain_seconds(length: int) -> float:
+    """How long a body that is refused is still read."""
+    is_bounded = 0 < length <= settings.LIMITS.upload_bytes + _FORM_OVERHEAD
+    return _DRAIN_SECONDS if is_bounded else _OVERSIZED_DRAIN_SECONDS
 
 
 def _read_form(request: HttpRequest, view: object) -> HttpResponse | None:

@@ -25,7 +25,7 @@ def web_server(listener: socket.socket) -> Program:
             "gunicorn",
             f"--bind=fd://{listener.fileno()}",
             f"--workers={settings.WEB_PROCESSES}",
-            "--threads=12",
+            "--worker-class=sciboard.operations.web_worker.WebWorker",
             "--preload",
             "--graceful-timeout=5",
             "--no-control-socket",

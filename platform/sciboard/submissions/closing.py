@@ -11,8 +11,8 @@ from sciboard.submissions.models import Evaluation, EvaluationQuerySet
 from sciboard.submissions.rescoring import GRADER_IS_CHANGING, standing_evaluations
 from sciboard.teams.models import Team
 
-#: For an upload to get from its last byte to its `Arrival`, which takes milliseconds.
-SETTLING_TIME = timedelta(seconds=5)
+#: For an upload to get from its last byte to its `Arrival`. It may wait for the account's earlier files.
+SETTLING_TIME = timedelta(seconds=15)
 #: An older `Arrival` was left behind by a web process that died.
 LONGEST_CHECK = timedelta(minutes=10)
 

@@ -2,9 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from functools import partial
 
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
@@ -30,9 +28,10 @@ from sciboard.competitions.models import Competition, GoldVersion, Split
 from sciboard.competitions.preparing import queue_preparation
 from sciboard.config.storage import NewFiles, new_files
 from sciboard.errors import Declined
+from sciboard.submissions.discarding import drop_version
 from sciboard.submissions.models import Correction, Evaluation, EvaluationQuerySet
 from sciboard.submissions.rescoring import obstacle_to_publishing
-from sciboard.submissions.scheduling import drop_unfinished, locked, mark_rescoring, reconcile, retry
+from sciboard.submissions.scheduling import locked, mark_rescoring, reconcile, retry
 from sciboard.text import single_line
 from scoring import Gold
 
@@ -157,14 +156,9 @@ def _set_pending(split: Split, version: GoldVersion | None) -> None:
 
 
 def _drop_pending(split: Split) -> None:
-    """A version that was never published leaves no trace, not even a gap in the numbers."""
-    if (version := split.pending_gold) is None:
-        return
-    _set_pending(split, None)
-    drop_unfinished(version.evaluations.all())
-    if not Correction.objects.filter(replaced=version).exists():
-        transaction.on_commit(partial(default_storage.delete, version.items_file))
-        version.delete()
+    if version := split.pending_gold:
+        _set_pending(split, None)
+        drop_version(version)
 
 
 def _log(split: Split, actor: User | None, action: str) -> None:

@@ -7,10 +7,11 @@ from dataclasses import replace
 import numpy as np
 from django.conf import settings
 from django.db import transaction
+from scoring.regrading import regrade
 
 from sciboard.competitions.changes import refresh_boards, refresh_queue
 from sciboard.competitions.gold import load_gold
-from sciboard.competitions.models import Part
+from sciboard.competitions.models import Part, Split
 from sciboard.competitions.parts import positions_in
 from sciboard.competitions.preparing import grading_context, load_grader
 from sciboard.config.storage import load_bytes
@@ -54,7 +55,9 @@ def store(attempt: Attempt, evaluation: Evaluation, item_scores: ItemScores, sco
     row.update(warnings=list(item_scores.warnings), method=item_scores.method[:200])
     ItemResults.objects.create(evaluation=evaluation, data=item_scores.to_bytes())
     Score.objects.bulk_create(scores)
-    refresh_boards(evaluation.submission.phase.competition_id)
+    # No board shows a pending correction. Publishing it waits for the lock on this job, and refreshes them.
+    if Split.objects.filter(pk=evaluation.gold.split_id, gold=evaluation.gold).exists():
+        refresh_boards(evaluation.submission.phase.competition_id)
 
 
 def evaluate(evaluation: Evaluation, context: GradingContext) -> tuple[ItemScores, list[Score]]:
@@ -97,8 +100,20 @@ def _grade(evaluation: Evaluation, gold: Gold, context: GradingContext) -> ItemS
     submission = evaluation.submission
     benchmark, predictions = submission.phase.benchmark, load_predictions(submission)
     if set(gold.ids).difference(predictions.answers) and submission.phase.split.gold_versions.count() > 1:
-        return benchmark.grade(gold, _with_ignored_rows(predictions, submission, gold), context)
-    return _scores_of_same_answers(evaluation) or benchmark.grade(gold, predictions, context)
+        predictions = _with_ignored_rows(predictions, submission, gold)
+    elif same := _scores_of_same_answers(evaluation):
+        return same
+    scored = Evaluation.objects.scored().filter(submission=submission, signature=evaluation.signature)
+    if (earlier := scored.filter(gold=submission.phase.split.gold_id).select_related("gold").first()) is None:
+        return benchmark.grade(gold, predictions, context)
+    return regrade(
+        benchmark,
+        gold,
+        predictions,
+        context,
+        earlier_gold=load_gold(earlier.gold),
+        earlier_scores=load_item_scores(earlier),
+    )
 
 
 def _with_ignored_rows(predictions: Predictions, submission: Submission, gold: Gold) -> Predictions:
@@ -106,7 +121,7 @@ def _with_ignored_rows(predictions: Predictions, submission: Submission, gold: G
     with suppress(Refusal):
         again = read_predictions(
             submission.phase.benchmark,
-            io.BytesIO(load_bytes(submission.file)),
+            io.BytesIO(load_bytes(submission.file, submission.sha256)),
             gold.ids,
             allow_partial=True,
             limits=settings.LIMITS,

@@ -8,16 +8,15 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, BinaryIO
 
-from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import transaction
 from django.utils import timezone
 
 from sciboard.accounts.models import User
-from sciboard.competitions.gold import current_gold
-from sciboard.competitions.models import Phase, Split
+from sciboard.competitions.models import Phase
 from sciboard.config.storage import new_files
 from sciboard.errors import NotAllowed
+from sciboard.submissions.checking import Sender, check_file
 from sciboard.submissions.models import Arrival, Submission
 from sciboard.submissions.quota import check_may_upload, quota_of
 from sciboard.submissions.scheduling import schedule
@@ -25,7 +24,6 @@ from sciboard.submissions.status import status_of
 from sciboard.submissions.stored import answers_digest, save_predictions
 from sciboard.teams.models import Team
 from sciboard.text import single_line
-from scoring import Predictions, read_predictions
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +31,8 @@ class Upload:
     content: BinaryIO
     file_name: str
     by: User | None = None
+    #: Set on a file that came over the web, which is checked under limits.
+    sender: Sender | None = None
     received_at: datetime = field(default_factory=timezone.now)
 
     @cached_property
@@ -61,22 +61,6 @@ def submit(*, phase: Phase, team: Team, upload: Upload, **details: str) -> Submi
         return accept(submission, charge=quota_of(team, phase, upload.received_at).next_charge())
 
 
-def check_file(phase: Phase, content: BinaryIO) -> Predictions:
-    """Read a file against the phase's ids. It costs nothing and stores nothing."""
-    others = Split.objects.filter(track__competition=phase.competition, gold__isnull=False)
-    content.seek(0)
-    return read_predictions(
-        phase.benchmark,
-        content,
-        current_gold(phase.split).ids,
-        allow_partial=phase.allows_partial,
-        other_splits=lambda: {
-            split.name: current_gold(split).ids for split in others.exclude(pk=phase.split_id)
-        },
-        limits=settings.LIMITS,
-    )
-
-
 @contextmanager
 def drafted(*, phase: Phase, team: Team | None, upload: Upload, **details: Any) -> Iterator[Submission]:
     """An unsaved submission for a checked file, in a transaction that holds the team's lock.
@@ -84,7 +68,7 @@ def drafted(*, phase: Phase, team: Team | None, upload: Upload, **details: Any) 
     Its files are stored before the lock is taken, and deleted again unless the block accepts it.
     """
     with _announced(phase), new_files() as files:
-        predictions = check_file(phase, upload.content)
+        predictions = check_file(phase, upload.content, upload.sender, is_reference=team is None)
         submission = Submission(
             phase=phase,
             team=team,

@@ -20,7 +20,7 @@ from sciboard.submissions.closing import LONGEST_CHECK
 from sciboard.submissions.corrections import propose_gold
 from sciboard.submissions.evaluating import score_run
 from sciboard.submissions.models import Arrival
-from sciboard.submissions.scheduling import reconcile
+from sciboard.submissions.scheduling import needs_reconciling, reconcile
 from scoring import Refusal
 
 logger = logging.getLogger(__name__)
@@ -30,7 +30,8 @@ logger = logging.getLogger(__name__)
 def queue_lacking_evaluations() -> None:
     for split in Split.objects.filter(gold__isnull=False).select_related("track"):
         try:
-            reconcile(split)
+            if needs_reconciling(split):
+                reconcile(split)
         except Refusal as refusal:
             logger.error("The split %s has lost its grader: %s", split, refusal)
 

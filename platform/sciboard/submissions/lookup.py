@@ -8,10 +8,11 @@ from django.shortcuts import get_object_or_404
 
 from sciboard.accounts.models import Viewer
 from sciboard.accounts.requests import SignedInRequest
+from sciboard.submissions.checking import Sender
 from sciboard.submissions.intake import Upload
 from sciboard.submissions.models import Submission
 from sciboard.submissions.rules import can_view_submission
-from sciboard.web.uploads import arrival_time
+from sciboard.web.uploads import WAIT_FOR_TURN, arrival_time
 
 
 def find_submission(viewer: Viewer, pk: int) -> Submission:
@@ -28,5 +29,6 @@ def upload_of(request: SignedInRequest, file: "UploadedFile[Any]") -> Upload:
         content=cast(BinaryIO, file.file),
         file_name=file.name or "",
         by=request.user,
+        sender=Sender(request.user.pk, request.META.get(WAIT_FOR_TURN, 0)),
         received_at=arrival_time(request),
     )

@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef
 
 from sciboard.competitions.models import Split
 from sciboard.submissions.models import Evaluation, EvaluationQuerySet
-from sciboard.submissions.selection import select_runs
+from sciboard.submissions.selection import counted_runs, select_runs
 
 GRADER_IS_CHANGING = "The runs are being rescored by a new version of the grader. Wait until that is done."
 
@@ -43,6 +43,14 @@ def rescoring_of(split: Split) -> Rescoring:
     failed = list(pending.failed())
     done = pending.scored().count()
     return Rescoring(total=live.count(), done=done, failed=failed)
+
+
+def counted_runs_are_rescored(split: Split) -> bool:
+    """Those that the boards rank, and the reference rows. It is enough for a first preview."""
+    references = standing_evaluations(split, split.gold_id).scored().filter(submission__team=None)
+    pending = standing_evaluations(split, split.pending_gold_id).scored().filter(signature=split.signature)
+    on_boards = counted_runs(split).union(references.values_list("submission", flat=True))
+    return on_boards <= set(pending.values_list("submission", flat=True))
 
 
 def obstacle_to_publishing(split: Split) -> str | None:

@@ -1,19 +1,30 @@
 """Which evaluations have to exist, and their places in line."""
 
+import time
 from collections.abc import Iterable
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
 
 from sciboard.competitions.changes import refresh_boards, refresh_queue
+from sciboard.competitions.loading import split_of_job
 from sciboard.competitions.models import Split
 from sciboard.competitions.preparing import lane_of
 from sciboard.jobs import queueing
-from sciboard.jobs.models import Priority
+from sciboard.jobs.attempts import Attempt
+from sciboard.jobs.kinds import Outcome, job_kind
+from sciboard.jobs.models import Job, Priority
 from sciboard.submissions.evaluating import score_run
 from sciboard.submissions.models import Evaluation, EvaluationQuerySet, Submission
+from sciboard.submissions.selection import counted_runs
+
+#: Evaluations that are queued or deleted in one transaction.
+BATCH = 200
+#: Longer than SQLite's waiting writers sleep, so that each gets its turn.
+PAUSE_BETWEEN_BATCHES = 0.15
 
 
 class _Due(NamedTuple):
@@ -43,23 +54,54 @@ def schedule(submission: Submission) -> None:
 
 @transaction.atomic
 def reconcile(split: Split) -> None:
-    """Queue what a new gold version or a new grader signature lacks. Safe to repeat at any time."""
+    """Queue what a new gold version or a new grader signature lacks. Safe to repeat at any time.
+
+    More than one batch is left to a job, as uploads wait for the lock that this holds.
+    """
     split = locked(split)
     signature = split.benchmark.signature
-    own = Evaluation.objects.filter(submission=OuterRef("pk"))
-    scored, failed = Exists(own.scored()), Exists(own.failed())
-    standing = Submission.objects.filter(scored | ~failed, phase__split=split, withdrawn_at=None)
-    for gold_id in _gold_ids(split):
-        lacking = standing.exclude(Exists(own.filter(gold=gold_id, signature=signature)))
-        rows = lacking.annotate(was_scored=scored).values_list("pk", "team", "received_at", "was_scored")
-        is_pending = gold_id != split.gold_id
-        _queue(
-            split,
-            [_Due(pk, team, gold_id, at, was_scored or is_pending) for pk, team, at, was_scored in rows],
-        )
     drop_unfinished(Evaluation.objects.filter(gold__split=split).exclude(signature=signature))
+    lacking = {gold_id: list(_lacking(split, gold_id)[: BATCH + 1]) for gold_id in _gold_ids(split)}
+    if any(len(due) > BATCH for due in lacking.values()):
+        job = queue_in_batches.job(f"Queueing the runs of {split}", "", split_id=split.pk)
+        if not Job.objects.filter(kind=job.kind, state=Job.State.QUEUED, arguments=job.arguments).exists():
+            queueing.enqueue(job)
+        return
+    for gold_id, rows in lacking.items():
+        _queue_lacking(split, gold_id, _counted_first(split, rows))
     if split.signature != signature:
         _adopt_signature(split, signature)
+
+
+def needs_reconciling(split: Split) -> bool:
+    """Asked without a lock."""
+    signature = split.benchmark.signature
+    return (
+        split.signature != signature
+        or Evaluation.objects.unfinished().filter(gold__split=split).exclude(signature=signature).exists()
+        or any(_lacking(split, gold_id).exists() for gold_id in _gold_ids(split))
+    )
+
+
+@job_kind("queue_in_batches")
+def queue_in_batches(attempt: Attempt, *, split_id: int) -> Outcome:
+    split = split_of_job(split_id)
+    for gold_id in _gold_ids(split):
+        ids = [row.pk for row in _counted_first(split, list(_lacking(split, gold_id)))]
+        for start in range(0, len(ids), BATCH):
+            attempt.progress("Queueing", start, len(ids))
+            with transaction.atomic():
+                if gold_id not in _gold_ids(split := locked(split)):
+                    break
+                still = {
+                    row.pk: row for row in _lacking(split, gold_id).filter(pk__in=ids[start : start + BATCH])
+                }
+                _queue_lacking(
+                    split, gold_id, [still[pk] for pk in ids[start : start + BATCH] if pk in still]
+                )
+            time.sleep(PAUSE_BETWEEN_BATCHES)
+    reconcile(split)
+    return {}
 
 
 @transaction.atomic
@@ -81,6 +123,31 @@ def mark_rescoring(evaluations: EvaluationQuerySet, *, is_rescoring: bool) -> No
 
 def drop_unfinished(evaluations: EvaluationQuerySet) -> None:
     queueing.delete_jobs(evaluations.jobs().unfinished())
+
+
+def _lacking(split: Split, gold_id: int) -> QuerySet[Submission, Any]:
+    own = Evaluation.objects.filter(submission=OuterRef("pk"))
+    scored, failed = Exists(own.scored()), Exists(own.failed())
+    standing = Submission.objects.filter(scored | ~failed, phase__split=split, withdrawn_at=None)
+    lacking = standing.exclude(Exists(own.filter(gold=gold_id, signature=split.benchmark.signature)))
+    return lacking.annotate(was_scored=scored).values_list(
+        "pk", "team", "received_at", "was_scored", named=True
+    )
+
+
+def _counted_first(split: Split, rows: list[Any]) -> list[Any]:
+    """A correction's preview needs only those."""
+    counted = counted_runs(split) if rows else set()
+    return sorted(rows, key=lambda row: (row.team is not None and row.pk not in counted, row.received_at))
+
+
+def _queue_lacking(split: Split, gold_id: int, rows: list[Any]) -> None:
+    """Rescorings get one turn, and so are started in this order."""
+    now, due = timezone.now(), []
+    for row in rows:
+        is_rescoring = row.was_scored or gold_id != split.gold_id
+        due.append(_Due(row.pk, row.team, gold_id, now if row.was_scored else row.received_at, is_rescoring))
+    _queue(split, due)
 
 
 def _queue(split: Split, due: list[_Due]) -> None:

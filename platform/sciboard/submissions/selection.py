@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 from django.db.models.fields.json import KeyTransform
 
-from sciboard.competitions.models import Part, Phase
+from sciboard.competitions.models import Part, Phase, Split
 from sciboard.submissions.models import Score
 from sciboard.teams.models import Team
 from scoring import Metric
@@ -71,6 +71,11 @@ def select_runs(phase: Phase, *, gold_id: int | None = None, team: Team | None =
     if phase.selection != Phase.Selection.PRIMARY:
         return Selection(counted, frozenset())
     return Selection(counted, frozenset(run.submission_id for own in runs.values() for run in own) - counted)
+
+
+def counted_runs(split: Split) -> set[int]:
+    """On any of its boards."""
+    return {pk for phase in split.phases.all() for pk in select_runs(phase).counted}
 
 
 def choose(in_order: Sequence[Run], selection: str, metric: Metric) -> Run:

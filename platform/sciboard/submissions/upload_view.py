@@ -12,9 +12,10 @@ from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions.lookup import find_phase
 from sciboard.competitions.models import Phase
 from sciboard.competitions.rules import can_view_inputs
+from sciboard.submissions.checking import check_file
 from sciboard.submissions.forms import UploadForm
 from sciboard.submissions.history import history_of
-from sciboard.submissions.intake import check_file, submit
+from sciboard.submissions.intake import submit
 from sciboard.submissions.lookup import upload_of
 from sciboard.submissions.models import Submission
 from sciboard.teams.models import Team
@@ -40,7 +41,8 @@ def upload_page(request: SignedInRequest, slug: str, phase_slug: str) -> HttpRes
             try:
                 if "check" not in request.POST:
                     return redirect(_submit(request, phase, team, form))
-                context["checked"] = check_file(phase, upload_of(request, form.cleaned_data["file"]).content)
+                upload = upload_of(request, form.cleaned_data["file"])
+                context["checked"] = check_file(phase, upload.content, upload.sender)
             except Refusal as refusal:
                 context["problems"] = refusal.problems
     context |= {

@@ -2,13 +2,13 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.files.storage import default_storage
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from sciboard.accounts.requests import SignedInRequest
+from sciboard.config.storage import open_stored
 from sciboard.jobs.models import Job
 from sciboard.jobs.queueing import wait_of
 from sciboard.submissions import runs
@@ -87,7 +87,7 @@ def pick_primary(request: SignedInRequest, pk: int) -> HttpResponse:
 def submission_file(request: SignedInRequest, pk: int) -> FileResponse:
     submission = find_submission(request.user, pk)
     return FileResponse(
-        default_storage.open(submission.file),
+        open_stored(submission.file, submission.sha256),
         as_attachment=True,
         filename=submission.file_name,
         content_type="application/octet-stream",

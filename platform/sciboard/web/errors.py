@@ -7,16 +7,19 @@ from http import HTTPStatus
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.utils.cache import add_never_cache_headers
+from django.utils.deprecation import MiddlewareMixin
 
 from sciboard.config.outages import Outage, outage_of
+from sciboard.errors import DamagedFile
 from sciboard.web.requests import is_api
 
 
-def error_response(request: HttpRequest, status: int, detail: str) -> HttpResponse:
+def error_response(request: HttpRequest, status: int, detail: str, title: str = "") -> HttpResponse:
     if is_api(request):
         return JsonResponse({"detail": detail}, status=status)
     return render(
-        request, "error.html", {"title": HTTPStatus(status).phrase, "detail": detail}, status=status
+        request, "error.html", {"title": title or HTTPStatus(status).phrase, "detail": detail}, status=status
     )
 
 
@@ -70,3 +73,13 @@ def too_many(request: HttpRequest, what: str = "attempts", seconds: int = 60) ->
     response = error_response(request, 429, detail)
     response["Retry-After"] = seconds
     return response
+
+
+class DamagedFileMiddleware(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, DamagedFile):
+            return None
+        response = error_response(request, error.http_status, str(error), title="Damaged file")
+        # It will be repaired.
+        add_never_cache_headers(response)
+        return response

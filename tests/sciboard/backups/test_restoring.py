@@ -69,7 +69,7 @@ def test_a_backup_of_an_older_schema_is_migrated_and_its_running_work_queued(mak
     assert query(old, migrations) == [(1,)]
     new.run("restore", tmp_path / "old")
     assert query(new, migrations) > [(1,)]
-    waiting = "SELECT status, attempts FROM submissions_evaluation WHERE status != 'scored'"
+    waiting = "SELECT state, attempts FROM jobs_job WHERE state != 'done'"
     assert query(new, waiting) == [("queued", 0), ("queued", 0)]
 
 

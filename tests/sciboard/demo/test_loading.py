@@ -6,6 +6,7 @@ from sciboard.studies.models import Assignment, Kind, Study
 pytestmark = pytest.mark.django_db
 
 
+@pytest.mark.slow
 def test_the_organizer_is_in_an_empty_study_of_each_kind(monkeypatch):
     monkeypatch.setattr(loading, "SAMPLE_BENCHMARKS", ["scivqa"])
 

@@ -17,6 +17,7 @@ from sciboard.demo.samples import SAMPLE_BENCHMARKS, drawing, write_sample
 from scoring.datasets import image_names, inspect_gold, open_images
 from tests.needs import lacking
 
+pytestmark = pytest.mark.slow
 HUES = {"red": 355, "orange": 30, "green": 135, "blue": 215, "purple": 270}
 
 

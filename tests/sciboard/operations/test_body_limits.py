@@ -83,7 +83,7 @@ def test_only_organizers_may_send_a_data_set(phase, member, settings):
     clients = member, build.client_of(build.make_organizer(phase))
     assert [client.post(url, {"images": io.BytesIO(bytes(MB))}).status_code for client in clients] == [
         413,
-        200,
+        302,
     ]
 
 

@@ -19,6 +19,7 @@ HUGE = str(10**30)
 FIELDS = ["a", "b", "breakdown", "email", "id", "next", "page", "q", "restore", "result", "run", "terms"]
 
 
+@pytest.mark.slow
 def test_no_route_fails_on_nul_or_a_huge_number():
     world = World()
     client = world.clients["organizer"]

@@ -5,10 +5,11 @@ from html.parser import HTMLParser
 
 import pytest
 
-from sciboard.config.mail import send_to_each
+from sciboard.mail.sending import Letter, send_mail
 from sciboard.submissions.intake import Upload, submit
 from sciboard.web.templatetags.site import markdown
 from tests.support import builders as build
+from tests.support.builders import work
 
 
 @pytest.mark.parametrize(
@@ -54,6 +55,8 @@ def test_an_upload_comes_back_only_as_a_download(name, saved_as):
 
 def test_a_line_break_in_a_subject_adds_no_header(settings, mailoutbox):
     settings.SENDS_MAIL = True
-    send_to_each(["a@example.org"], subject="A task\r\nBcc:\u2028b@example.org", body="Hello")
+    letter = Letter("a@example.org", "A task\r\nBcc:\u2028b@example.org", "Hello")
+    send_mail([letter], title="Mail", scope="", owner=None)
+    work()
     message = mailoutbox[0].message()
     assert (message["Subject"], message["Bcc"]) == ("A task Bcc: b@example.org", None)

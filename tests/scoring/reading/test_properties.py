@@ -47,6 +47,7 @@ def records_of(texts):
 @settings(max_examples=5, derandomize=True, deadline=None, database=None)
 @given(st.lists(TEXTS, min_size=1, max_size=6))
 @example([*TRAPS, "café ±5°"])
+@pytest.mark.slow
 def test_every_container_encoding_and_separator_gives_the_same_scores(texts):
     right = [number % 3 != 1 for number in range(len(texts))]
     gold = {f"q{number}": text if right[number] else "other" for number, text in enumerate(texts)}

@@ -66,6 +66,7 @@ def test_intervals_cover_the_truth_95_times_in_100_when_a_figures_questions_go_t
 
 
 @pytest.mark.parametrize("runs", [2, 5])
+@pytest.mark.slow
 def test_equally_good_runs_raise_a_false_alarm_5_times_in_100_however_many_they_are(runs):
     random, gold = np.random.default_rng(3), gold_of(150)
     alarms = []

@@ -45,7 +45,7 @@ class Split(models.Model):
     gives_optional_inputs = models.BooleanField(default=False)
     #: Secret. It shuffles the items and draws the public part.
     seed = models.CharField(max_length=32, default=random_key, editable=False)
-    #: Set on splits whose stored resamples were drawn with it. Otherwise it follows from the items.
+    #: Secret where the gold was hidden, as known resamples would tell of its answers. Else the ids give it.
     bootstrap_seed = models.BigIntegerField(null=True, editable=False)
 
     class Meta:
@@ -58,6 +58,11 @@ class Split(models.Model):
     @property
     def benchmark(self) -> Benchmark:
         return self.track.benchmark
+
+
+class _GoldVersions(models.Manager["GoldVersion"]):
+    def get_queryset(self) -> models.QuerySet["GoldVersion"]:
+        return super().get_queryset().filter(is_discarded=False)
 
 
 class GoldVersion(models.Model):
@@ -74,10 +79,18 @@ class GoldVersion(models.Model):
     #: The signature under which its preparation was last queued.
     prepared_for = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
+    #: A correction that was never published, while its evaluations are being deleted.
+    is_discarded = models.BooleanField(default=False)
+
+    objects = _GoldVersions()
 
     class Meta:
         ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["split", "number"], name="unique_gold_version")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["split", "number"], condition=models.Q(is_discarded=False), name="unique_gold_version"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.split}, version {self.number}"

@@ -1,10 +1,11 @@
 """Checks of what a site holds."""
 
 from django.conf import settings
+from django.db.models import Q
 
 from sciboard.accounts.first_staff import first_staff_path
 from sciboard.competitions.models import GoldVersion, Image
-from sciboard.config.storage import stored_names
+from sciboard.config.storage import is_damaged, stored_names
 from sciboard.operations.doctor.findings import Finding, fault, ok, warning
 from sciboard.submissions.models import Submission
 
@@ -36,3 +37,24 @@ def check_staff() -> Finding:
         link = f"{settings.SITE_URL}{path}" if settings.SITE_URL else f"{path} on the site"
         return warning("The site has no staff account.", f"Open {link} to create it. The link works once.")
     return ok("The site has a staff account.")
+
+
+def check_checksums() -> Finding:
+    names = _names_in_rows()
+    uploads = dict(Submission.objects.values_list("file", "sha256"))
+    damaged = {name for name in names if is_damaged(name, uploads.get(name, ""))}
+    if damaged and (damaged := damaged & _names_in_rows()):
+        listed = "".join(f"\n{name} ({_described(name)})" for name in sorted(damaged))
+        return fault(
+            f"Damaged or missing: {len(damaged):,} of {len(names):,} files.{listed}",
+            "Copy each from files/ in an earlier backup into the file storage, under the same name.",
+        )
+    return ok(f"All {len(names):,} files are as they were written.")
+
+
+def _described(name: str) -> str:
+    if submission := Submission.objects.filter(Q(file=name) | Q(predictions_file=name)).first():
+        return f"submission {submission.pk}"
+    if version := GoldVersion.objects.filter(items_file=name).first():
+        return f"the gold of {version}"
+    return f"the image {Image.objects.filter(file=name).first()}"

@@ -15,14 +15,14 @@ class _Check(NamedTuple):
     needs: tuple[str, ...] = ()
 
 
-def examine(*, worker_only: bool) -> Iterator[tuple[str, Finding]]:
+def examine(*, worker_only: bool, reads_files: bool = False) -> Iterator[tuple[str, Finding]]:
     try:
         start_django()
     except BadSetting as error:
         yield "settings", fault(error.message, "Correct it and run this again: the other checks need it.")
         return
     broken = set()
-    for check in _worker_checks() if worker_only else _all_checks():
+    for check in _worker_checks() if worker_only else _all_checks(reads_files):
         if lacking := [name for name in check.needs if name in broken]:
             finding = Finding(Verdict.SKIPPED, f"Fix the {lacking[0]} first.")
         else:
@@ -41,7 +41,7 @@ def _outcome(check: _Check) -> Finding:
         )
 
 
-def _all_checks() -> list[_Check]:
+def _all_checks(reads_files: bool) -> list[_Check]:
     from sciboard.operations.doctor import contents, services, workers
 
     tables = ("database", "migrations")
@@ -53,7 +53,9 @@ def _all_checks() -> list[_Check]:
         _Check("broker", services.check_broker),
         _Check("storage", services.check_storage),
         _Check("mail", services.check_mail),
-        _Check("files", contents.check_files, (*tables, "storage")),
+        _Check(
+            "files", contents.check_checksums if reads_files else contents.check_files, (*tables, "storage")
+        ),
         _Check("staff", contents.check_staff, tables),
         _Check("workers", workers.check_workers, tables),
         _Check("model", workers.check_model, tables),
