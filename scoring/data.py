@@ -1,9 +1,14 @@
 """Gold and predictions, as they are once read."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+
+
+def sorted_ids(ids: Iterable[str]) -> list[str]:
+    """With 9 before 10. Teams see ids only in this order, since that of the gold can tell its answers."""
+    return sorted(sorted(set(ids)), key=len)
 
 
 @dataclass(frozen=True, slots=True)

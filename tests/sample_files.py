@@ -89,6 +89,42 @@ def zipped(members, method=zipfile.ZIP_DEFLATED):
     return file.getvalue()
 
 
+def with_sheet_xml(workbook, change):
+    """The workbook with `change` applied to the text of its first sheet."""
+    with zipfile.ZipFile(io.BytesIO(workbook)) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    sheet = "xl/worksheets/sheet1.xml"
+    return zipped(members | {sheet: change(members[sheet].decode())})
+
+
+def wide_blank_workbook(rows, blank_rows=20_000):
+    """(id, prediction) pairs, and below them blank rows that are each formatted in the last column."""
+    lines = [["id", "prediction"], *map(list, rows)]
+    numbers = range(len(lines) + 1, len(lines) + 1 + blank_rows)
+    blanks = "".join(f'<row r="{number}"><c r="XFD{number}" s="1"/></row>' for number in numbers)
+    workbook = xlsx(lines, {"XFD1": "0.00"})
+    return with_sheet_xml(workbook, lambda xml: xml.replace("</sheetData>", f"{blanks}</sheetData>"))
+
+
+def empty_columns_parquet(rows, total_rows=1_000_000):
+    """(id, prediction) pairs beside 100 empty columns, and below them blank rows."""
+    ids, predictions = (pa.array(list(map(str, column))) for column in zip(*rows, strict=True))
+    padding, empty = pa.nulls(total_rows - len(ids), pa.string()), pa.nulls(total_rows, pa.string())
+    filled = {"id": pa.chunked_array([ids, padding]), "prediction": pa.chunked_array([predictions, padding])}
+    return parquet(pa.table(filled | {f"column_{number}": empty for number in range(100)}))
+
+
+def repeated_text_parquet(ids):
+    """One long text, stored once, as every prediction: 900 MB in all. Few ids are repeated to get there."""
+    ids = list(map(str, ids))
+    ids *= -(-1000 // len(ids))
+    text = "x" * (900 * 2**20 // len(ids))
+    predictions = pa.DictionaryArray.from_arrays(np.zeros(len(ids), dtype=np.int32), [text])
+    options = {"compression": "zstd", "store_schema": False, "write_statistics": False}
+    pq.write_table(pa.table({"id": ids, "prediction": predictions}), file := io.BytesIO(), **options)
+    return file.getvalue()
+
+
 def _keyed(records):
     return {record["item_id"]: {"answer_pred": record["answer_pred"]} for record in records}
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -85,6 +85,19 @@ def _certain_fields(benchmark: Benchmark) -> tuple[str, ...]:
     return (*first, *(_EXTRACTED if benchmark.reads == "either" else ()), *responses, BARE)
 
 
+def telling_columns(benchmark: Benchmark, names: Sequence[str]) -> list[str]:
+    """The columns whose values `FieldChooser` needs: all of them only if no name points to the prediction."""
+    known = {*id_fields(benchmark), *answer_fields(benchmark)}
+    folded = set(map(fold, names))
+    if folded.isdisjoint(_certain_fields(benchmark)):
+        known |= set(filter(_is_named_like_a_prediction, folded)) or folded
+    return [name for name in names if fold(name) in known]
+
+
+def _is_named_like_a_prediction(name: str) -> bool:
+    return bool(_LIKE_A_PREDICTION.search(name)) and not _BOOKKEEPING.search(name)
+
+
 class FieldChooser:
     """Sees the rows go by, and then says which of their fields to read."""
 
@@ -162,9 +175,7 @@ class FieldChooser:
         if certain := self._certain_field():
             return certain
         present = self._present
-        alike = [
-            name for name in present if _LIKE_A_PREDICTION.search(name) and not _BOOKKEEPING.search(name)
-        ]
+        alike = list(filter(_is_named_like_a_prediction, present))
         gold_like = [name for name in self._gold_names if name in present]
         if self._benchmark.reads == "responses" and any(name in _EXTRACTED for name in alike):
             alike, gold_like = [name for name in alike if name not in _EXTRACTED], []

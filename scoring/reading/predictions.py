@@ -1,16 +1,26 @@
 """Read a team's predictions, and match them to a split's ids."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain
 
 from scoring.benchmark import Benchmark
-from scoring.data import Predictions
+from scoring.data import Predictions, sorted_ids
 from scoring.errors import Problem, Refusal
 from scoring.limits import MB, Limits
 from scoring.reading.files import Source, open_rows
 from scoring.reading.findings import first_few, past_limit, quote
-from scoring.reading.layouts import FieldChooser, Layout, PredictionRow, answer_fields, id_fields, identify
+from scoring.reading.layouts import (
+    FieldChooser,
+    Layout,
+    PredictionRow,
+    answer_fields,
+    id_fields,
+    identify,
+    telling_columns,
+)
 from scoring.reading.row_search import Search
 from scoring.reading.values import as_answer, as_text
 
@@ -32,28 +42,35 @@ def read_predictions(
     allow_partial: bool = False,
     other_splits: OtherSplits | None = None,
     limits: Limits | None = None,
+    even_repeats_up_to: int | None = None,
 ) -> Predictions:
     """Read the predictions for the items `ids`, or raise `Refusal`.
 
     `other_splits` gives the ids of other splits by name. It is called only to explain a refusal.
+    With `even_repeats_up_to`, all answered items must have the same number of repeats, and at most that many.
+    Nothing depends on the order of `ids`.
     """
+    ids = sorted_ids(ids)
     search = Search(
         id_fields=id_fields(benchmark),
         answer_fields=answer_fields(benchmark),
         advice=f"Give each row {quote(benchmark.id_field)} and {quote(benchmark.prediction_field)}.",
         limits=limits or Limits.from_environment(),
         ids=frozenset(ids),
+        pick_columns=partial(telling_columns, benchmark),
     )
     chooser = FieldChooser(benchmark, search)
     with open_rows(source, search) as rows:
         trimmed = map(chooser.trim, rows)
         sample = _sample(trimmed)
         layout = chooser.choose(sample)
-        sheet = _AnswerSheet(benchmark, layout, search)
+        sheet = _AnswerSheet(benchmark, layout, search, even_repeats_up_to)
         for row in chain(sample, trimmed):
             sheet.add(row)
         chooser.confirm(layout)
         answers = sheet.answers(ids)
+        if even_repeats_up_to is not None and (problem := _uneven_repeats(answers)):
+            search.findings.problem(problem)
         if missing := [one for one in ids if one not in answers]:
             if not (allow_partial and answers):
                 raise Refusal(_missing(missing, len(ids), list(sheet.unknown), other_splits))
@@ -78,13 +95,17 @@ def _sample(rows: Iterator[PredictionRow]) -> list[PredictionRow]:
 
 
 class _AnswerSheet:
-    def __init__(self, benchmark: Benchmark, layout: Layout, search: Search) -> None:
+    def __init__(
+        self, benchmark: Benchmark, layout: Layout, search: Search, most_repeats: int | None
+    ) -> None:
         self._benchmark = benchmark
         self._layout = layout
         self._search = search
         self._findings = search.findings
         #: The answer and its place, by id and repeat.
         self._given: dict[tuple[str, str], tuple[str, str]] = {}
+        self._most_repeats = most_repeats
+        self._repeats: Counter[str] = Counter()
         self._texts: set[str] = set()
         self._text_bytes = 0
         self._may_hide_repeats = False
@@ -113,6 +134,8 @@ class _AnswerSheet:
                 self._findings.problem(Problem(what, "Keep one of the two.", row.place))
                 return
             self._findings.count("Repeated ids of a resumed run, whose last row counts", item)
+        elif self._most_repeats is not None:
+            self._count_repeat(key[0], self._most_repeats, row.place)
         self._given[key] = (answer, row.place)
         if self._benchmark.limits_answer_text and answer not in self._texts:
             self._texts.add(answer)
@@ -120,8 +143,16 @@ class _AnswerSheet:
             if self._text_bytes > self._search.limits.answer_text_bytes:
                 raise past_limit(self._search.limits, "answer_text_bytes")
 
+    def _count_repeat(self, item: str, most: int, place: str) -> None:
+        self._repeats[item] += 1
+        if self._repeats[item] > most:
+            what = f"The id {quote(item)} has more than the limit of {most:,} repeats."
+            raise Refusal(
+                Problem(what, f"Keep at most {most:,} for each item, and equally many for all.", place)
+            )
+
     def answers(self, ids: Sequence[str]) -> dict[str, tuple[str, ...]]:
-        """By id, in the split's order. Repeats are sorted, so that the order of rows changes nothing."""
+        """By id, in the order of `ids`. Repeats are sorted, so that the order of rows changes nothing."""
         repeats: dict[str, list[str]] = {}
         for (item, _), (answer, _) in self._given.items():
             repeats.setdefault(item, []).append(answer)
@@ -135,6 +166,19 @@ class _AnswerSheet:
                 "cannot be matched to items and the score is wrong: use the reviews file."
             )
         return {item: tuple(sorted(repeats[item])) for item in ids if item in repeats}
+
+
+def _uneven_repeats(answers: Mapping[str, tuple[str, ...]]) -> Problem | None:
+    """Uneven repeats give each item a weight of its own, so that one score can spell out many answers."""
+    counts = {item: len(repeats) for item, repeats in answers.items()}
+    if len(set(counts.values())) < 2:
+        return None
+    fewest, most = min(counts, key=counts.__getitem__), max(counts, key=counts.__getitem__)
+    what = (
+        f"Items have different numbers of repeats: the id {quote(fewest)} has {counts[fewest]:,}, "
+        f"and {quote(most)} has {counts[most]:,}."
+    )
+    return Problem(what, "Give every item the same number. A repeat's answer may be empty.")
 
 
 def _missing(missing: list[str], total: int, unknown: list[str], other_splits: OtherSplits | None) -> Problem:

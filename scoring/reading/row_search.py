@@ -1,7 +1,7 @@
 """The search that the reader of each format is given, and the rows that it returns."""
 
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -49,7 +49,19 @@ class Search:
     advice: str
     limits: Limits
     ids: Container[str] = ()
+    #: Picks from a table's column names those whose values matter. Without it, all do.
+    pick_columns: Callable[[Sequence[str]], Collection[str]] | None = None
     findings: Findings = field(default_factory=Findings)
 
     def knows(self, name: str) -> bool:
         return fold(name) in self.id_fields or fold(name) in self.answer_fields
+
+    def columns_to_read(self, names: Sequence[str]) -> set[str]:
+        return set(self.pick_columns(names) if self.pick_columns else names)
+
+
+def naming_all_columns(names: Iterable[str], rows: Iterator[Row]) -> Iterator[Row]:
+    """The first row also names the columns that were not read, as the choice of fields considers them."""
+    if first := next(rows, None):
+        yield first._replace(fields={**dict.fromkeys(names), **first.fields})
+        yield from rows

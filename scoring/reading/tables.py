@@ -30,6 +30,13 @@ def no_header(search: Search) -> Refusal:
     return Refusal(Problem(what, search.advice))
 
 
+def too_wide(cells: int, names: int, place: str) -> Problem:
+    what = f"The row has {cells:,} cells, but the header has {names:,}."
+    return Problem(
+        what, "Put a value that holds the separator in double quotes, or name the extra column.", place
+    )
+
+
 def table_rows(header: Cells, body: Iterable[tuple[str, Cells]], search: Search) -> Iterator[Row]:
     """`body` gives the place and the cells of each row below the header. An empty cell is ""."""
     names = [as_text(cell).strip() for cell in header]
@@ -42,9 +49,7 @@ def table_rows(header: Cells, body: Iterable[tuple[str, Cells]], search: Search)
         if _is_blank(cells) or cells in (header, _MARKDOWN_FENCE):
             continue
         if len(cells) > len(names) and not _is_blank(cells[len(names) :]):
-            what = f"The row has {len(cells):,} cells, but the header has {len(names):,}."
-            fix = "Put a value that holds the separator in double quotes, or name the extra column."
-            search.findings.problem(Problem(what, fix, place))
+            search.findings.problem(too_wide(len(cells), len(names), place))
         elif len(cells) < len(names):
             cells = [*cells, *[""] * (len(names) - len(cells))]
         for first, second in twins:

@@ -4,18 +4,21 @@ import datetime
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from itertools import islice, repeat
-from typing import IO, Any
+from itertools import dropwhile, repeat, takewhile
+from typing import IO, Any, NamedTuple
 
 import openpyxl
+from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.worksheet._reader import WorkSheetParser
 
 from scoring.limits import KB, Limits
 from scoring.reading.findings import Findings, past_limit, quote, refusing_damage
-from scoring.reading.row_search import Row, Search, fold
+from scoring.reading.row_search import Row, Search, fold, naming_all_columns
 from scoring.reading.streams import chunks
-from scoring.reading.tables import HEADER_DEPTH, Cells, header_likeness, no_header, table_rows
+from scoring.reading.tables import HEADER_DEPTH, Cells, header_likeness, no_header, table_rows, too_wide
+from scoring.reading.values import as_text
 
 _LONGEST_CELL = 32_767
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
@@ -26,6 +29,18 @@ _STRING_END = b"si>"
 _LOADING_FACTOR = 8
 
 
+class _SheetRow(NamedTuple):
+    """Only the cells that hold something, by column number."""
+
+    number: int
+    cells: dict[int, Any]
+    formulas: dict[int, str]
+
+    @property
+    def place(self) -> str:
+        return f"row {self.number}"
+
+
 def workbook_rows(stream: IO[bytes], search: Search) -> Iterator[Row]:
     with refusing_damage("xlsx workbook"):
         has_formulas = _survey(stream, search.limits)
@@ -34,20 +49,31 @@ def workbook_rows(stream: IO[bytes], search: Search) -> Iterator[Row]:
         headers = [header for at, sheet in enumerate(sheets) for header in _headers(at, sheet, search)]
         if not headers:
             raise no_header(search)
-        *_, at, depth = min(headers)
+        *_, at, header_row = min(headers)
         if len(sheets) > 1:
             search.findings.warn(f"Of the workbook's sheets, only {quote(sheets[at].title)} was read.")
-        body = islice(_cells(sheets[at], formulas[at], search.findings), depth, None)
-        yield from table_rows(next(body)[1], body, search)
+        rows = dropwhile(lambda row: row.number != header_row, _sheet_rows(sheets[at], formulas[at]))
+        yield from _table(next(rows), rows, search)
+
+
+def _table(header: _SheetRow, body: Iterable[_SheetRow], search: Search) -> Iterator[Row]:
+    titles = {column: as_text(_value(header, column, Findings())).strip() for column in sorted(header.cells)}
+    names = {column: name for column, name in titles.items() if name}
+    wanted = search.columns_to_read(list(names.values()))
+    columns = [column for column, name in names.items() if name in wanted]
+    cells = _cells(body, columns, max(names), search.findings)
+    rows = table_rows([_value(header, column, Findings()) for column in columns], cells, search)
+    return naming_all_columns(names.values(), rows)
 
 
 def _headers(at: int, sheet: Any, search: Search) -> Iterator[tuple[int, int, int, int]]:
     """Rows that could be the header, in a form that sorts the best first: `prediction` before `answer`."""
-    for depth, (_, cells) in enumerate(islice(_cells(sheet, None, Findings()), HEADER_DEPTH)):
+    for row in takewhile(lambda row: row.number <= HEADER_DEPTH, _sheet_rows(sheet, None)):
+        cells = [cell.value for cell in row.cells.values()]
         if likeness := header_likeness(cells, search):
             names = {fold(cell) for cell in cells if isinstance(cell, str)}
             places = (place for place, name in enumerate(search.answer_fields) if name in names)
-            yield -likeness, next(places, len(search.answer_fields)), at, depth
+            yield -likeness, next(places, len(search.answer_fields)), at, row.number
 
 
 def _survey(stream: IO[bytes], limits: Limits) -> bool:
@@ -74,28 +100,55 @@ def _survey(stream: IO[bytes], limits: Limits) -> bool:
 def _load(stream: IO[bytes], *, values: bool) -> list[Any]:
     with warnings.catch_warnings(action="ignore"):
         workbook = openpyxl.load_workbook(stream, read_only=True, data_only=values, keep_links=False)
-    for sheet in workbook.worksheets:
-        # Some programs state a wrong size, which would cut rows off.
-        sheet.reset_dimensions()
     return sorted(workbook.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
 
 
-def _cells(sheet: Any, formula_sheet: Any, findings: Findings) -> Iterator[tuple[str, Cells]]:
-    formula_rows = formula_sheet.values if formula_sheet else repeat(())
-    for number, (cells, formulas) in enumerate(zip(sheet.rows, formula_rows, strict=False), 1):
-        place = f"row {number}"
-        values = [_value(cell, place, findings) for cell in cells]
-        for at, formula in enumerate(formulas):
-            if isinstance(formula, str) and formula.startswith("=") and formula != cells[at].value:
-                findings.count("Formulas, read as their saved result, or as text if they have none", place)
-                values[at] = formula if cells[at].value is None else values[at]
-        yield place, values
+def _parsed_rows(sheet: Any) -> Iterator[tuple[int, list[dict[str, Any]]]]:
+    """The cells that the file lists. openpyxl's public readers pad each row, up to 16,384 cells."""
+    workbook = sheet.parent
+    with sheet._get_source() as xml:
+        yield from WorkSheetParser(
+            xml,
+            sheet._shared_strings,
+            data_only=workbook.data_only,
+            epoch=workbook.epoch,
+            date_formats=workbook._date_formats,
+            timedelta_formats=workbook._timedelta_formats,
+        ).parse()
 
 
-def _value(cell: Any, place: str, findings: Findings) -> Any:
+def _sheet_rows(sheet: Any, formula_sheet: Any) -> Iterator[_SheetRow]:
+    typed_rows: Iterable[tuple[int, Any]] = _parsed_rows(formula_sheet) if formula_sheet else repeat((0, ()))
+    for (number, listed), (_, typed) in zip(_parsed_rows(sheet), typed_rows, strict=False):
+        cells = {one["column"]: ReadOnlyCell(sheet, **one) for one in listed if one["value"] is not None}
+        formulas = {
+            one["column"]: one["value"]
+            for one in typed
+            if one["data_type"] == "f" and isinstance(one["value"], str)
+        }
+        yield _SheetRow(number, cells, formulas)
+
+
+def _cells(
+    body: Iterable[_SheetRow], columns: Sequence[int], width: int, findings: Findings
+) -> Iterator[tuple[str, Cells]]:
+    for row in body:
+        if not row.cells and not row.formulas:
+            continue
+        # An answer that was split at its commas runs on into the next column. Cells further out are notes.
+        if as_text(_value(row, width + 1, Findings())).strip():
+            findings.problem(too_wide(max([*row.cells, *row.formulas]), width, row.place))
+        yield row.place, [_value(row, column, findings) for column in columns]
+
+
+def _value(row: _SheetRow, column: int, findings: Findings) -> Any:
+    place = row.place
+    if column in row.formulas:
+        findings.count("Formulas, read as their saved result, or as text if they have none", place)
+    if column not in row.cells:
+        return row.formulas.get(column, "")
+    cell = row.cells[column]
     value = cell.value
-    if value is None:
-        return ""
     if isinstance(value, str):
         if len(value) >= _LONGEST_CELL:
             findings.count(f"Cells at xlsx's limit of {_LONGEST_CELL:,} characters, probably cut off", place)
