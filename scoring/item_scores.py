@@ -21,7 +21,7 @@ class ItemScores:
     columns: Columns
     #: The answer that the grader took from each prediction, where that differs from its text.
     extracted: tuple[str, ...] | None = None
-    #: Teams read these, so they never depend on the gold's answers.
+    #: Teams read these, so they never depend on the gold's answers, order or hidden fields.
     warnings: tuple[str, ...] = ()
     #: A few words for the leaderboard row on how the answers were obtained, if there is a choice.
     method: str = ""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scoring.data import Gold, Item, Predictions
+from scoring.data import Gold, Item, Predictions, sorted_ids
 from scoring.errors import Problem
 from scoring.item_scores import Floats, ItemScores
 
@@ -76,7 +76,7 @@ def items_problem(items: Iterable[Item], what: str, fix: str) -> Iterator[Proble
 
 
 def name_ids(ids: Sequence[str]) -> str:
-    distinct = list(dict.fromkeys(ids))
+    distinct = sorted_ids(ids)
     more = ", …" if len(distinct) > _IDS_NAMED else ""
     return f"{'id' if len(distinct) == 1 else 'ids'} {', '.join(distinct[:_IDS_NAMED])}{more}"
 

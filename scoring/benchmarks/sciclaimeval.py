@@ -21,7 +21,6 @@ EVIDENCE = ("evidence_id_1", "evidence_id_2")
 
 _LABEL = re.compile(r"\s*(?:(supported)|refuted|not[ _]supported|unsupported)(?![a-z])", re.IGNORECASE)
 _CLAIM_FIELDS = ("paper_id", "claim", "caption", "context", "domain", "evi_type", "use_context")
-_NO_PAIRS = "No two claims of the gold form a pair, so there is no pair accuracy."
 _LICENCE_FIELDS = ("license_name", "license_url")
 
 
@@ -99,7 +98,6 @@ class ClaimVerification(_SciClaimEval):
         return replace(
             scores,
             columns={**scores.columns, **pairs, **classification.class_columns(LABELS, truths, predicted)},
-            warnings=() if pairs["paired"].any() else (_NO_PAIRS,),
         )
 
     def complaint_about(self, prediction: str) -> str:
