@@ -36,13 +36,13 @@ def image_names(benchmark: Benchmark, item: Item) -> list[str]:
 
 def check_image(data: bytes, name: str) -> CheckedImage:
     """Decode an image in full, and refuse it by name unless a browser can safely show it."""
-    with _decoded(data, name) as image:
+    with decoded(data, name) as image:
         return _checked(data, str(image.format), image.size)
 
 
 def bounded_image(data: bytes, longest_side: int) -> CheckedImage:
     """An upright RGB copy on white, without metadata. It is never enlarged."""
-    with _decoded(data, "image") as image:
+    with decoded(data, "image") as image:
         output_format = "JPEG" if _EXTENSIONS[str(image.format)] == "jpg" else "PNG"
         upright = ImageOps.exif_transpose(image)
         if upright.mode.startswith("I;16"):
@@ -63,7 +63,8 @@ def _checked(data: bytes, pillow_format: str, size: tuple[int, int]) -> CheckedI
 
 
 @contextmanager
-def _decoded(data: bytes, name: str) -> Iterator[Image.Image]:
+def decoded(data: bytes, name: str) -> Iterator[Image.Image]:
+    """The first frame. Any error, also within the block, becomes a refusal."""
     try:
         with Image.open(io.BytesIO(data), formats=_DECODERS) as image:
             if image.width * image.height > MAX_PIXELS:
