@@ -7,13 +7,16 @@ from dataclasses import dataclass
 from typing import TypedDict
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scoring.benchmark import Benchmark, Breakdown
 from scoring.data import Gold
+from scoring.gold_cache import cached_for
 from scoring.item_scores import Columns, Floats, ItemScores, Weights
 
 #: None stands for a metric that is undefined on these items.
 Metrics = dict[str, float | None]
+Positions = NDArray[np.intp]
 
 
 class Slice(TypedDict):
@@ -42,10 +45,10 @@ def summarize(
             for category, members in groups.items()
         }
         for breakdown in benchmark.breakdowns
-        if (groups := categorize(breakdown, gold, chosen))
+        if (groups := _cached_categories(breakdown, gold, index))
     }
     confusion = benchmark.confusion({name: float(column[index].sum()) for name, column in tallies.items()})
-    return Summary(len(chosen), _metrics(benchmark, scores, tallies, chosen), breakdowns, confusion)
+    return Summary(len(chosen), _metrics(benchmark, scores, tallies, index), breakdowns, confusion)
 
 
 def categorize(breakdown: Breakdown, gold: Gold, positions: Sequence[int]) -> dict[str, list[int]]:
@@ -55,6 +58,15 @@ def categorize(breakdown: Breakdown, gold: Gold, positions: Sequence[int]) -> di
         for category in breakdown.categories(gold.items[position]):
             groups[category].append(position)
     return dict(sorted(groups.items()))
+
+
+def _cached_categories(breakdown: Breakdown, gold: Gold, index: Positions) -> dict[str, Positions]:
+    def compute() -> tuple[Breakdown, dict[str, Positions]]:
+        groups = categorize(breakdown, gold, index.tolist())
+        return breakdown, {name: np.array(members, dtype=np.intp) for name, members in groups.items()}
+
+    # A breakdown may be unhashable. The entry holds it, so that no other one can get its id.
+    return cached_for(gold, ("categories", id(breakdown), index.tobytes()), compute)[1]
 
 
 def metric_values(
@@ -71,8 +83,8 @@ def metric_values(
     return {one.name: values[one.name] for one in benchmark.metrics if one.name in values} | values
 
 
-def _metrics(benchmark: Benchmark, scores: ItemScores, tallies: Columns, positions: Sequence[int]) -> Metrics:
-    index, count = np.asarray(positions, dtype=np.intp), np.asarray(float(len(positions)))
+def _metrics(benchmark: Benchmark, scores: ItemScores, tallies: Columns, index: Positions) -> Metrics:
+    count = np.asarray(float(len(index)))
     columns = {name: column[index] for name, column in scores.columns.items()}
     sums = {name: np.asarray(column[index].sum()) for name, column in tallies.items()}
     values = metric_values(benchmark, columns, sums, count, [np.ones_like(index)])

@@ -48,6 +48,11 @@ def get_benchmark(name: str, options: Mapping[str, Any] | None = None) -> Benchm
     return benchmark_class(**resolve_options(name, benchmark_class.options, options or {}))
 
 
+def is_built_in(benchmark: Benchmark) -> bool:
+    """False for a subclass of a built-in benchmark too."""
+    return f"{type(benchmark).__module__}:{type(benchmark).__qualname__}" in _BUILT_IN.values()
+
+
 def _benchmark_class(name: str) -> type[Benchmark]:
     if name in _BUILT_IN:
         built_in: type[Benchmark] = EntryPoint(name, _BUILT_IN[name], ENTRY_POINT_GROUP).load()

@@ -1,6 +1,7 @@
 """`custom`: an organizer's own benchmark, put together from options and without code."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from scoring.benchmark import AnswerInput, Benchmark, Breakdown, GradingContext, ItemView, Option
@@ -55,7 +56,9 @@ class Custom(Benchmark):
         # Groups may hint at answers, as the pairs of SciClaimEval do.
         self.optional_input_fields = tuple({options["group"]} - {"", *shown})
         _refuse_exposed_answer(self.answer_field, (self.id_field, options["group"], *shown))
-        self.breakdowns = tuple(map(self._breakdown, split_list(options["breakdowns"])))
+        self.breakdowns = tuple(
+            _breakdown(field, self.answer_field) for field in split_list(options["breakdowns"])
+        )
 
         self.metrics = tuple(metric for scorer in self._scorers for metric in scorer.metrics)
         self.primary = self.metrics[0].name
@@ -107,12 +110,6 @@ class Custom(Benchmark):
         by_letter = bool(options) and "option_letters" in self._chosen
         return AnswerInput(choices=options, many=by_letter, takes_text=not by_letter)
 
-    def _breakdown(self, field: str) -> Breakdown:
-        label = field.replace("_", " ").capitalize()
-        if field == self.answer_field:
-            return Breakdown(field, label, lambda item: filter(None, item.answers), reveals_gold=True)
-        return Breakdown(field, label, lambda item: list_of(item.fields.get(field)))
-
     def _absent_fields(self, items: Sequence[Item]) -> Iterator[Problem]:
         """A field that the organizer named and no item has is a typing mistake."""
         present = {self.id_field, self.answer_field}.union(*(item.fields for item in items))
@@ -122,6 +119,15 @@ class Custom(Benchmark):
                 if field not in present and field != defaults[key]:
                     fix = f"Its fields are {', '.join(sorted(present))}."
                     yield Problem(f"The option {key} names {field!r}, which the gold does not have.", fix)
+
+
+@lru_cache(maxsize=256)
+def _breakdown(field: str, answer_field: str) -> Breakdown:
+    """The same object for every instance of the benchmark, so that they share its cached categories."""
+    label = field.replace("_", " ").capitalize()
+    if field == answer_field:
+        return Breakdown(field, label, lambda item: filter(None, item.answers), reveals_gold=True)
+    return Breakdown(field, label, lambda item: list_of(item.fields.get(field)))
 
 
 def _refuse_exposed_answer(answer_field: str, shown_fields: Iterable[str]) -> None:

@@ -6,17 +6,21 @@ Every run on the same items gets the same resamples, so comparing two runs is a 
 import hashlib
 import io
 import json
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from scoring.benchmark import Benchmark, Progress, no_progress
 from scoring.data import Gold
-from scoring.item_scores import Floats, ItemScores, Weights
-from scoring.summary import metric_values
+from scoring.gold_cache import cached_for
+from scoring.item_scores import Floats, ItemScores
+from scoring.limits import MB
+from scoring.summary import Positions, metric_values
 
 # Stored replicates are paired with later ones, so neither these nor `_seed_of` may change.
 RESAMPLES = 2000
@@ -24,9 +28,12 @@ RESAMPLES = 2000
 LEGACY_SEED = 20250731
 
 _DRAWS_AT_A_TIME = 1 << 17
+_CACHED_DRAW_BYTES = 32 * MB
 _PERCENTILES = (2.5, 97.5)
 
 Interval = tuple[float, float]
+#: A row for each resample, which says how often it drew each unit. The chance of 256 times is below 1e-500.
+_Draws = NDArray[np.uint8]
 
 
 @dataclass(frozen=True)
@@ -83,29 +90,54 @@ def resample(
 ) -> Replicates:
     """Resample the units of the items at `positions`, or of all items. Their names give the default seed."""
     chosen = np.arange(len(gold.items)) if positions is None else np.asarray(positions, dtype=np.intp)
-    all_units = benchmark.units(gold)
-    # Numbered in sorted order, so that the order of the gold file changes nothing.
-    numbers = {unit: number for number, unit in enumerate(sorted({all_units[at] for at in chosen}))}
-    unit_of_item = np.array([numbers[all_units[at]] for at in chosen], dtype=np.intp)
-    seed = _seed_of(list(numbers)) if seed is None else seed
+    names = tuple(benchmark.units(gold))
+    unit_of_item, units, own_seed = cached_for(
+        gold, ("units", names, chosen.tobytes()), partial(_numbered, names, chosen)
+    )
+    seed = own_seed if seed is None else seed
     tallies = benchmark.tallies(scores)
     summed = [*(column[chosen] for column in tallies.values()), np.ones(len(chosen))]
-    unit_sums = np.stack([np.bincount(unit_of_item, column, len(numbers)) for column in summed], axis=1)
-    draws = partial(_times_drawn, len(numbers), seed, progress)
+    unit_sums = np.stack([np.bincount(unit_of_item, column, units) for column in summed], axis=1)
+    draws = partial(_times_drawn, units, seed, progress)
     *sums, count = np.concatenate([block.astype(np.float64) @ unit_sums for block in draws()]).T
 
     columns = {name: column[chosen] for name, column in scores.columns.items()}
-    weightings = (row[unit_of_item] for block in draws() for row in block)
+    weightings = (row[unit_of_item].astype(np.intp) for block in draws() for row in block)
     metrics = metric_values(benchmark, columns, dict(zip(tallies, sums, strict=True)), count, weightings)
-    return Replicates({name: one.astype(np.float32) for name, one in metrics.items()}, len(numbers), seed)
+    return Replicates({name: one.astype(np.float32) for name, one in metrics.items()}, units, seed)
+
+
+def _numbered(all_units: Sequence[str], chosen: Positions) -> tuple[Positions, int, int]:
+    """The number of each chosen item's unit, how many units there are, and the seed that their names give."""
+    # Numbered in sorted order, so that the order of the gold file changes nothing.
+    numbers = {unit: number for number, unit in enumerate(sorted({all_units[at] for at in chosen}))}
+    unit_of_item = np.array([numbers[all_units[at]] for at in chosen], dtype=np.intp)
+    return unit_of_item, len(numbers), _seed_of(list(numbers))
 
 
 def _seed_of(sorted_units: list[str]) -> int:
     return int.from_bytes(hashlib.sha256(json.dumps(sorted_units).encode()).digest()[:6])
 
 
-def _times_drawn(units: int, seed: int, progress: Progress) -> Iterator[Weights]:
-    """Blocks of rows, one row for each resample, that say how often it drew each unit."""
+def _times_drawn(units: int, seed: int, progress: Progress) -> Iterator[_Draws]:
+    fits = RESAMPLES * units <= _CACHED_DRAW_BYTES
+    done = 0
+    for block in _cached_blocks(units, seed) if fits else _blocks(units, seed):
+        yield block
+        done += len(block)
+        progress("Resampling", done, RESAMPLES)
+
+
+def _size_of(blocks: Sequence[_Draws]) -> int:
+    return max(RESAMPLES, sum(block.nbytes for block in blocks))
+
+
+@cached(LRUCache(_CACHED_DRAW_BYTES, getsizeof=_size_of), lock=threading.Lock())
+def _cached_blocks(units: int, seed: int) -> Sequence[_Draws]:
+    return tuple(_blocks(units, seed))
+
+
+def _blocks(units: int, seed: int) -> Iterator[_Draws]:
     # NumPy promises the same bits in every version for a bit generator, but not for `Generator.integers`.
     bits = np.random.PCG64(seed)
     rows_in_a_block = max(1, _DRAWS_AT_A_TIME // max(1, units))
@@ -113,5 +145,4 @@ def _times_drawn(units: int, seed: int, progress: Progress) -> Iterator[Weights]
         rows = min(rows_in_a_block, RESAMPLES - start)
         drawn = (((bits.random_raw((rows, units)) >> 32) * units) >> 32).view(np.int64)
         drawn += np.arange(rows)[:, None] * units
-        yield np.bincount(drawn.ravel(), minlength=rows * units).reshape(rows, units)
-        progress("Resampling", start + rows, RESAMPLES)
+        yield np.bincount(drawn.ravel(), minlength=rows * units).reshape(rows, units).astype(np.uint8)

@@ -8,7 +8,12 @@ from rapidfuzz.distance import Levenshtein
 
 from scoring.benchmark import GradingContext
 from scoring.benchmarks.judging import Readings, name_ids
-from scoring.benchmarks.mathvista.dataset import MathVistaDataset, Question, bare_gold_warnings
+from scoring.benchmarks.mathvista.dataset import (
+    MathVistaDataset,
+    Question,
+    bare_gold_warnings,
+    states_answer_types,
+)
 from scoring.benchmarks.mathvista.extractor import EXTRACTOR_VERSION, extract
 from scoring.data import Gold, Item, Predictions
 from scoring.item_scores import ItemScores
@@ -44,7 +49,7 @@ class MathVista(MathVistaDataset):
             what = "Responses that name no choice, given the nearest as the authors do"
             warnings += (f"{what}: {len(guessed):,} ({name_ids(guessed)}).",)
         # Where the answer's type is inferred from gold, this warning would reveal that type.
-        if all(item.fields.get("answer_type") for item in gold.items):
+        if states_answer_types(gold):
             warnings += readings.unreadable("no answer was found in the response")
         return ItemScores(
             {"correct": readings.share(_is_right)},

@@ -71,6 +71,10 @@ class Question:
         return dict(zip(ascii_uppercase, self.choices, strict=False))
 
 
+def _categories(name: str, item: Item) -> list[str]:
+    return list_of(_metadata(name, item.fields))
+
+
 class MathVistaDataset(Benchmark):
     description = "Solve mathematical problems that are posed with charts, diagrams and photographs."
     id_field = "pid"
@@ -80,11 +84,9 @@ class MathVistaDataset(Benchmark):
         *("question_type", "answer_type", "metadata"),
     )
     other_fields = ("answer_option", "img_height", "img_width")
-
-    def __init__(self) -> None:
-        self.breakdowns = tuple(
-            Breakdown(name, label, partial(_categories, name)) for name, label in _BREAKDOWNS.items()
-        )
+    breakdowns = tuple(
+        Breakdown(name, label, partial(_categories, name)) for name, label in _BREAKDOWNS.items()
+    )
 
     @property
     def columns(self) -> tuple[Column, ...]:
@@ -137,14 +139,14 @@ def bare_gold_warnings(gold: Gold) -> tuple[str, ...]:
     return ("The gold has no `choices` field, so an option letter cannot be matched to its choice.",)
 
 
+def states_answer_types(gold: Gold) -> bool:
+    return all(item.fields.get("answer_type") for item in gold.items)
+
+
 def _type_of(answer: str) -> str:
     if number := re.fullmatch(r"-?\d+(\.\d+)?", answer):
         return "float" if number[1] else "integer"
     return "list" if answer.startswith("[") else "text"
-
-
-def _categories(name: str, item: Item) -> list[str]:
-    return list_of(_metadata(name, item.fields))
 
 
 def _metadata(name: str, fields: Mapping[str, Any]) -> Any:
