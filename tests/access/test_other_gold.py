@@ -19,7 +19,9 @@ from tests.access.world import ITEMS, World
 from tests.support.builders import api_url, work
 
 pytestmark = pytest.mark.django_db
-RANDOM = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){4}[0-9a-f]{8}\b|person\d+@")
+RANDOM = re.compile(
+    r"[0-9a-f]{8}(-?[0-9a-f]{4}){4}[0-9a-f]{8}\b|person\d+@|<time .*?</time>|[\d-]{10}T[\d:.]+"
+)
 IDS = [f"q{n}" for n in range(ITEMS)]
 FILES = {
     "one item": {"q7": "x"},
@@ -29,7 +31,7 @@ FILES = {
     "numbered": {str(n): "x" for n in range(ITEMS)},
     "blank": dict.fromkeys(IDS, "") | {"q3": "x"},
     "no ids": [{"prediction": "x"}] * ITEMS,
-    "uneven repeats": [{"id": one, "prediction": "x"} for one in [*IDS, "q5", "q50"]],
+    "repeated ids": [{"id": one, "prediction": "x"} for one in [*IDS, "q5", "q50"]],
 }
 
 

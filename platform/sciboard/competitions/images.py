@@ -10,10 +10,10 @@ from sciboard.competitions.gold import current_gold
 from sciboard.competitions.models import Image, Split
 from sciboard.competitions.models.data import random_key
 from sciboard.config.storage import load_bytes, new_files
-from sciboard.errors import DamagedFile
 from scoring import Refusal
 from scoring.benchmark import Progress, no_progress
-from scoring.datasets import image_names, open_images, without_metadata
+from scoring.datasets import bounded_image, image_names, open_images, without_metadata
+from scoring.datasets.images import MAX_PIXELS
 
 _EXAMPLES = 3
 
@@ -68,7 +68,9 @@ def _first_few(texts: Sequence[str]) -> str:
 
 def image_as_given_out(file: str) -> bytes:
     """Without metadata, which could tell an altered figure from its original. The stored file keeps it."""
+    content = load_bytes(file)
     try:
-        return without_metadata(load_bytes(file))
+        return without_metadata(content)
     except Refusal:
-        raise DamagedFile(file) from None
+        # It was accepted because it decodes, though its structure is faulty.
+        return bounded_image(content, MAX_PIXELS).data

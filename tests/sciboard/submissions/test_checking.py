@@ -7,7 +7,7 @@ from filelock import FileLock
 
 from sciboard.competitions.creation import add_phase, add_split, read_split
 from sciboard.submissions.models import Submission
-from tests.sample_files import empty_columns_parquet, repeated_text_parquet, wide_blank_workbook
+from tests.sample_files import empty_columns_parquet, jsonl, repeated_text_parquet, wide_blank_workbook
 from tests.support.builders import (
     ITEMS,
     api_url,
@@ -40,7 +40,12 @@ def upload():
 
 
 def repeated(*counts):
-    return b"id,prediction\n" + b"".join(f"q{n},A\n".encode() * count for n, count in enumerate(counts))
+    """An EvalScope reviews file, with so many repeats of each item."""
+    groups = [group for group, count in enumerate(counts) for _ in range(count)]
+    return jsonl(
+        {"index": n, "sample_score": {"group_id": group, "score": {"prediction": "A"}}}
+        for n, group in enumerate(groups)
+    ).encode()
 
 
 def test_small_files_that_were_costly_get_their_verdict(upload):
@@ -75,8 +80,9 @@ def test_an_account_has_one_file_checked_at_a_time(upload, settings, route):
     [([2**n for n in range(ITEMS)], 422), ([1] * 9 + [2], 422), ([65] * ITEMS, 422), ([64] * ITEMS, 202)],
 )
 def test_repeats_must_be_even_and_few_only_while_gold_is_hidden(counts, while_hidden):
-    assert uploader(make_phase())(repeated(*counts)).status_code == while_hidden
-    assert uploader(make_phase("open", public_gold=True))(repeated(*counts)).status_code == 202
+    gold = gold_bytes().replace(b'"id": "q', b'"id": "')
+    assert uploader(make_phase(gold=gold))(repeated(*counts)).status_code == while_hidden
+    assert uploader(make_phase("open", gold=gold, public_gold=True))(repeated(*counts)).status_code == 202
 
 
 @pytest.mark.parametrize(("opens_at", "is_named"), [(None, True), ("2100-01-01T00:00Z", False)])
