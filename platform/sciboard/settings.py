@@ -133,6 +133,7 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "sciboard.mail.account_adapter.MailingAccountAdapter"
+ACCOUNT_FORMS = {"reset_password": "sciboard.accounts.forms.OwnerResetForm"}
 ACCOUNT_DEFAULT_HTTP_PROTOCOL = urlsplit(SITE_URL).scheme or "http"
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*", "password2*"]
@@ -143,6 +144,7 @@ ACCOUNT_MAX_EMAIL_ADDRESSES = 5
 ACCOUNT_PREVENT_ENUMERATION = False
 CONTACT_EMAIL = os.environ.get("SCIBOARD_CONTACT_EMAIL", "")
 
+SOCIALACCOUNT_ADAPTER = "sciboard.accounts.adapter.ProviderAdapter"
 SOCIALACCOUNT_PROVIDERS = variables.sign_in_providers(os.environ)
 INSTALLED_APPS += [f"allauth.socialaccount.providers.{name}" for name in SOCIALACCOUNT_PROVIDERS]
 

@@ -8,6 +8,7 @@ from django.core.validators import MaxLengthValidator, validate_email
 from django.urls import reverse
 
 from sciboard.accounts.models import User
+from sciboard.accounts.ownership import drop_claims, owner_of
 from sciboard.errors import Declined
 
 #: What an `EmailField` holds. Django's own check lets longer ones pass.
@@ -27,9 +28,10 @@ def clean_address(email: str) -> str:
 def user_with_email(email: str) -> User:
     """The account of this address. A new one has no password yet."""
     address = clean_address(email)
-    confirmed = EmailAddress.objects.filter(email=address, verified=True).values("user")
-    known = User.objects.filter(email=address).first() or User.objects.filter(pk__in=confirmed).first()
-    return known or User.objects.create_user(address)
+    if owner := owner_of(address):
+        return owner
+    drop_claims(address)
+    return User.objects.create_user(address)
 
 
 def addresses_of(user: User) -> set[str]:

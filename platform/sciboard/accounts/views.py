@@ -1,3 +1,4 @@
+from allauth.account.views import EmailView
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -8,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from sciboard.accounts.requests import SignedInRequest
 from sciboard.accounts.tokens import issue_token
+from sciboard.accounts.users import confirmed_addresses
 from sciboard.text import NAME_LENGTH
 from sciboard.web.forms import errors_shown_on
 
@@ -18,6 +20,17 @@ class TokenForm(forms.Form):
         max_length=NAME_LENGTH,
         help_text="Where you will use it, such as “laptop”.",
     )
+
+
+class AddressesView(EmailView):  # type: ignore[misc]
+    def post(self, request: SignedInRequest) -> HttpResponse:
+        """Allauth lets an account with no confirmed address make any address its main one."""
+        chosen = request.POST.get("email", "").lower()
+        if "action_primary" in request.POST and chosen not in confirmed_addresses(request.user):
+            messages.error(request, "Confirm the address before you make it the main one.")
+            return redirect("account_email")
+        response: HttpResponse = super().post(request)
+        return response
 
 
 @never_cache
