@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -51,12 +51,14 @@ def competition_page(request: HttpRequest, slug: str) -> HttpResponse:
     )
 
     def page() -> HttpResponse:
+        team = team_of(request.user, competition)
+        prefetch_related_objects([team] if team else [], "grants")
         context = {
             "competition": competition,
             "glances": [_glance(request.user, phase) for phase in phases],
             "foremost": _foremost(phases) if phases else None,
             "announcement": competition.announcements.order_by("posted_at").last(),
-            "own_team": team_of(request.user, competition),
+            "own_team": team,
             "archive_is_public": bool(phases) and can_view_archive(AnonymousUser(), competition),
         }
         return render(request, "leaderboard/competition.html", context)
@@ -77,7 +79,8 @@ def _one(viewer: Viewer, slug: str) -> tuple[Competition, list[Phase]]:
 
 
 def _with_splits(phases: QuerySet[Phase]) -> list[Phase]:
-    return list(phases.select_related("competition", "split__track", "split__gold"))
+    related = phases.select_related("competition", "split__track", "split__gold")
+    return list(related.prefetch_related("competition__organizers"))
 
 
 def _foremost(phases: list[Phase]) -> Phase:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sciboard.accounts.models import Viewer
+from sciboard.competitions.lookup import with_access_facts
 from sciboard.competitions.models import Competition, Part, Phase, Split
 from sciboard.competitions.parts import category_sizes
 from sciboard.competitions.rules import (
@@ -17,7 +18,7 @@ from sciboard.competitions.rules import (
 
 def can_view_archive(viewer: Viewer, competition: Competition) -> bool:
     """It holds all the gold."""
-    splits = (phase.split for phase in competition.phases.select_related("split__track__competition"))
+    splits = (phase.split for phase in with_access_facts(competition.phases.all()))
     return can_view_competition(viewer, competition) and all(
         can_view_gold(viewer, split) for split in splits if split.gold_id
     )

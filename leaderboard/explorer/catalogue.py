@@ -4,23 +4,23 @@ For a viewer who may not see the gold it is built from the declared inputs alone
 it reveals nothing beyond those inputs.
 """
 
-import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from leaderboard.explorer.statistics import distribution
-from leaderboard.runs.answers import Positions
 from sciboard.accounts.models import Viewer
-from sciboard.competitions.gold import current_gold, current_version
+from sciboard.competitions.gold import CACHED_VERSIONS, current_gold, gold_key
 from sciboard.competitions.inputs import without_gold
 from sciboard.competitions.models import Split
-from sciboard.competitions.parts import items_as_given_out
+from sciboard.competitions.parts import Positions, positions_as_given_out
 from sciboard.competitions.rules import can_view_gold
-from scoring import Benchmark, Breakdown, Gold, Item
+from sciboard.competitions.searching import with_words
+from sciboard.web.caching import cached_by
+from scoring import Benchmark, Breakdown, Gold, Item, ItemView
 from scoring.datasets import image_names
 from scoring.summary import categorize
 
@@ -64,9 +64,7 @@ class Catalogue:
         for facet in self.facets:
             if category := categories.get(facet.name):
                 found = found[np.isin(found, facet.groups[category])]
-        for word in set(words.casefold().split()):
-            found = found[np.array([word in self.texts[position] for position in found], dtype=bool)]
-        return found
+        return np.array(with_words(words, self.texts, found.tolist()), dtype=np.intp)
 
     def categories_at(self, position: int) -> list[tuple[str, str]]:
         """Each facet's label, with the item's categories in it."""
@@ -78,34 +76,35 @@ class Catalogue:
 
 
 def catalogue_shown_to(viewer: Viewer, split: Split) -> Catalogue:
-    depends_on = (
-        current_version(split).items_file,
-        split.gold_is_public,
-        split.gives_optional_inputs,
-        json.dumps([split.track.benchmark_name, split.track.benchmark_options]),
-    )
-    return _catalogue(split, can_view_gold(viewer, split), depends_on)
+    return _catalogue(split, can_view_gold(viewer, split))
 
 
-@lru_cache(maxsize=4)
-def _catalogue(split: Split, with_gold: bool, _depends_on: object) -> Catalogue:
-    benchmark, gold = split.benchmark, current_gold(split)
-    inputs = Gold(tuple(without_gold(split, item) for item in gold.items))
-    known = gold if with_gold else inputs
+def _key(split: Split, with_gold: bool) -> Hashable:
+    return gold_key(split), split.seed, split.gold_is_public, split.gives_optional_inputs, with_gold
+
+
+@cached_by(_key, CACHED_VERSIONS)
+def _catalogue(split: Split, with_gold: bool) -> Catalogue:
+    benchmark, known = split.benchmark, current_gold(split)
+    if not with_gold:
+        known = Gold(tuple(without_gold(split, item) for item in known.items))
     declared = [one for one in benchmark.breakdowns if with_gold or not one.reveals_gold]
     facets = [
         Facet(one.name, one.label, {name: np.array(found[name]) for name in _in_order(found)})
-        for one in (*declared, *_plain_fields(benchmark, inputs.items))
+        for one in (*declared, *_plain_fields(benchmark, known.items))
         if (found := categorize(one, known, range(len(known.items))))
     ]
-    position_of = {item_id: position for position, item_id in enumerate(gold.ids)}
-    words = [len(benchmark.view(item.fields).question.split()) for item in inputs.items]
+    texts, words = [], 0
+    for item in known.items:
+        view = benchmark.view(item.fields)
+        texts.append(_searched_text(item, view))
+        words += len(view.question.split())
     return Catalogue(
-        positions=np.array([position_of[item.id] for item in items_as_given_out(split)]),
+        positions=positions_as_given_out(split),
         facets=facets,
-        texts=[_searched_text(benchmark, item) for item in known.items],
-        images=[image_names(benchmark, item) for item in inputs.items],
-        mean_question_words=float(np.mean(words)),
+        texts=texts,
+        images=[tuple(image_names(benchmark, item)) for item in known.items],
+        mean_question_words=words / len(texts),
     )
 
 
@@ -114,11 +113,13 @@ def _plain_fields(benchmark: Benchmark, inputs: Sequence[Item]) -> Iterator[Brea
     taken = {*benchmark.image_fields, *(breakdown.name for breakdown in benchmark.breakdowns)}
     most = min(_MOST_VALUES, len(inputs) // _FEWEST_ITEMS_PER_VALUE)
     for name in benchmark.input_fields:
+        if name in taken:
+            continue
         values = [value for item in inputs if (value := item.fields.get(name)) not in (None, "")]
         is_plain = all(
             isinstance(one, str | int | float) and len(str(one)) <= _LONGEST_VALUE for one in values
         )
-        if name not in taken and is_plain and 1 < len(set(values)) <= most:
+        if is_plain and 1 < len(set(values)) <= most:
             yield Breakdown(name, benchmark.field_labels.get(name) or name.replace("_", " ").capitalize())
 
 
@@ -128,7 +129,6 @@ def _in_order(categories: Mapping[str, Sequence[int]]) -> list[str]:
     return sorted(categories, key=lambda name: -len(categories[name]))
 
 
-def _searched_text(benchmark: Benchmark, item: Item) -> str:
-    view = benchmark.view(item.fields)
+def _searched_text(item: Item, view: ItemView) -> str:
     options = (text for _, text in view.options)
     return " ".join((item.id, view.question, view.caption, view.credit, *options, *item.answers)).casefold()

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from leaderboard.runs.answers import Positions
+from sciboard.competitions.parts import Positions
 
 
 def distribution(categories: Mapping[str, Positions], images: Sequence[Sequence[str]]) -> list[Any]:

@@ -1,6 +1,5 @@
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-import numpy as np
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -8,20 +7,20 @@ from django.shortcuts import render
 from leaderboard.explorer.catalogue import Catalogue, catalogue_shown_to
 from leaderboard.explorer.forms import RIGHT, UNSOLVED, FilterForm
 from leaderboard.explorer.outcomes import unsolved
-from leaderboard.runs.answers import AnsweredItem, answered_items, correctness_of
+from leaderboard.runs.answers import AnsweredItem, answered_items
 from leaderboard.runs.forms import chosen_runs
-from leaderboard.runs.lookup import ShownRun, find_run, own_runs, scored_rows
+from leaderboard.runs.grades import grades_of
+from leaderboard.runs.lookup import ShownRun, listed_runs, own_runs, scored_rows
 from leaderboard.runs.views import ITEMS_ON_A_PAGE
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.item_display import item_displays
-from sciboard.competitions.lookup import find_phase
-from sciboard.competitions.models import Part, Phase
+from sciboard.competitions.lookup import find_phase, with_access_facts
+from sciboard.competitions.models import Phase
 from sciboard.competitions.rules import can_explore, can_view_gold
 from sciboard.review.rules import can_report_gold
-from sciboard.submissions.samples import scored_positions
 
-# Each run on a page costs a reading of its file.
+# Each run on a page costs a reading of its file, the first time.
 _RUNS_IN_THE_LIST = 4
 _RUNS_ON_AN_ITEM_PAGE = 10
 
@@ -35,12 +34,14 @@ def items_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse
         form.add_error("run", "This run is not scored on the current gold. Choose another.")
     found = [] if form.errors else _filtered(viewer, phase, catalogue, form, run)
     page = Paginator(found, ITEMS_ON_A_PAGE).get_page(request.GET.get("page"))
-    listed = list(dict.fromkeys([run.submission.pk, *answering] if run else answering))[:_RUNS_IN_THE_LIST]
+    others = [pk for pk in answering if not run or pk != run.submission.pk]
+    chosen = [run] if run and not form.errors else []
+    runs = chosen + listed_runs(viewer, phase, others[: _RUNS_IN_THE_LIST - len(chosen)])
     context = {
         "form": form,
         "page": page,
-        "answered_items": _shown_items(viewer, phase, list(page), listed),
-        "has_more_runs": len(answering) > len(listed),
+        "answered_items": _shown_items(viewer, phase, list(page), runs),
+        "has_more_runs": len(answering) > len(runs),
         "own_run": next(iter(own_runs(viewer, phase)), None),
         "total": len(catalogue.texts),
     }
@@ -54,7 +55,7 @@ def item_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse:
     except ValueError:
         raise Http404 from None
     page = Paginator(_answering_runs(viewer, phase), _RUNS_ON_AN_ITEM_PAGE).get_page(request.GET.get("page"))
-    [answered] = _shown_items(viewer, phase, [position], page)
+    [answered] = _shown_items(viewer, phase, [position], listed_runs(viewer, phase, list(page)))
     categories = catalogue_shown_to(viewer, phase.split).categories_at(position)
     can_report = can_report_gold(viewer, phase.split)
     context = {"answered": answered, "page": page, "categories": categories, "can_report": can_report}
@@ -75,7 +76,7 @@ def _explored_phase(request: HttpRequest, slug: str, phase_slug: str) -> Phase:
 
 
 def _render(request: HttpRequest, phase: Phase, name: str, context: Mapping[str, object]) -> HttpResponse:
-    phases = phase.competition.phases.select_related("split__gold", "split__track__competition")
+    phases = with_access_facts(phase.competition.phases.all())
     shared = {
         "competition": phase.competition,
         "phase": phase,
@@ -102,15 +103,16 @@ def _filtered(
     if outcome == UNSOLVED:
         found = found[unsolved(viewer, phase)[found]]
     elif outcome and run:
-        found = found[np.isin(found, scored_positions(run.submission, Part.ALL, current_gold(phase.split)))]
-        found = found[(correctness_of(run)[found] == 1) == (outcome == RIGHT)]
-    return [int(position) for position in found]
+        grades = grades_of(run)
+        found = found[grades.was_asked[found] & ((grades.correctness[found] == 1) == (outcome == RIGHT))]
+    positions: list[int] = found.tolist()
+    return positions
 
 
 def _shown_items(
-    viewer: Viewer, phase: Phase, positions: Sequence[int], runs: Iterable[int]
+    viewer: Viewer, phase: Phase, positions: Sequence[int], runs: Sequence[ShownRun]
 ) -> list[AnsweredItem]:
     if can_view_gold(viewer, phase.split):
-        return answered_items(phase.split, positions, (find_run(viewer, pk, phase=phase) for pk in runs))
+        return answered_items(phase.split, positions, runs)
     items = current_gold(phase.split).items
     return [AnsweredItem(display) for display in item_displays(phase.split, [items[at] for at in positions])]

@@ -14,12 +14,13 @@ from leaderboard.panel.freezing import retry_chosen
 from leaderboard.rules import slice_rule
 from leaderboard.standings import compute_board
 from sciboard.accounts.requests import SignedInRequest
-from sciboard.competitions.gold import current_gold, draft_gold
-from sciboard.competitions.gold_edits import Edit, by_id, differences, search
+from sciboard.competitions.gold import current_gold, draft_gold, draft_version, items_by_id
+from sciboard.competitions.gold_edits import Edit, differences
 from sciboard.competitions.lookup import find_split_to_correct
 from sciboard.competitions.models import Competition, Phase, Split
 from sciboard.competitions.preparing import lane_of
 from sciboard.competitions.rules import shown_part
+from sciboard.competitions.searching import search_gold
 from sciboard.errors import Declined
 from sciboard.jobs.models import Job
 from sciboard.jobs.queueing import lane_wait
@@ -71,9 +72,8 @@ def upload_page(request: SignedInRequest, competition: Competition, pk: int) -> 
 def items_page(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
     split = find_split_to_correct(competition, pk)
     words = request.GET.get("q", "")
-    page = Paginator(list(search(draft_gold(split), words)), _ITEMS_ON_A_PAGE).get_page(
-        request.GET.get("page")
-    )
+    found = search_gold(draft_version(split), words)
+    page = Paginator(found, _ITEMS_ON_A_PAGE).get_page(request.GET.get("page"))
     items = [(item, split.benchmark.view(item.fields)) for item in page]
     return _render(request, "gold_items", split, {"words": words, "page": page, "items": items})
 
@@ -81,7 +81,7 @@ def items_page(request: SignedInRequest, competition: Competition, pk: int) -> H
 def item_page(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
     """The id is in the query, since it may hold any character."""
     split = find_split_to_correct(competition, pk)
-    item = by_id(draft_gold(split)).get(request.GET.get("id", ""))
+    item = items_by_id(draft_version(split)).get(request.GET.get("id", ""))
     if item is None:
         raise Http404
     form = ItemForm(item, request.POST if request.method == "POST" else None)

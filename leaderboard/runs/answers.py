@@ -4,17 +4,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from leaderboard.runs.grades import grades_of, run_key
 from leaderboard.runs.lookup import ShownRun
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.item_display import ItemDisplay, item_displays
 from sciboard.competitions.models import Part, Split
-from sciboard.competitions.parts import positions_in
+from sciboard.competitions.parts import Positions, current_positions_in
+from sciboard.submissions.answers import answers_to
 from sciboard.submissions.stored import load_item_scores, load_predictions
-from scoring.item_scores import Floats
-
-Positions = NDArray[np.intp]
+from sciboard.web.caching import MEGABYTE, cached_by
 
 _LONGEST_SHOWN = 10_000
 
@@ -41,7 +40,7 @@ class AnsweredItem:
 
 
 def answered_items(split: Split, positions: Sequence[int], runs: Iterable[ShownRun]) -> list[AnsweredItem]:
-    """The runs are on the split's current gold. Only one run's file is in memory at a time."""
+    """The runs are on the split's current gold."""
     items = [current_gold(split).items[position] for position in positions]
     by_run = [_answers(run, positions) for run in runs] if items else []
     return [
@@ -50,15 +49,15 @@ def answered_items(split: Split, positions: Sequence[int], runs: Iterable[ShownR
     ]
 
 
-def correctness_of(run: ShownRun) -> Floats:
-    return load_item_scores(run.score.evaluation).columns[run.submission.phase.benchmark.correctness]
-
-
+@cached_by(
+    lambda first, second: (run_key(first), run_key(second)),
+    8 * MEGABYTE,
+    lambda found: 1000 + sum(positions.nbytes for positions in found.values()),
+)
 def disagreements(first: ShownRun, second: ShownRun) -> dict[str, Positions]:
     """Among the items behind their scores: where `a` did better, where `b` did, and where `neither` did."""
-    phase = first.submission.phase
-    part = np.array(positions_in(Part(first.score.part), phase, current_gold(phase.split)), dtype=np.intp)
-    one, other = correctness_of(first)[part], correctness_of(second)[part]
+    part = current_positions_in(Part(first.score.part), first.submission.phase)
+    one, other = grades_of(first).correctness[part], grades_of(second).correctness[part]
     differ = np.array([a != b for a, b in zip(_readings(first), _readings(second), strict=True)])[part]
     return {
         "a": part[one > other],
@@ -76,23 +75,18 @@ def _readings(run: ShownRun) -> Sequence[object]:
 
 
 def _answers(run: ShownRun, positions: Sequence[int]) -> list[Answer]:
-    phase = run.submission.phase
-    benchmark, ids = phase.benchmark, current_gold(phase.split).ids
-    scores, predictions = load_item_scores(run.score.evaluation), load_predictions(run.submission)
-    right = scores.columns[benchmark.correctness]
-    graded = None if benchmark.as_percent else scores.columns.get(benchmark.primary)
-    is_sample = run.is_sample
+    ids, grades = current_gold(run.submission.phase.split).ids, grades_of(run)
 
     def answer(position: int) -> Answer:
-        text = " | ".join(predictions.answers.get(ids[position], ())).strip()
-        extracted = scores.extracted[position] if scores.extracted and text else text
+        text = " | ".join(answers_to(ids[position], run.submission)).strip()
+        extracted = grades.extracted.get(ids[position]) if grades.extracted and text else text
         return Answer(
             run=run,
             text=text if len(text) <= _LONGEST_SHOWN else _without_middle(text),
             extracted=None if extracted == text else extracted,
-            correctness=float(right[position]),
-            score=None if graded is None else float(graded[position]),
-            was_asked=not is_sample or ids[position] in predictions.answers,
+            correctness=float(grades.correctness[position]),
+            score=None if grades.primary is None else float(grades.primary[position]),
+            was_asked=bool(grades.was_asked[position]),
         )
 
     return [answer(position) for position in positions]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from leaderboard.ranking import Row
 from leaderboard.rules import SliceRule
-from leaderboard.runs.lookup import ShownRun, run_of_row
+from leaderboard.runs.lookup import ShownRun, reference_runs
 from sciboard.submissions.models import Score
 from scoring import Benchmark, Breakdown, Column, Metric
 from scoring.statistics import Difference, difference
@@ -44,10 +44,11 @@ def paired_gap(first: ShownRun, second: ShownRun, metric: str) -> Gap:
 
 
 def reference_gaps(run: ShownRun, metric: str) -> Iterator[tuple[Row, Gap]]:
+    scored = reference_runs(beside=run)
     for row in run.board.references if run.board else ():
         if row.submission_id == run.submission.pk or row.values.get(metric) is None:
             continue
-        reference = run_of_row(row, beside=run)
+        reference = scored.get(row.evaluation_id)
         if reference is None:
             yield row, Gap(run.score.metrics.get(metric), row.values[metric])
         elif reference.grading == run.grading:

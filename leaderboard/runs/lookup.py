@@ -1,8 +1,10 @@
 """From a submission's key to the scores that a viewer may see of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
@@ -17,7 +19,6 @@ from sciboard.competitions.models import Phase
 from sciboard.competitions.rules import can_view_competition, can_view_own_scores, shown_part
 from sciboard.submissions.models import Score, Submission
 from sciboard.submissions.rules import can_view_submission
-from sciboard.submissions.samples import is_sampled
 from sciboard.submissions.selection import board_scores
 from sciboard.submissions.status import score_shown_to
 from sciboard.teams.rules import team_of
@@ -45,9 +46,9 @@ class ShownRun:
     def replicates(self) -> Replicates:
         return Replicates.from_bytes(bytes(self.score.replicates))
 
-    @cached_property
+    @property
     def is_sample(self) -> bool:
-        return is_sampled(self.submission)
+        return not self.submission.team_id and self.submission.reference_row.is_sample
 
     @property
     def grading(self) -> tuple[int | None, str]:
@@ -63,7 +64,9 @@ class ShownRun:
 def find_run(viewer: Viewer, pk: int, *, phase: Phase | None = None, result: str = "") -> ShownRun:
     """As it is scored now, or else as it was last frozen. `result` asks for a frozen result by its number."""
     submissions = phase.submissions if phase else Submission.objects
-    related = submissions.select_related("team", "phase__competition", "phase__split__track")
+    related = submissions.select_related(
+        "team", "reference_row", "phase__competition", "phase__split__track", "phase__split__gold"
+    )
     submission = get_object_or_404(related, pk=pk)
     if not can_view_competition(viewer, submission.phase.competition):
         raise Http404
@@ -73,10 +76,25 @@ def find_run(viewer: Viewer, pk: int, *, phase: Phase | None = None, result: str
     return run
 
 
-def run_of_row(row: Row, beside: ShownRun) -> ShownRun | None:
-    """Another row of the board that `beside` is shown with. None for a reported row."""
-    score = _score_of(row, beside.score.part)
-    return ShownRun(score.evaluation.submission, score, beside.board, beside.result) if score else None
+def reference_runs(beside: ShownRun) -> dict[int | None, ShownRun]:
+    """The scored reference rows of the board that `beside` is shown with, by their evaluations' keys."""
+    evaluations = [row.evaluation_id for row in beside.board.references] if beside.board else []
+    scores = Score.objects.filter(evaluation__in=list(filter(None, evaluations)), part=beside.score.part)
+    return {
+        score.evaluation_id: ShownRun(score.evaluation.submission, score, beside.board, beside.result)
+        for score in _with_submissions(scores)
+    }
+
+
+def listed_runs(viewer: Viewer, phase: Phase, keys: Sequence[int]) -> list[ShownRun]:
+    """Of keys that `own_runs` or `scored_rows` gave this viewer, in their order."""
+    scores = board_scores(phase, shown_part(phase)).filter(evaluation__submission__in=keys)
+    board, runs = board_shown_to(viewer, phase), {}
+    for score in _with_submissions(scores).defer("breakdowns", "confusion", "replicates"):
+        submission = score.evaluation.submission
+        submission.phase = phase
+        runs[submission.pk] = ShownRun(submission, score, board)
+    return [runs[pk] for pk in keys if pk in runs]
 
 
 def own_runs(viewer: Viewer, phase: Phase) -> dict[int, str]:
@@ -125,6 +143,10 @@ def _frozen_run(viewer: Viewer, submission: Submission, number: str) -> ShownRun
 
 def _row_of(submission: Submission, board: Board | None) -> Row | None:
     return next((row for row in board.rows if row.submission_id == submission.pk), None) if board else None
+
+
+def _with_submissions(scores: QuerySet[Score]) -> QuerySet[Score]:
+    return scores.select_related("evaluation__submission__team", "evaluation__submission__reference_row")
 
 
 def _score_of(row: Row, part: str) -> Score | None:

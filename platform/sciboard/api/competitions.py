@@ -2,7 +2,7 @@ from datetime import datetime
 from functools import partial
 from typing import Any, Literal
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Prefetch, Q, prefetch_related_objects
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import reverse
 from ninja import Field, Query, Router, Schema
@@ -11,10 +11,11 @@ from sciboard.accounts.api_auth import TOKEN_IS_OPTIONAL, anyone
 from sciboard.api.errors import errors
 from sciboard.api.paging import PageOut, Paging
 from sciboard.competitions import downloads
-from sciboard.competitions.lookup import find_competition
-from sciboard.competitions.models import Competition, Phase
+from sciboard.competitions.lookup import find_competition, with_access_facts
+from sciboard.competitions.models import Competition, Image, Phase, Split
 from sciboard.competitions.rules import can_view_competition, can_view_inputs
-from sciboard.teams.rules import team_of
+from sciboard.teams.models import Team
+from sciboard.teams.rules import teams_of
 from sciboard.web.addresses import absolute_url
 
 router = Router(auth=anyone, tags=["Competitions"])
@@ -73,8 +74,9 @@ def list_competitions(request: HttpRequest, paging: Query[Paging]) -> dict[str, 
     if request.user.is_authenticated:
         wanted |= Q(pk__in=request.user.organized.all())
         wanted |= Q(pk__in=request.user.memberships.values("competition"))
-    visible = [one for one in Competition.objects.filter(wanted) if can_view_competition(request.user, one)]
-    return paging.of(visible, partial(_describe, request))
+    found = Competition.objects.filter(wanted).prefetch_related("organizers")
+    visible = [one for one in found if can_view_competition(request.user, one)]
+    return paging.described_together(visible, partial(_describe_all, request))
 
 
 @router.get(
@@ -83,7 +85,7 @@ def list_competitions(request: HttpRequest, paging: Query[Paging]) -> dict[str, 
     openapi_extra=TOKEN_IS_OPTIONAL,
 )
 def get_competition(request: HttpRequest, slug: str) -> dict[str, object]:
-    return _describe(request, find_competition(request.user, slug))
+    return _describe_all(request, [find_competition(request.user, slug)])[0]
 
 
 @router.get(f"{_PHASE}/template.csv", **_file_route("text/csv"))
@@ -104,20 +106,30 @@ def get_images(request: HttpRequest, slug: str, phase: str) -> HttpResponseBase:
     return downloads.images_file(request, slug, phase)
 
 
-def _describe(request: HttpRequest, competition: Competition) -> dict[str, object]:
-    team = team_of(request.user, competition)
-    phases = competition.phases.select_related("split__track__competition")
+def _describe_all(request: HttpRequest, competitions: list[Competition]) -> list[dict[str, object]]:
+    prefetch_related_objects(competitions, Prefetch("phases", with_access_facts(Phase.objects.all())))
+    splits = Split.objects.filter(track__competition__in=competitions)
+    with_images = set(splits.filter(Exists(Image.objects.filter(split=OuterRef("pk")))))
+    teams = teams_of(request.user)
+    return [_describe(request, one, teams.get(one.pk), with_images) for one in competitions]
+
+
+def _describe(
+    request: HttpRequest, competition: Competition, team: Team | None, with_images: set[Split]
+) -> dict[str, object]:
     return {
         "slug": competition.slug,
         "title": competition.title,
         "summary": competition.summary,
         "url": absolute_url(request, competition.get_absolute_url()),
         "team": team.name if team else None,
-        "phases": [_describe_phase(request, phase) for phase in phases],
+        "phases": [
+            _describe_phase(request, one, one.split in with_images) for one in competition.phases.all()
+        ],
     }
 
 
-def _describe_phase(request: HttpRequest, phase: Phase) -> dict[str, object]:
+def _describe_phase(request: HttpRequest, phase: Phase, has_images: bool) -> dict[str, object]:
     return {
         "slug": phase.slug,
         "title": phase.title,
@@ -131,11 +143,11 @@ def _describe_phase(request: HttpRequest, phase: Phase) -> dict[str, object]:
         "selection": phase.selection,
         "primary": phase.ranking_metric,
         "as_percent": phase.benchmark.as_percent,
-        "downloads": _downloads(request, phase),
+        "downloads": _downloads(request, phase, has_images),
     }
 
 
-def _downloads(request: HttpRequest, phase: Phase) -> dict[str, str | None] | None:
+def _downloads(request: HttpRequest, phase: Phase, has_images: bool) -> dict[str, str | None] | None:
     if phase.is_archived or not can_view_inputs(request.user, phase.split):
         return None
 
@@ -145,5 +157,5 @@ def _downloads(request: HttpRequest, phase: Phase) -> dict[str, str | None] | No
     return {
         "template": address("template"),
         "inputs": address("inputs"),
-        "images": address("images") if phase.split.images.exists() else None,
+        "images": address("images") if has_images else None,
     }

@@ -21,10 +21,16 @@ class Paging(Schema):
     def of(
         self, rows: Sequence[Row] | QuerySet[Any, Row], describe: Callable[[Row], object]
     ) -> dict[str, object]:
+        return self.described_together(rows, lambda shown: list(map(describe, shown)))
+
+    def described_together(
+        self, rows: Sequence[Row] | QuerySet[Any, Row], describe: Callable[[list[Row]], Sequence[object]]
+    ) -> dict[str, object]:
+        """`describe` gets all of the page's rows, so that they can share their queries."""
         count = rows.count() if isinstance(rows, QuerySet) else len(rows)
         end = self.page * self.page_size
         return {
-            "rows": [describe(row) for row in rows[end - self.page_size : end]],
+            "rows": describe(list(rows[end - self.page_size : end])),
             "count": count,
             "next_page": self.page + 1 if end < count else None,
         }

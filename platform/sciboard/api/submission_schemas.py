@@ -1,5 +1,6 @@
 """What the API says of submissions."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from datetime import datetime
 from typing import Literal
@@ -9,9 +10,10 @@ from ninja import Field, Schema
 
 from sciboard.api.paging import PageOut
 from sciboard.jobs.models import Job
-from sciboard.jobs.queueing import wait_of
+from sciboard.jobs.queueing import Wait, wait_of
 from sciboard.submissions.models import Submission
 from sciboard.submissions.status import current_evaluation, score_shown_to, status_of
+from sciboard.submissions.waits import waits_of
 from sciboard.web.addresses import absolute_url
 
 
@@ -61,7 +63,14 @@ class CheckOut(Schema):
     warnings: list[str]
 
 
-def describe_submission(request: HttpRequest, submission: Submission) -> dict[str, object]:
+def describe_submissions(request: HttpRequest, submissions: list[Submission]) -> list[dict[str, object]]:
+    waits = waits_of(submissions)
+    return [describe_submission(request, one, waits.__getitem__) for one in submissions]
+
+
+def describe_submission(
+    request: HttpRequest, submission: Submission, wait: Callable[[Job], Wait] = wait_of
+) -> dict[str, object]:
     evaluation, status = current_evaluation(submission), status_of(submission)
     score = score_shown_to(request.user, submission) if status == "scored" else None
     return {
@@ -70,7 +79,7 @@ def describe_submission(request: HttpRequest, submission: Submission) -> dict[st
         "metrics": score.metrics if score else None,
         "warnings": submission.warnings + (evaluation.warnings if evaluation else []),
         "error": evaluation.error if evaluation and status == "failed" else None,
-        "progress": _progress(evaluation.job) if evaluation and status in Job.UNFINISHED else None,
+        "progress": _progress(evaluation.job, wait) if evaluation and status in Job.UNFINISHED else None,
         "competition": submission.phase.competition.slug,
         "phase": submission.phase.slug,
         "number": submission.number,
@@ -84,7 +93,7 @@ def describe_submission(request: HttpRequest, submission: Submission) -> dict[st
     }
 
 
-def _progress(job: Job) -> dict[str, object]:
+def _progress(job: Job, wait: Callable[[Job], Wait]) -> dict[str, object]:
     if job.state == Job.State.QUEUED:
-        return asdict(wait_of(job))
+        return asdict(wait(job))
     return {"place": None, "reason": job.step, "percent": job.percent or 0}

@@ -15,6 +15,7 @@ from sciboard.api.submission_schemas import (
     SubmissionOut,
     SubmissionsOut,
     describe_submission,
+    describe_submissions,
 )
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.lookup import find_phase
@@ -25,6 +26,7 @@ from sciboard.submissions import runs
 from sciboard.submissions.intake import check_file, submit
 from sciboard.submissions.lookup import find_submission, upload_of
 from sciboard.submissions.quota import deadline_of, quota_of
+from sciboard.submissions.status import with_status_and_metrics
 from sciboard.teams.models import Team
 from sciboard.teams.rules import team_of
 
@@ -63,8 +65,8 @@ def list_submissions(
 ) -> dict[str, object]:
     """Those of the caller's team, newest first."""
     found, team = _phase_and_team(request, slug, phase)
-    own = found.submissions.filter(team=team).prefetch_related("evaluations").order_by("-number")
-    return paging.of(own, partial(describe_submission, request))
+    own = with_status_and_metrics(found.submissions.filter(team=team).order_by("-number"))
+    return paging.described_together(own, partial(describe_submissions, request))
 
 
 @router.post(f"{_PHASE}/check", response={200: CheckOut, **errors(400, 401, 403, 404, 413, 422, 429)})

@@ -21,9 +21,11 @@ class PhaseAdmin(ReadOnlyAdmin):
 @admin.register(GoldVersion)
 class GoldVersionAdmin(ReadOnlyAdmin):
     list_display = ["__str__", "split__track__competition", "item_count", "created_at"]
+    list_select_related = ["split__track__competition"]
 
 
 @admin.register(AuditEntry)
 class AuditEntryAdmin(ReadOnlyAdmin):
     list_display = ["at", "competition", "actor", "action"]
+    list_select_related = ["competition", "actor"]
     list_filter = ["competition"]

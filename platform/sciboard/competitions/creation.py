@@ -14,13 +14,14 @@ from sciboard.accounts.models import User
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.editing import lock
 from sciboard.competitions.exposure import check_gold_release, check_phase_exposure
-from sciboard.competitions.gold import add_gold_version, current_gold, stored_gold
+from sciboard.competitions.gold import add_gold_version, current_gold, gold_key, stored_gold
 from sciboard.competitions.models import Competition, Phase, Split, Track
 from sciboard.competitions.phases import assign_settings
 from sciboard.competitions.preparing import queue_preparation
 from sciboard.config.storage import new_files
 from sciboard.errors import Declined
 from sciboard.text import single_line
+from sciboard.web.caching import cached_by
 from scoring import Benchmark, Gold, GradingContext, Predictions, get_benchmark, read_gold, summarize
 from scoring.datasets import inspect_gold
 
@@ -143,16 +144,21 @@ def phase_defaults(split: Split) -> dict[str, Any]:
     """The benchmark's customs, and no uploads where there is no gold."""
     return {
         "is_archived": split.gold is None,
-        "ranking_metric": _first_defined_metric(split),
+        "ranking_metric": _default_metric(split),
         "shown_breakdowns": sorted({column.within[0] for column in split.benchmark.columns if column.within}),
     }
 
 
-def _first_defined_metric(split: Split) -> str:
+def _default_metric(split: Split) -> str:
     """The primary metric, unless the gold leaves it undefined: pair accuracy needs pairs."""
+    if split.gold is None or not split.benchmark.grades_inline:
+        return split.benchmark.primary
+    return _first_defined_metric(split)
+
+
+@cached_by(gold_key, 1024)
+def _first_defined_metric(split: Split) -> str:
     benchmark = split.benchmark
-    if split.gold is None or not benchmark.grades_inline:
-        return benchmark.primary
     gold = current_gold(split)
     metrics = summarize(benchmark, gold, benchmark.grade(gold, Predictions({}), GradingContext())).metrics
     names = [benchmark.primary, *(metric.name for metric in benchmark.metrics)]

@@ -52,7 +52,7 @@ def hidden_alongside(phase: Phase) -> list[Phase]:
     others = phase.competition.phases.exclude(pk=phase.pk).filter(reveal_at=phase.reveal_at)
     return [
         other
-        for other in others
+        for other in others.select_related("split__gold", "split__track")
         if phase.is_hiding and other.is_hiding and shared_items(phase.split, other.split)
     ]
 

@@ -2,16 +2,30 @@
 
 import hashlib
 import json
-from functools import lru_cache
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 
 from django.db.models import Max
 
 from sciboard.competitions.models import GoldVersion, Split
 from sciboard.config.storage import NewFiles, load_json
 from sciboard.errors import Declined
+from sciboard.web.caching import cached_by
 from scoring import Gold, Item
 
 _FORMAT = 1
+#: Few, because a large split takes tens of megabytes or more in every process.
+CACHED_VERSIONS = 4
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    gold: Gold
+
+    @cached_property
+    def by_id(self) -> Mapping[str, Item]:
+        return dict(zip(self.gold.ids, self.gold.items, strict=True))
 
 
 def stored_gold(gold: Gold, files: NewFiles, *, note: str = "") -> GoldVersion:
@@ -35,7 +49,11 @@ def add_gold_version(*, split: Split, version: GoldVersion) -> GoldVersion:
 
 
 def load_gold(version: GoldVersion) -> Gold:
-    return _load(version.items_file)
+    return _load(version.items_file).gold
+
+
+def items_by_id(version: GoldVersion) -> Mapping[str, Item]:
+    return _load(version.items_file).by_id
 
 
 def current_version(split: Split) -> GoldVersion:
@@ -48,13 +66,22 @@ def current_gold(split: Split) -> Gold:
     return load_gold(current_version(split))
 
 
-def draft_gold(split: Split) -> Gold:
+def gold_key(split: Split) -> Hashable:
+    """For caches: it changes with the split's current items, and with the benchmark that reads them."""
+    track = split.track
+    return current_version(split).items_file, track.benchmark_name, json.dumps(track.benchmark_options)
+
+
+def draft_version(split: Split) -> GoldVersion:
     """What an organizer's next edit starts from: the pending correction, if there is one."""
-    return load_gold(split.pending_gold) if split.pending_gold else current_gold(split)
+    return split.pending_gold or current_version(split)
 
 
-# Few, because a large split takes tens of megabytes in every web process.
-@lru_cache(maxsize=4)
-def _load(items_file: str) -> Gold:
+def draft_gold(split: Split) -> Gold:
+    return load_gold(draft_version(split))
+
+
+@cached_by(lambda items_file: items_file, CACHED_VERSIONS)
+def _load(items_file: str) -> _Loaded:
     stored = load_json(items_file)["items"]
-    return Gold(tuple(Item(item_id, tuple(answers), fields) for item_id, answers, fields in stored))
+    return _Loaded(Gold(tuple(Item(item_id, tuple(answers), fields) for item_id, answers, fields in stored)))

@@ -1,7 +1,7 @@
 """Editing a split's items, and what differs between two sets of them. Nothing here queries."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -106,15 +106,6 @@ def with_absent_fields(gold: Gold, source: Gold) -> Gold:
     }
     items = (replace(item, fields={**absent.get(item.id, {}), **item.fields}) for item in gold.items)
     return replace(gold, items=tuple(items))
-
-
-def search(gold: Gold, words: str) -> Iterator[Item]:
-    """The item whose id was typed, then those that hold every word."""
-    wanted = words.casefold().split()
-    for item in sorted(gold.items, key=lambda item: item.id != words.strip()):
-        text = " ".join(map(str, (item.id, *item.answers, *item.fields.values()))).casefold()
-        if all(word in text for word in wanted):
-            yield item
 
 
 def _groups(benchmark: Benchmark, gold: Gold) -> dict[str, frozenset[str]]:

@@ -8,12 +8,15 @@ from sciboard.competitions.parts import items_as_given_out
 from scoring import Item
 
 
-def input_fields(split: Split, item: Item) -> dict[str, Any]:
+def input_names(split: Split) -> tuple[str, ...]:
     """The benchmark's declared inputs alone, since any other field may give the answer away."""
     benchmark = split.benchmark
     gives_optional = split.gives_optional_inputs or split.gold_is_public
-    names = (*benchmark.input_fields, *(benchmark.optional_input_fields if gives_optional else ()))
-    return {name: item.fields[name] for name in names if name in item.fields}
+    return (*benchmark.input_fields, *(benchmark.optional_input_fields if gives_optional else ()))
+
+
+def input_fields(split: Split, item: Item) -> dict[str, Any]:
+    return {name: item.fields[name] for name in input_names(split) if name in item.fields}
 
 
 def without_gold(split: Split, item: Item) -> Item:

@@ -1,5 +1,6 @@
 """From an address to a competition, phase or split. What the viewer may not see does not exist."""
 
+from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
@@ -21,6 +22,13 @@ def find_phase(viewer: Viewer, slug: str, phase_slug: str) -> Phase:
     if not can_view_competition(viewer, phase.competition):
         raise Http404
     return phase
+
+
+def with_access_facts(phases: QuerySet[Phase]) -> QuerySet[Phase]:
+    """With all that the rules read to say who sees a phase's items, so that asking them costs no query."""
+    return phases.select_related("split__track__competition").prefetch_related(
+        "split__phases", "split__track__competition__organizers"
+    )
 
 
 def find_split_to_correct(competition: Competition, pk: int) -> Split:

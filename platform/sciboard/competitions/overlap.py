@@ -3,24 +3,29 @@
 import json
 from collections.abc import Sequence
 
-from sciboard.competitions.gold import current_gold
+from sciboard.competitions.gold import current_gold, gold_key
 from sciboard.competitions.models import Split
+from sciboard.web.caching import cached_by
 from scoring import Gold, Item
 
 #: Unrelated splits that both count their ids from 0 agree on far fewer answers than this.
 _AGREEMENT = 0.9
+_CACHED_IDS = 500_000
 
 
-def shared_items(one: Split, other: Split) -> list[str]:
+def shared_items(one: Split, other: Split) -> Sequence[str]:
     """The ids, in `one`, of the items that both have.
 
     Ids alone prove nothing, as many files number their rows. So items are compared by inputs and answers.
     """
     if one.gold is None or other.gold is None:
         return []
+    return current_gold(one).ids if one.pk == other.pk else _shared_by_two(one, other)
+
+
+@cached_by(lambda one, other: (gold_key(one), gold_key(other)), _CACHED_IDS, lambda ids: len(ids) + 10)
+def _shared_by_two(one: Split, other: Split) -> list[str]:
     ours, theirs = current_gold(one), current_gold(other)
-    if one.pk == other.pk:
-        return list(ours.ids)
     names = sorted(_inputs_present(one, ours) & _inputs_present(other, theirs))
     if not names:
         return _same_by_id(ours, theirs)

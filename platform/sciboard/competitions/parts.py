@@ -1,29 +1,43 @@
 """The secret order of a split's items, and the public and private parts that follow from it."""
 
 import hashlib
-import threading
 
-from cachetools import LRUCache, cached
+import numpy as np
+from numpy.typing import NDArray
 
-from sciboard.competitions.gold import current_gold, current_version, load_gold
-from sciboard.competitions.models import Part, Phase, Split
+from sciboard.competitions.gold import current_gold, gold_key, load_gold
+from sciboard.competitions.models import GoldVersion, Part, Phase, Split
+from sciboard.web.caching import MEGABYTE, cached_by
 from scoring import Breakdown, Gold, Item
 from scoring.summary import categorize
 
+Positions = NDArray[np.intp]
+
 
 def items_as_given_out(split: Split) -> list[Item]:
+    items = current_gold(split).items
+    return [items[position] for position in positions_as_given_out(split).tolist()]
+
+
+@cached_by(
+    lambda split: (gold_key(split), split.seed, split.gold_is_public),
+    8 * MEGABYTE,
+    lambda found: found.nbytes,
+)
+def positions_as_given_out(split: Split) -> Positions:
     """Shuffled while gold is hidden, since the order of a file can tell the answers."""
-    items = list(current_gold(split).items)
-    if not split.gold_is_public:
-        items.sort(key=lambda item: _lot(split, "order", item.id))
-    return items
+    ids = current_gold(split).ids
+    if split.gold_is_public:
+        return np.arange(len(ids))
+    return np.array(sorted(range(len(ids)), key=lambda at: _lot(split, "order", ids[at])), dtype=np.intp)
 
 
 def positions_in(part: Part, phase: Phase, gold: Gold) -> list[int]:
     """Where in `gold` the part's items are. The items of one unit are on the same side."""
     if part == Part.ALL:
         return list(range(len(gold.items)))
-    cutoff = _last_public_lot(phase)
+    # Drawn on the first version, so that no correction moves an item to the other side.
+    cutoff = _last_public_lot(phase, phase.split.gold_versions.get(number=1))
     return [
         position
         for position, unit in enumerate(phase.benchmark.units(gold))
@@ -31,22 +45,26 @@ def positions_in(part: Part, phase: Phase, gold: Gold) -> list[int]:
     ]
 
 
-def _sizes_key(phase: Phase, part: Part, breakdown: Breakdown) -> tuple[object, ...]:
-    return current_version(phase.split).items_file, phase.public_percent, part, breakdown.name
+def _part_key(part: Part, phase: Phase) -> tuple[object, ...]:
+    return gold_key(phase.split), phase.split.seed, phase.public_percent, part
 
 
-@cached(LRUCache(maxsize=1024), key=_sizes_key, lock=threading.Lock())
+@cached_by(_part_key, 8 * MEGABYTE, lambda found: found.nbytes)
+def current_positions_in(part: Part, phase: Phase) -> Positions:
+    return np.array(positions_in(part, phase, current_gold(phase.split)), dtype=np.intp)
+
+
+@cached_by(lambda phase, part, breakdown: (_part_key(part, phase), breakdown.name), 1024)
 def category_sizes(phase: Phase, part: Part, breakdown: Breakdown) -> tuple[int, tuple[int, ...]]:
     """How many items the part has, and how many each of its categories. Every view of a board asks."""
     gold = current_gold(phase.split)
-    positions = positions_in(part, phase, gold)
+    positions = current_positions_in(part, phase).tolist()
     return len(positions), tuple(map(len, categorize(breakdown, gold, positions).values()))
 
 
-def _last_public_lot(phase: Phase) -> bytes:
-    # Drawn on the first version, so that no correction moves an item to the other side.
-    first = load_gold(phase.split.gold_versions.get(number=1))
-    lots = sorted({_lot(phase.split, "part", unit) for unit in phase.benchmark.units(first)})
+@cached_by(lambda phase, first: (first.items_file, phase.split.seed, phase.public_percent), 1024)
+def _last_public_lot(phase: Phase, first: GoldVersion) -> bytes:
+    lots = sorted({_lot(phase.split, "part", unit) for unit in phase.benchmark.units(load_gold(first))})
     public_count = round(len(lots) * (phase.public_percent or 0) / 100)
     return lots[max(1, min(public_count, len(lots) - 1)) - 1]
 

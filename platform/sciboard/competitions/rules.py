@@ -14,7 +14,8 @@ SMALLEST_SHOWN_SLICE = 30
 def is_organizer(viewer: Viewer, competition: Competition) -> bool:
     if not viewer.is_authenticated:
         return False
-    return viewer.is_superuser or competition.organizers.filter(pk=viewer.pk).exists()
+    # Not by a filter, so that a list can prefetch the organizers.
+    return viewer.is_superuser or viewer in competition.organizers.all()
 
 
 def organized_by(user: User) -> QuerySet[Competition]:

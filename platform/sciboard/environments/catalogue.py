@@ -40,6 +40,7 @@ def environments(viewer: Viewer) -> dict[str, Environment]:
     public = Split.objects.filter(gold_is_public=True, gold__isnull=False).select_related(
         "gold", "track__competition"
     )
+    public = public.prefetch_related("track__competition__organizers")
     found: dict[str, Environment] = {}
     for split in public.annotate(tracks=Count("track__competition__tracks")).order_by("tracks", "pk"):
         competition = split.track.competition

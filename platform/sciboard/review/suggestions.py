@@ -1,49 +1,86 @@
 """Items on which the human answer and most of the top runs agree against the gold."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable
+from typing import NamedTuple
 
-from sciboard.competitions.gold import current_gold
+from sciboard.competitions.gold import current_gold, gold_key
 from sciboard.competitions.models import Phase, Split
 from sciboard.competitions.rules import shown_part
 from sciboard.review.models import Proposal
 from sciboard.review.proposals import key_for
-from sciboard.submissions.models import Evaluation, ReferenceRow
+from sciboard.submissions.models import Evaluation, ReferenceRow, Score
 from sciboard.submissions.selection import board_scores, select_runs
 from sciboard.submissions.stored import load_item_scores, load_predictions
+from sciboard.web.caching import cached_by
 from scoring.metrics.answer_match import same_answer
 
 TOP_RUNS = 5
+_CACHED_AGREEMENTS = 100_000
+
+
+class _Agreement(NamedTuple):
+    source_key: str
+    item_id: str
+    answer: str
+    #: How many of the top runs give the human answer, and how many there are.
+    agreeing: int
+    runs: int
 
 
 def suggestions(split: Split) -> list[Proposal]:
     """Not stored until an organizer decides on one, since they change with the board."""
     known = set(split.proposals.values_list("source_key", flat=True))
-    found = {one.source_key: one for phase in split.phases.filter(is_archived=False) for one in _of(phase)}
-    return [one for key, one in found.items() if key not in known]
+    phases = split.phases.filter(is_archived=False).select_related("competition")
+    found = {one.source_key: (phase, one) for phase in phases for one in _on_board(phase)}
+    return [
+        Proposal(
+            split=split,
+            item_id=one.item_id,
+            origin=f"The human answer and {one.agreeing} of the top {one.runs} runs of {phase} agree",
+            source_key=key,
+            answers=[one.answer],
+        )
+        for key, (phase, one) in found.items()
+        if key not in known
+    ]
 
 
-def _of(phase: Phase) -> Iterator[Proposal]:
+def _size(agreements: list[_Agreement]) -> int:
+    return len(agreements) + 10
+
+
+def _board_key(phase: Phase) -> Hashable:
+    return phase.pk, phase.competition.revision, gold_key(phase.split), shown_part(phase)
+
+
+@cached_by(_board_key, _CACHED_AGREEMENTS, _size)
+def _on_board(phase: Phase) -> list[_Agreement]:
     scores = board_scores(phase, shown_part(phase)).select_related("evaluation__submission")
     scores = scores.only("metrics", "evaluation")
     humans = scores.filter(evaluation__submission__reference_row__kind=ReferenceRow.Kind.HUMAN)
     if not humans:
-        return
+        return []
     counted = scores.filter(evaluation__submission__in=select_runs(phase).counted).order_by("pk")
     best_first = sorted(
         counted, key=lambda score: phase.ranking.sort_key(score.metrics[phase.ranking_metric])
     )
-    runs = [_wrong_answers(phase, score.evaluation) for score in best_first[:TOP_RUNS]]
+    return _between(phase, tuple(humans), tuple(best_first[:TOP_RUNS]))
+
+
+# Most revisions of a board leave its top runs as they were.
+@cached_by(
+    lambda phase, *sides: (gold_key(phase.split), *(tuple(score.pk for score in side) for side in sides)),
+    _CACHED_AGREEMENTS,
+    _size,
+)
+def _between(phase: Phase, humans: tuple[Score, ...], top: tuple[Score, ...]) -> list[_Agreement]:
+    runs, found = [_wrong_answers(phase, score.evaluation) for score in top], []
     for human in humans:
         for item_id, answer in _wrong_answers(phase, human.evaluation).items():
             agreeing = sum(item_id in run and same_answer(run[item_id], answer) for run in runs)
             if 2 * agreeing > len(runs):
-                yield Proposal(
-                    split=phase.split,
-                    item_id=item_id,
-                    origin=f"The human answer and {agreeing} of the top {len(runs)} runs of {phase} agree",
-                    source_key=key_for("agreement", item_id),
-                    answers=[answer],
-                )
+                found.append(_Agreement(key_for("agreement", item_id), item_id, answer, agreeing, len(runs)))
+    return found
 
 
 def _wrong_answers(phase: Phase, evaluation: Evaluation) -> dict[str, str]:

@@ -7,8 +7,7 @@ from django.urls import reverse
 from django.utils.http import urlencode
 
 from sciboard.accounts.requests import SignedInRequest
-from sciboard.competitions.gold import current_gold
-from sciboard.competitions.gold_edits import by_id
+from sciboard.competitions.gold import current_version, items_by_id
 from sciboard.competitions.item_display import item_displays
 from sciboard.competitions.lookup import find_phase
 from sciboard.review.proposals import report
@@ -28,7 +27,7 @@ def report_page(request: SignedInRequest, slug: str, phase_slug: str) -> HttpRes
     phase = find_phase(request.user, slug, phase_slug)
     if phase.is_archived or not can_report_gold(request.user, phase.split):
         raise Http404
-    if (item := by_id(current_gold(phase.split)).get(request.GET.get("id", ""))) is None:
+    if (item := items_by_id(current_version(phase.split)).get(request.GET.get("id", ""))) is None:
         raise Http404
     form = ReportForm(request.POST or None)
     if form.is_valid():

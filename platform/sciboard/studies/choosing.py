@@ -5,7 +5,7 @@ import math
 import secrets
 from collections import Counter, defaultdict
 
-from sciboard.competitions.gold import current_gold
+from sciboard.competitions.gold import current_gold, gold_key
 from sciboard.competitions.models import Phase
 from sciboard.competitions.rules import shown_part
 from sciboard.errors import Declined
@@ -14,11 +14,13 @@ from sciboard.submissions.models import Submission
 from sciboard.submissions.samples import scored_positions
 from sciboard.submissions.status import current_evaluation
 from sciboard.submissions.stored import load_item_scores
+from sciboard.web.caching import cached_by
 from scoring import Benchmark, Gold, Item
 from scoring.datasets import image_names
 from scoring.summary import categorize
 
 
+@cached_by(lambda phase, kind: (gold_key(phase.split), kind), 64)
 def filter_choices(phase: Phase, kind: str) -> list[tuple[str, list[tuple[str, str]]]]:
     """Each breakdown's label, with the key and the label of each of its categories."""
     gold = current_gold(phase.split)

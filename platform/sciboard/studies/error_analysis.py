@@ -3,13 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from heapq import nlargest
 
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.item_display import ItemDisplay, item_displays
 from sciboard.competitions.rules import can_view_gold
 from sciboard.studies.models import Kind, Study
 from sciboard.studies.rules import can_view_error_shares
-from sciboard.submissions.stored import load_predictions
+from sciboard.submissions.answers import answers_to
+from sciboard.submissions.models import Submission
 
 #: The categories of the SciVQA overview paper (Borisova, Rauscher and Rehm, 2025).
 DEFAULT_TYPES = [
@@ -73,20 +75,19 @@ def distribution_shown_to(viewer: Viewer, study: Study) -> Distribution | None:
     names = sorted(counts, key=lambda name: -counts[name])
     if not can_view_gold(viewer, study.split):
         return Distribution(study, [Bar(name, round(percents[name]), None, []) for name in names], None, None)
-    answers = load_predictions(study.run).answers
-    bars = [
-        Bar(name, percents[name], counts[name], _examples(study, weights[name], answers)) for name in names
-    ]
+    examples = _examples(study, study.run, {name: weights[name] for name in names})
+    bars = [Bar(name, percents[name], counts[name], examples[name]) for name in names]
     return Distribution(study, bars, items, no_errors)
 
 
 def _examples(
-    study: Study, weights: Mapping[str, float], answers: Mapping[str, tuple[str, ...]]
-) -> list[Example]:
-    """Those on which most people agree."""
-    ids = sorted(weights, key=lambda item_id: -weights[item_id])[:_EXAMPLES_OF_A_TYPE]
-    items = [study.items[item_id] for item_id in ids]
-    return [
-        Example(display, item.answers, answers.get(item.id, ()))
+    study: Study, run: Submission, weights: Mapping[str, Mapping[str, float]]
+) -> dict[str, list[Example]]:
+    """For each type, those on which most people agree."""
+    chosen = {name: nlargest(_EXAMPLES_OF_A_TYPE, one, key=one.__getitem__) for name, one in weights.items()}
+    items = [study.items[item_id] for item_id in set().union(*chosen.values())]
+    examples = {
+        item.id: Example(display, item.answers, answers_to(item.id, run))
         for item, display in zip(items, item_displays(study.split, items), strict=True)
-    ]
+    }
+    return {name: [examples[item_id] for item_id in ids] for name, ids in chosen.items()}

@@ -1,11 +1,11 @@
+from collections.abc import Mapping
 from functools import cached_property
 
 from django.db import models
 from django.urls import reverse
 
 from sciboard.accounts.models import User
-from sciboard.competitions.gold import current_gold, load_gold
-from sciboard.competitions.gold_edits import by_id
+from sciboard.competitions.gold import current_version, items_by_id
 from sciboard.competitions.models import Competition, GoldVersion, Phase, Split
 from sciboard.submissions.models import ReferenceRow, Submission
 from sciboard.teams.models import new_invitation_key
@@ -67,9 +67,9 @@ class Study(models.Model):
         return self.shows_gold and not self.split.gold_is_public
 
     @cached_property
-    def items(self) -> dict[str, Item]:
+    def items(self) -> Mapping[str, Item]:
         """All of the split's, by id."""
-        return by_id(load_gold(self.gold) if self.gold else current_gold(self.split))
+        return items_by_id(self.gold or current_version(self.split))
 
     @property
     def active_people(self) -> models.QuerySet["Person"]:

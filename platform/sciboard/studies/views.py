@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -19,19 +20,21 @@ from sciboard.studies.judging import judge
 from sciboard.studies.judgment_forms import FORMS, JudgmentForm
 from sciboard.studies.models import Assignment, Person, Study
 from sciboard.studies.rules import is_barred_from_study, study_places
-from sciboard.submissions.stored import load_predictions
+from sciboard.submissions.answers import answers_to
 from sciboard.web.forms import errors_shown_on
+
+_NUMBERS_ON_A_PAGE = 1000
 
 
 @never_cache
 @login_required
 def own_studies(request: SignedInRequest) -> HttpResponse:
-    places = study_places(request.user)
+    places = study_places(request.user).select_related("study__competition")
     context = {
         "places": places.annotate(
             assigned=Count("assignments"), done=Count("assignments__judged_at")
         ).order_by("-pk"),
-        "invitations": people.invitations_for(request.user),
+        "invitations": people.invitations_for(request.user).select_related("study__competition"),
     }
     return render(request, "studies/own.html", context)
 
@@ -57,13 +60,12 @@ def invitation_page(request: HttpRequest, key: str) -> HttpResponse:
 @login_required
 def start_page(request: SignedInRequest, pk: int) -> HttpResponse:
     person = _place(request, pk)
-    assignments = list(person.assignments.defer("judgment"))
-    unfinished = [one for one in assignments if not one.judged_at]
+    assignments = person.assignments.defer("judgment")
     context = {
         "study": person.study,
-        "assignments": assignments,
-        "unfinished": unfinished,
-        "done": len(assignments) - len(unfinished),
+        "page": Paginator(assignments, _NUMBERS_ON_A_PAGE).get_page(request.GET.get("page")),
+        "unfinished": assignments.filter(judged_at=None).first(),
+        "done": assignments.exclude(judged_at=None).count(),
         "is_organizer": is_organizer(request.user, person.study.competition),
     }
     return render(request, "studies/start.html", context)
@@ -97,7 +99,7 @@ def item_page(request: SignedInRequest, study_pk: int, pk: int) -> HttpResponse:
         context |= {"abstentions": ABSTENTIONS, "abstention": ABSTENTIONS.get(saved)}
     if study.run:
         context["gold"] = assignment.item.answers
-        context["answers"] = load_predictions(study.run).answers.get(assignment.item_id, ())
+        context["answers"] = answers_to(assignment.item_id, study.run)
     return render(request, "studies/item.html", context)
 
 

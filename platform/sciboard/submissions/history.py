@@ -1,19 +1,21 @@
 """Where a team stands in a phase: its runs, its quota and its deadline."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.db.models import prefetch_related_objects
 from django.utils import timezone
 
 from sciboard.accounts.models import User
 from sciboard.competitions.models import Phase
-from sciboard.competitions.rules import can_view_own_scores, shown_part
+from sciboard.competitions.rules import can_view_own_scores
 from sciboard.errors import Declined
-from sciboard.submissions.models import Score, Submission
-from sciboard.submissions.quota import Quota, check_may_upload, deadline_of, quota_of
+from sciboard.submissions.models import Submission
+from sciboard.submissions.quota import Quota, check_may_upload, deadline_of, quotas_of
 from sciboard.submissions.runs import why_not_primary, why_settled
-from sciboard.submissions.selection import select_runs
-from sciboard.submissions.status import current_evaluation, status_of
+from sciboard.submissions.selection import counted_runs
+from sciboard.submissions.status import ranking_value_shown_to, status_of, with_status_and_metrics
 from sciboard.teams.models import Team
 
 
@@ -41,26 +43,45 @@ class History:
 
 
 def history_of(viewer: User, team: Team, phase: Phase) -> History:
-    submissions = list(
-        phase.submissions.filter(team=team).prefetch_related("evaluations").order_by("-number")
-    )
+    return histories_of(viewer, team, [phase])[0]
+
+
+def histories_of(viewer: User, team: Team, phases: Sequence[Phase]) -> list[History]:
+    prefetch_related_objects([team], "grants")
+    prefetch_related_objects(phases, "competition__organizers")
+    submissions = list(with_status_and_metrics(team.submissions.filter(phase__in=phases).order_by("-number")))
+    counted, quotas = counted_runs(team, phases), quotas_of(team, phases, timezone.now())
+    return [
+        _history(
+            viewer, team, phase, [one for one in submissions if one.phase == phase], counted, quotas[phase]
+        )
+        for phase in phases
+    ]
+
+
+def _history(
+    viewer: User,
+    team: Team,
+    phase: Phase,
+    submissions: list[Submission],
+    counted: frozenset[int],
+    quota: Quota,
+) -> History:
     shows_scores = can_view_own_scores(viewer, phase)
-    values = _ranking_values(phase, submissions) if shows_scores else {}
     # Where the best run counts, marking it would tell how the runs compare.
     shows_choice = shows_scores or phase.selection != Phase.Selection.BEST
-    counted = select_runs(phase, team=team).counted if shows_choice else frozenset()
     can_pick = not why_settled(team, phase)
     entries = [
         PastRun(
             submission=one,
             status=status_of(one),
-            value=values.get(one.pk),
-            counts=one.pk in counted,
+            value=ranking_value_shown_to(viewer, one),
+            counts=shows_choice and one.pk in counted,
             can_be_picked=can_pick and not one.is_primary and not why_not_primary(one),
         )
         for one in submissions
     ]
-    deadline, quota = deadline_of(team, phase), quota_of(team, phase, timezone.now())
+    deadline = deadline_of(team, phase)
     return History(
         phase=phase,
         entries=entries,
@@ -69,15 +90,6 @@ def history_of(viewer: User, team: Team, phase: Phase) -> History:
         extended_to=deadline if deadline != phase.closes_at else None,
         obstacle=_obstacle(team, phase, quota),
     )
-
-
-def _ranking_values(phase: Phase, submissions: list[Submission]) -> dict[int, float | None]:
-    evaluations = [current_evaluation(one) for one in submissions if not one.withdrawn_at]
-    scores = Score.objects.filter(evaluation__in=[one for one in evaluations if one], part=shown_part(phase))
-    return {
-        pk: metrics.get(phase.ranking_metric)
-        for pk, metrics in scores.values_list("evaluation__submission", "metrics")
-    }
 
 
 def _obstacle(team: Team, phase: Phase, quota: Quota) -> str | None:

@@ -1,5 +1,6 @@
 """When, and how often, a team may upload."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -39,26 +40,44 @@ class Quota:
 
 
 def quota_of(team: Team, phase: Phase, at: datetime) -> Quota:
+    return quotas_of(team, [phase], at)[phase]
+
+
+def quotas_of(team: Team, phases: Sequence[Phase], at: datetime) -> dict[Phase, Quota]:
+    days, counts = {phase: _day_around(at, phase) for phase in phases}, {}
+    for phase, (start, end) in days.items():
+        charged = Q(phase=phase, charge=Submission.Charge.QUOTA)
+        counts |= {
+            f"today{phase.pk}": charged & Q(received_at__gte=start, received_at__lt=end),
+            f"total{phase.pk}": charged,
+            f"extras{phase.pk}": Q(phase=phase, charge=Submission.Charge.EXTRA),
+        }
+    used = team.submissions.aggregate(**{name: Count("pk", filter=which) for name, which in counts.items()})
+    extras = {grant.phase_id: grant.extra_submissions for grant in team.grants.all()}
+
+    def left(limit: int | None, count: str) -> int | None:
+        return None if limit is None else max(0, limit - used[count])
+
+    return {
+        phase: Quota(
+            left_today=left(phase.daily_quota, f"today{phase.pk}"),
+            left_in_total=left(phase.total_quota, f"total{phase.pk}"),
+            extras_left=left(extras.get(phase.pk), f"extras{phase.pk}") or 0,
+            resets_at=end,
+        )
+        for phase, (_, end) in days.items()
+    }
+
+
+def _day_around(at: datetime, phase: Phase) -> tuple[datetime, datetime]:
     zone = ZoneInfo(phase.time_zone)
-    day_start = datetime.combine(at.astimezone(zone).date(), time(), zone)
-    day_end = day_start + timedelta(days=1)
-    charged = Q(charge=Submission.Charge.QUOTA)
-    used = team.submissions.filter(phase=phase).aggregate(
-        today=Count("pk", filter=charged & Q(received_at__gte=day_start, received_at__lt=day_end)),
-        total=Count("pk", filter=charged),
-        extras=Count("pk", filter=Q(charge=Submission.Charge.EXTRA)),
-    )
-    grant = team.grants.filter(phase=phase).first()
-    return Quota(
-        left_today=None if phase.daily_quota is None else max(0, phase.daily_quota - used["today"]),
-        left_in_total=None if phase.total_quota is None else max(0, phase.total_quota - used["total"]),
-        extras_left=max(0, grant.extra_submissions - used["extras"]) if grant else 0,
-        resets_at=day_end,
-    )
+    start = datetime.combine(at.astimezone(zone).date(), time(), zone)
+    return start, start + timedelta(days=1)
 
 
 def deadline_of(team: Team, phase: Phase) -> datetime | None:
-    grant = team.grants.filter(phase=phase).first()
+    # Not by a filter, so that a list of phases can prefetch the team's grants.
+    grant = next((one for one in team.grants.all() if one.phase_id == phase.pk), None)
     if phase.closes_at and grant and grant.closes_at:
         return max(phase.closes_at, grant.closes_at)
     return phase.closes_at

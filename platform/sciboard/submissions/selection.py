@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -15,6 +17,7 @@ from scoring import Metric
 
 #: Scores that agree to this many decimals are equal.
 RANKING_DECIMALS = 6
+_UPLOAD_ORDER = ("evaluation__submission__received_at", "evaluation__submission")
 
 
 class Run(NamedTuple):
@@ -57,7 +60,7 @@ def select_runs(phase: Phase, *, gold_id: int | None = None, team: Team | None =
     if team:
         scores = scores.filter(evaluation__submission__team=team)
     runs = defaultdict(list)
-    in_order = scores.order_by("evaluation__submission__received_at", "evaluation__submission")
+    in_order = scores.order_by(*_UPLOAD_ORDER)
     for team_id, submission_id, is_primary, value in in_order.values_list(
         "evaluation__submission__team",
         "evaluation__submission",
@@ -71,6 +74,23 @@ def select_runs(phase: Phase, *, gold_id: int | None = None, team: Team | None =
     if phase.selection != Phase.Selection.PRIMARY:
         return Selection(counted, frozenset())
     return Selection(counted, frozenset(run.submission_id for own in runs.values() for run in own) - counted)
+
+
+def counted_runs(team: Team, phases: Sequence[Phase]) -> frozenset[int]:
+    """The ids of those that `select_runs` counts for the team in any of these phases, in one query."""
+    by_key = {phase.pk: phase for phase in phases}
+    scores = reduce(or_, (team_scores(phase, phase.parts[0]) for phase in phases), Score.objects.none())
+    own = scores.filter(evaluation__submission__team=team).order_by(*_UPLOAD_ORDER)
+    runs = defaultdict(list)
+    for phase_id, submission_id, is_primary, metrics in own.values_list(
+        "evaluation__submission__phase",
+        "evaluation__submission",
+        "evaluation__submission__is_primary",
+        "metrics",
+    ):
+        if (value := metrics.get(by_key[phase_id].ranking_metric)) is not None:
+            runs[by_key[phase_id]].append(Run(submission_id, is_primary, value))
+    return frozenset(choose(one, phase.selection, phase.ranking).submission_id for phase, one in runs.items())
 
 
 def choose(in_order: Sequence[Run], selection: str, metric: Metric) -> Run:

@@ -1,5 +1,7 @@
 """How far a submission has got."""
 
+from django.db.models import Prefetch, QuerySet
+
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.rules import can_view_own_scores, shown_part
 from sciboard.submissions.models import Evaluation, Score, Submission
@@ -28,4 +30,19 @@ def score_shown_to(viewer: Viewer, submission: Submission) -> Score | None:
     evaluation = current_evaluation(submission)
     if not evaluation or submission.withdrawn_at or not can_view_own_scores(viewer, phase):
         return None
-    return evaluation.scores.filter(part=shown_part(phase)).first()
+    return next((score for score in evaluation.scores.all() if score.part == shown_part(phase)), None)
+
+
+def ranking_value_shown_to(viewer: Viewer, submission: Submission) -> float | None:
+    score = score_shown_to(viewer, submission)
+    return score.metrics.get(submission.phase.ranking_metric) if score else None
+
+
+def with_status_and_metrics(submissions: QuerySet[Submission]) -> QuerySet[Submission]:
+    """For a list, so that the functions above cost no query for each row."""
+    return submissions.prefetch_related(
+        "evaluations",
+        Prefetch("evaluations__scores", Score.objects.only("evaluation", "part", "metrics")),
+        "phase__split__track",
+        "phase__competition__organizers",
+    )

@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions.lookup import find_competition
 from sciboard.jobs.models import Job
-from sciboard.submissions.history import history_of
+from sciboard.submissions.history import histories_of
 from sciboard.teams import terms
 from sciboard.teams.membership import captain_of
 from sciboard.teams.rules import team_of, team_scope
@@ -26,11 +26,8 @@ def team_page(request: SignedInRequest, slug: str) -> HttpResponse:
     context = {
         "competition": competition,
         "team": team,
-        "histories": [history_of(request.user, team, phase) for phase in phases],
-        "members": [
-            (membership, terms.acceptance_of(membership.user, competition))
-            for membership in team.memberships.select_related("user")
-        ],
+        "histories": histories_of(request.user, team, list(phases)),
+        "members": terms.members_with_acceptances(team),
         "is_captain": captain_of(team) == request.user,
         "invitations": team.invitations.open(),
         "undelivered": Job.objects.filter(scope=team_scope(team.pk)).exclude(state=Job.State.DONE),

@@ -6,13 +6,18 @@ from collections import defaultdict
 from sciboard.accounts.models import User
 from sciboard.competitions.models import Competition
 from sciboard.errors import NotAllowed
-from sciboard.teams.models import TermsAcceptance
+from sciboard.teams.models import Membership, Team, TermsAcceptance
 
 
 def acceptance_of(user: User, competition: Competition) -> TermsAcceptance | None:
     """Of the terms as they read now."""
-    accepted = competition.acceptances.filter(user=user)
-    return next((one for one in accepted if _version(one.text) == _version(competition.terms)), None)
+    return _current_acceptances(competition, [user]).get(user.pk)
+
+
+def members_with_acceptances(team: Team) -> list[tuple[Membership, TermsAcceptance | None]]:
+    memberships = list(team.memberships.select_related("user"))
+    accepted = _current_acceptances(team.competition, [one.user for one in memberships])
+    return [(one, accepted.get(one.user_id)) for one in memberships]
 
 
 def acceptances_by_text(competition: Competition) -> list[list[TermsAcceptance]]:
@@ -40,6 +45,12 @@ def accept_terms(*, competition: Competition, user: User, version: str) -> None:
     if version != due:
         raise NotAllowed("The terms changed while this page was open. Read them again, and accept them.")
     competition.acceptances.create(user=user, text=competition.terms)
+
+
+def _current_acceptances(competition: Competition, users: list[User]) -> dict[int, TermsAcceptance]:
+    """Each one's first, by the user's key."""
+    accepted = competition.acceptances.filter(user__in=users).order_by("-pk")
+    return {one.user_id: one for one in accepted if _version(one.text) == _version(competition.terms)}
 
 
 def _version(text: str) -> str:

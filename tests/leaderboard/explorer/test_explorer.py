@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from sciboard.competitions.models import Split
 from sciboard.submissions.intake import submit
+from sciboard.submissions.runs import withdraw
 from tests.needs import shared_data
 from tests.support.builders import (
     client_of,
@@ -46,6 +47,29 @@ def test_public_gold_shows_mistakes_and_what_nobody_gets_right():
     assert "Gold A Alpha: Submission 1 B wrong Beta A right" in words_of(own).replace(
         "Beta: Submission 1", "Beta"
     )
+
+
+def test_what_nobody_gets_right_follows_the_board():
+    phase = make_phase(public_gold=True)
+    for right, left in [(7, ["q7", "q8", "q9"]), (9, ["q9"])]:
+        best = send(phase, make_team(phase, f"Team {right}"), right)
+        work()
+        assert listed_ids(phase_page("explorer", phase, show="unsolved")) == left
+    withdraw(submission=best, actor=member_of(best.team))
+    assert listed_ids(phase_page("explorer", phase, show="unsolved")) == ["q7", "q8", "q9"]
+
+
+def test_gold_that_is_hidden_again_is_not_served_from_a_cache():
+    phase = hidden_claims("one", 0)
+
+    def seen():
+        return [words_of(phase_page("explorer", phase, q=words)) for words in ("", "refuted")]
+
+    before = seen()
+    Split.objects.update(gold_is_public=True)
+    assert "6 of 12 items" in seen()[1]
+    Split.objects.update(gold_is_public=False)
+    assert seen() == before
 
 
 def test_an_answer_comes_with_what_the_grader_read():

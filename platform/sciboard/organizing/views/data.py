@@ -2,14 +2,15 @@
 
 from functools import partial
 
+from django.db.models import Count, Prefetch
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
 from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions import loading, splits
+from sciboard.competitions.contents import field_names, image_warnings
 from sciboard.competitions.gold import current_gold
-from sciboard.competitions.images import missing_image_warnings
-from sciboard.competitions.inputs import input_fields
+from sciboard.competitions.inputs import input_names
 from sciboard.competitions.item_display import item_displays
 from sciboard.competitions.models import Competition, Split
 from sciboard.jobs.models import Job
@@ -33,12 +34,9 @@ def find_split(competition: Competition, pk: int) -> Split:
 
 
 def data(request: SignedInRequest, competition: Competition) -> HttpResponse:
-    return show(
-        request,
-        competition,
-        "data",
-        tracks=competition.tracks.prefetch_related("splits__gold", "splits__phases"),
-    )
+    listed = Split.objects.annotate(image_count=Count("images")).order_by("pk")
+    tracks = competition.tracks.prefetch_related(Prefetch("splits", listed), "splits__gold", "splits__phases")
+    return show(request, competition, "data", tracks=tracks)
 
 
 @accepts_datasets
@@ -117,13 +115,12 @@ def remove_split(request: SignedInRequest, competition: Competition, pk: int) ->
 
 
 def _preview(split: Split) -> dict[str, object]:
-    items = current_gold(split).items
-    given = {name for item in items for name in input_fields(split, item)}
-    present = {name for item in items for name in item.fields}
-    first = items[:_PREVIEWED_ITEMS]
+    present = field_names(split)
+    given = present.intersection(input_names(split))
+    first = current_gold(split).items[:_PREVIEWED_ITEMS]
     return {
         "first_items": list(zip(first, item_displays(split, first), strict=True)),
         "given_fields": sorted(given),
         "kept_fields": sorted(present - given),
-        "image_warnings": missing_image_warnings(split),
+        "image_warnings": image_warnings(split),
     }

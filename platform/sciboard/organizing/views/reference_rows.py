@@ -30,7 +30,9 @@ def row_list(request: SignedInRequest, competition: Competition, phase_slug: str
     phase = get_object_or_404(competition.phases, slug=phase_slug)
     rows = [
         (row, status_of(row.submission) if row.submission else "reported")
-        for row in phase.reference_rows.all()
+        for row in phase.reference_rows.prefetch_related(
+            "submission__evaluations", "submission__phase__split"
+        )
     ]
     return show(
         request,

@@ -11,8 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from sciboard.accounts.requests import SignedInRequest
-from sciboard.competitions.gold import current_gold
-from sciboard.competitions.gold_edits import by_id
+from sciboard.competitions.gold import current_version, items_by_id
 from sciboard.competitions.item_display import item_displays
 from sciboard.competitions.lookup import find_split_to_correct
 from sciboard.competitions.models import Competition, Split
@@ -30,7 +29,7 @@ _Status = Proposal.Status
 
 def queue_page(request: SignedInRequest, competition: Competition, pk: int | None = None) -> HttpResponse:
     """Of one split: by default, the first that has something open."""
-    splits = Split.objects.filter(track__competition=competition, gold__isnull=False)
+    splits = Split.objects.filter(track__competition=competition, gold__isnull=False).select_related("track")
     busy = splits.filter(proposals__status__in=[_Status.OPEN, _Status.ACCEPTED])
     split = get_object_or_404(splits, pk=pk) if pk else busy.first() or splits.first()
     context: dict[str, object] = {"competition": competition, "splits": splits, "split": split}
@@ -51,7 +50,7 @@ def queue_page(request: SignedInRequest, competition: Competition, pk: int | Non
 
 def _page_of(split: Split, proposals: Sequence[Proposal], number: str | None) -> dict[str, object]:
     """The items with the most proposals come first. One that a correction has dropped is left out."""
-    items, by_item = by_id(current_gold(split)), defaultdict(list)
+    items, by_item = items_by_id(current_version(split)), defaultdict(list)
     for proposal in proposals:
         if proposal.item_id in items:
             by_item[proposal.item_id].append(proposal)

@@ -18,8 +18,7 @@ from sciboard.organizing.views.base import (
     paged,
     show,
 )
-from sciboard.submissions.models import Submission
-from sciboard.submissions.status import score_shown_to, status_of
+from sciboard.submissions.status import ranking_value_shown_to, status_of, with_status_and_metrics
 from sciboard.web.forms import bind
 from sciboard.web.requests import next_url
 
@@ -35,11 +34,8 @@ def run_list(request: SignedInRequest, competition: Competition) -> HttpResponse
     form = RunFilter(request.GET, competition=competition)
     chosen = {name: row for name, row in form.cleaned_data.items() if row} if form.is_valid() else {}
     submissions = activity.team_submissions(competition).filter(**chosen).order_by("-received_at", "-pk")
-    page = paged(
-        request,
-        submissions.prefetch_related("team", "evaluations", "phase__split__track", "phase__competition"),
-    )
-    runs = [(one, status_of(one), _ranking_value(request, one)) for one in page]
+    page = paged(request, with_status_and_metrics(submissions.prefetch_related("team")))
+    runs = [(one, status_of(one), ranking_value_shown_to(request.user, one)) for one in page]
     return show(request, competition, "runs", form=form, page=page, runs=runs)
 
 
@@ -63,8 +59,3 @@ def show_run(request: SignedInRequest, competition: Competition, pk: int) -> str
     submission = get_object_or_404(activity.team_submissions(competition), pk=pk)
     moderation.show_run(submission=submission, actor=request.user)
     return "The run is shown again."
-
-
-def _ranking_value(request: SignedInRequest, submission: Submission) -> float | None:
-    score = score_shown_to(request.user, submission)
-    return score.metrics.get(submission.phase.ranking_metric) if score else None

@@ -13,7 +13,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from sciboard.accounts.requests import SignedInRequest
-from sciboard.competitions.images import missing_images
+from sciboard.competitions.contents import missing_image_count
 from sciboard.competitions.models import Competition
 from sciboard.competitions.rules import competition_scope
 from sciboard.errors import Declined
@@ -72,7 +72,7 @@ def study_page(request: SignedInRequest, competition: Competition, pk: int) -> H
         "study": study,
         "people": study.people.select_related("user").annotate(**_PROGRESS).order_by("pk"),
         "unassigned": study.assignments.filter(person=None).count(),
-        "missing_images": len(missing_images(study.split)),
+        "missing_images": missing_image_count(study.split),
         "agreement": agreement_in(study),
         "changes": changed_shares(study) if study.kind == Kind.VALIDATION else None,
     }

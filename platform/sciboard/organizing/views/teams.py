@@ -22,9 +22,9 @@ from sciboard.organizing.views.base import (
     show,
 )
 from sciboard.submissions.lookup import upload_of
-from sciboard.submissions.quota import deadline_of, quota_of
+from sciboard.submissions.quota import deadline_of, quotas_of
 from sciboard.teams.models import Team
-from sciboard.teams.terms import acceptance_of, acceptances_by_text
+from sciboard.teams.terms import acceptances_by_text, members_with_acceptances
 from sciboard.web.forms import bind
 from sciboard.web.templatetags.site import zone_name
 
@@ -44,12 +44,10 @@ def team_list(request: SignedInRequest, competition: Competition) -> HttpRespons
 
 
 def team_page(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
-    team = get_object_or_404(competition.teams, pk=pk)
-    standing = [
-        (phase, quota_of(team, phase, timezone.now()), deadline_of(team, phase))
-        for phase in competition.phases.filter(is_archived=False)
-    ]
-    members = [(one.user, acceptance_of(one.user, competition)) for one in team.memberships.all()]
+    team = get_object_or_404(competition.teams.prefetch_related("grants"), pk=pk)
+    quotas = quotas_of(team, list(competition.phases.filter(is_archived=False)), timezone.now())
+    standing = [(phase, quota, deadline_of(team, phase)) for phase, quota in quotas.items()]
+    members = [(one.user, acceptance) for one, acceptance in members_with_acceptances(team)]
     return show(request, competition, "team", team=team, members=members, standing=standing)
 
 
