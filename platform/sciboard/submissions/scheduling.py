@@ -19,7 +19,7 @@ from sciboard.jobs.kinds import Outcome, job_kind
 from sciboard.jobs.models import Job, Priority
 from sciboard.submissions.evaluating import score_run
 from sciboard.submissions.models import Evaluation, EvaluationQuerySet, Submission
-from sciboard.submissions.selection import counted_runs
+from sciboard.submissions.selection import counted_on_split
 
 #: Evaluations that are queued or deleted in one transaction.
 BATCH = 200
@@ -137,7 +137,7 @@ def _lacking(split: Split, gold_id: int) -> QuerySet[Submission, Any]:
 
 def _counted_first(split: Split, rows: list[Any]) -> list[Any]:
     """A correction's preview needs only those."""
-    counted = counted_runs(split) if rows else set()
+    counted = counted_on_split(split) if rows else set()
     return sorted(rows, key=lambda row: (row.team is not None and row.pk not in counted, row.received_at))
 
 
