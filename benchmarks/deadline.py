@@ -97,21 +97,24 @@ def report_correction(site: Site, tokens: dict[str, str], teams: int) -> None:
     from sciboard.jobs.models import Job
     from sciboard.submissions.corrections import propose_edits
     from sciboard.submissions.models import Submission
-    from sciboard.submissions.rescoring import counted_runs_are_rescored
+    from sciboard.submissions.rescoring import are_rescored
+    from sciboard.submissions.selection import counted_on_split
 
     eventually(lambda: not Job.objects.unfinished().exists())
     # The runs are copies. With digests of their own, none takes another's result.
     Submission.objects.update(answers_sha256=F("pk"))
-    split, started = Split.objects.get(track__competition__slug="large"), time.perf_counter()
+    split = Split.objects.get(track__competition__slug="large")
+    counted, started = counted_on_split(split), time.perf_counter()
     version = propose_edits(split=split, edits={"0": Edit(answers=["2"])}, actor=None)
     print(
         f"A correction on {teams * RUNS_OF_A_TEAM:,} runs: proposed in {time.perf_counter() - started:.2f} s"
     )
     split.refresh_from_db()
     uploads = []
-    while version.evaluations.scored().count() < teams or not counted_runs_are_rescored(split):
+    while not are_rescored(split, counted):
+        assert time.perf_counter() - started < 180, "There is still no preview."
         uploads.append(ordinary_upload(site, tokens["small"]))
-        time.sleep(2)
+        time.sleep(3)
     seconds = time.perf_counter() - started
     print(f"  the preview was ready after {seconds:.0f} s (target: 60 s)")
     print(f"  uploads meanwhile: median {statistics.median(uploads):.2f} s, slowest {max(uploads):.2f} s")

@@ -62,7 +62,7 @@ def fill(slug: str, teams: int) -> None:
     """Grade a few files for real, and give each team copies of those near its own skill."""
     from sciboard.competitions.changes import refresh_boards
     from sciboard.jobs.models import Job
-    from sciboard.submissions.models import Evaluation, Score, Submission
+    from sciboard.submissions.models import Evaluation, ItemResults, Score, Submission
     from sciboard.teams.models import Team
     from tests.support.builders import make_phase, make_team, submit, upload_of, work
 
@@ -93,6 +93,10 @@ def fill(slug: str, teams: int) -> None:
         evaluations = Evaluation.objects.bulk_create(
             copied(score.evaluation, submission_id=submission.pk, job_id=job.pk)
             for score, submission, job in zip(scores, submissions, jobs, strict=True)
+        )
+        ItemResults.objects.bulk_create(
+            ItemResults(evaluation=evaluation, data=score.evaluation.item_results.data)
+            for score, evaluation in zip(scores, evaluations, strict=True)
         )
         Score.objects.bulk_create(
             copied(score, evaluation_id=evaluation.pk)

@@ -12,10 +12,10 @@ from leaderboard.movement import Move, moves
 from leaderboard.panel.correction_forms import GoldFileForm, ItemForm
 from leaderboard.panel.freezing import retry_chosen
 from leaderboard.rules import slice_rule
-from leaderboard.standings import compute_board
+from leaderboard.standings import board_shown_to, compute_board
 from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions.gold import current_gold, draft_gold, draft_version, items_by_id
-from sciboard.competitions.gold_edits import Edit, differences
+from sciboard.competitions.gold_edits import Difference, Edit, differences
 from sciboard.competitions.lookup import find_split_to_correct
 from sciboard.competitions.models import Competition, Phase, Split
 from sciboard.competitions.preparing import lane_of
@@ -27,7 +27,8 @@ from sciboard.jobs.queueing import lane_wait
 from sciboard.organizing.views import following
 from sciboard.submissions import corrections
 from sciboard.submissions.jobs import queue_correction
-from sciboard.submissions.rescoring import counted_runs_are_rescored, obstacle_to_publishing, rescoring_of
+from sciboard.submissions.rescoring import are_rescored, obstacle_to_publishing, rescoring_of
+from sciboard.web.caching import cached_by
 from sciboard.web.forms import errors_shown_on
 from sciboard.web.uploads import accepts_datasets
 from scoring import Refusal
@@ -118,9 +119,11 @@ def _act(request: SignedInRequest, split: Split) -> None:
 
 
 def _pending(request: SignedInRequest, split: Split) -> dict[str, Any]:
-    changes = differences(current_gold(split), draft_gold(split))
-    rescoring, obstacle = rescoring_of(split), obstacle_to_publishing(split)
-    is_provisional = bool(rescoring.waiting and rescoring.done) and counted_runs_are_rescored(split)
+    changes, rescoring = _changes(split), rescoring_of(split)
+    obstacle = obstacle_to_publishing(split, rescoring)
+    is_provisional = bool(rescoring.waiting and rescoring.done) and are_rescored(
+        split, _counted_runs(request, split)
+    )
     phases = split.phases.all() if is_provisional or not obstacle else []
     return {
         "page": Paginator(changes, _ITEMS_ON_A_PAGE).get_page(request.GET.get("page")),
@@ -130,6 +133,22 @@ def _pending(request: SignedInRequest, split: Split) -> dict[str, Any]:
         "obstacle": obstacle,
         "is_provisional": is_provisional,
         "previews": [(phase, _preview(request, phase, is_provisional)) for phase in phases],
+    }
+
+
+@cached_by(lambda split: (split.gold.items_file, split.pending_gold.items_file), capacity=2)
+def _changes(split: Split) -> list[Difference]:
+    return differences(current_gold(split), draft_gold(split))
+
+
+def _counted_runs(request: SignedInRequest, split: Split) -> set[int]:
+    """With the reference rows' runs. Once they are rescored, there is a first preview."""
+    boards = filter(None, (board_shown_to(request.user, phase) for phase in split.phases.all()))
+    return {
+        row.submission_id
+        for board in boards
+        for row in board.rows
+        if row.submission_id and not row.is_contrastive
     }
 
 

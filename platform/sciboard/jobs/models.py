@@ -21,6 +21,7 @@ class Priority(models.IntegerChoices):
     #: Short, and somebody is waiting for it.
     HIGH = 0
     NORMAL = 1
+    #: A backlog, such as rescoring.
     LOW = 2
     #: It only saves time later.
     IDLE = 3

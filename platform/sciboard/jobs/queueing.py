@@ -47,9 +47,21 @@ def enqueue(job: Job, *, owner: User | None = None, inputs: NewFiles | None = No
 def enqueue_all(jobs: Sequence[Job]) -> list[Job]:
     """With the turns that they have."""
     saved = Job.objects.bulk_create(jobs, batch_size=500)
-    for lane, count in Counter(job.lane for job in saved).items():
-        announce(lane, count)
+    for (lane, is_backlog), count in Counter(
+        (job.lane, job.priority == Priority.LOW) for job in saved
+    ).items():
+        announce(lane, min(count, 2 * _processes(lane)) if is_backlog else count)
     return saved
+
+
+def announce_more_backlog(lane: str) -> None:
+    """A backlog of thousands of jobs gets a few messages at first, and then one for each that ends."""
+    if Job.objects.in_line(lane)[_processes(lane) :].exists():
+        announce(lane)
+
+
+def _processes(lane: str) -> int:
+    return max(1, Worker.objects.alive().filter(lane=lane).count())
 
 
 def next_turn(sender: str) -> datetime:

@@ -16,7 +16,8 @@ from sciboard.jobs.attempts import Interrupted, TryLater, percent_of
 from sciboard.jobs.broker import announce
 from sciboard.jobs.heartbeat import Heartbeat
 from sciboard.jobs.kinds import declarations, traits_of
-from sciboard.jobs.models import Job
+from sciboard.jobs.models import Job, Priority
+from sciboard.jobs.queueing import announce_more_backlog
 from scoring import ModelUnavailable, Refusal
 
 logger = logging.getLogger(__name__)
@@ -66,6 +67,8 @@ class Runner:
             self._claimed = job
             self._attempt(job)
             self._claimed = None
+            if job.priority == Priority.LOW:
+                announce_more_backlog(self.lane)
         return job
 
     def hand_back(self) -> None:

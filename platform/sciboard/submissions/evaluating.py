@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 from django.conf import settings
 from django.db import transaction
-from scoring.regrading import regrade
 
 from sciboard.competitions.changes import refresh_boards, refresh_queue
 from sciboard.competitions.gold import load_gold
@@ -22,6 +21,7 @@ from sciboard.submissions.models import Evaluation, ItemResults, ReferenceRow, S
 from sciboard.submissions.samples import scored_positions
 from sciboard.submissions.stored import load_item_scores, load_predictions
 from scoring import Gold, GradingContext, ItemScores, Predictions, Refusal, read_predictions, summarize
+from scoring.regrading import regrade
 from scoring.statistics import resample
 
 _OTHER_GRADER_SECONDS = 60
@@ -133,17 +133,13 @@ def _with_ignored_rows(predictions: Predictions, submission: Submission, gold: G
 
 def _scores_of_same_answers(evaluation: Evaluation) -> ItemScores | None:
     """Reusing them makes identical predictions tie, even across machines whose arithmetic differs."""
-    twin = (
-        Evaluation.objects.scored()
-        .filter(
-            gold=evaluation.gold,
-            signature=evaluation.signature,
-            submission__answers_sha256=evaluation.submission.answers_sha256,
-            submission__answer_field=evaluation.submission.answer_field,
-        )
-        .first()
+    own = evaluation.submission
+    # Asked apart, or SQLite would search all the evaluations on this gold.
+    same = Submission.objects.filter(answers_sha256=own.answers_sha256, answer_field=own.answer_field)
+    twins = Evaluation.objects.scored().filter(
+        submission__in=same.values("pk"), gold=evaluation.gold, signature=evaluation.signature
     )
-    return load_item_scores(twin) if twin else None
+    return next((load_item_scores(twin) for twin in twins[:1]), None)
 
 
 def _score(

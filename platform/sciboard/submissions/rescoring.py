@@ -1,12 +1,11 @@
 """How far the rescoring for a pending correction has got."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
-
-from django.db.models import Exists, OuterRef
 
 from sciboard.competitions.models import Split
 from sciboard.submissions.models import Evaluation, EvaluationQuerySet
-from sciboard.submissions.selection import counted_on_split, select_runs
+from sciboard.submissions.selection import select_runs
 
 GRADER_IS_CHANGING = "The runs are being rescored by a new version of the grader. Wait until that is done."
 
@@ -36,28 +35,27 @@ def standing_evaluations(split: Split, gold_id: int | None) -> EvaluationQuerySe
 
 def rescoring_of(split: Split) -> Rescoring:
     live = standing_evaluations(split, split.gold_id).scored().filter(signature=split.signature)
-    pending = standing_evaluations(split, split.pending_gold_id).filter(
-        Exists(live.filter(submission=OuterRef("submission"))), signature=split.benchmark.signature
+    pending = Evaluation.objects.filter(
+        submission__in=live.values("submission"),
+        gold=split.pending_gold_id,
+        signature=split.benchmark.signature,
     )
     # The total is counted last: it only grows, so a run scored meanwhile shows as waiting.
-    failed = list(pending.failed())
+    failed = list(pending.failed().select_related("submission__team", "submission__phase"))
     done = pending.scored().count()
     return Rescoring(total=live.count(), done=done, failed=failed)
 
 
-def counted_runs_are_rescored(split: Split) -> bool:
-    """Those that the boards rank, and the reference rows. It is enough for a first preview."""
-    references = standing_evaluations(split, split.gold_id).scored().filter(submission__team=None)
-    pending = standing_evaluations(split, split.pending_gold_id).scored().filter(signature=split.signature)
-    on_boards = counted_on_split(split).union(references.values_list("submission", flat=True))
-    return on_boards <= set(pending.values_list("submission", flat=True))
+def are_rescored(split: Split, submission_ids: Collection[int]) -> bool:
+    pending = Evaluation.objects.scored().filter(gold=split.pending_gold_id, signature=split.signature)
+    return pending.filter(submission__in=submission_ids).count() == len(submission_ids)
 
 
-def obstacle_to_publishing(split: Split) -> str | None:
+def obstacle_to_publishing(split: Split, rescoring: Rescoring | None = None) -> str | None:
     """Why a row would vanish if the boards switched to the pending version now."""
     if split.signature != split.benchmark.signature:
         return GRADER_IS_CHANGING
-    rescoring = rescoring_of(split)
+    rescoring = rescoring or rescoring_of(split)
     if rescoring.failed:
         return "Some runs could not be rescored. Retry them, hide them, or discard the correction."
     if rescoring.waiting:

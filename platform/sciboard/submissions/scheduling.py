@@ -14,7 +14,7 @@ from sciboard.competitions.loading import split_of_job
 from sciboard.competitions.models import Split
 from sciboard.competitions.preparing import lane_of
 from sciboard.jobs import queueing
-from sciboard.jobs.attempts import Attempt
+from sciboard.jobs.attempts import Attempt, TryLater
 from sciboard.jobs.kinds import Outcome, job_kind
 from sciboard.jobs.models import Job, Priority
 from sciboard.submissions.evaluating import score_run
@@ -25,6 +25,8 @@ from sciboard.submissions.selection import counted_on_split
 BATCH = 200
 #: Longer than SQLite's waiting writers sleep, so that each gets its turn.
 PAUSE_BETWEEN_BATCHES = 0.15
+#: Queueing more would only take the processor from the first ones.
+_MOST_BATCHES_QUEUED, _REFILL_SECONDS = 10, 20
 
 
 class _Due(NamedTuple):
@@ -61,13 +63,12 @@ def reconcile(split: Split) -> None:
     split = locked(split)
     signature = split.benchmark.signature
     drop_unfinished(Evaluation.objects.filter(gold__split=split).exclude(signature=signature))
-    lacking = {gold_id: list(_lacking(split, gold_id)[: BATCH + 1]) for gold_id in _gold_ids(split)}
-    if any(len(due) > BATCH for due in lacking.values()):
-        job = queue_in_batches.job(f"Queueing the runs of {split}", "", split_id=split.pk)
-        if not Job.objects.filter(kind=job.kind, state=Job.State.QUEUED, arguments=job.arguments).exists():
-            queueing.enqueue(job)
-        return
-    for gold_id, rows in lacking.items():
+    for gold_id in _gold_ids(split):
+        if len(rows := list(_lacking(split, gold_id)[: BATCH + 1])) > BATCH:
+            job = queue_in_batches.job(f"Queueing the runs of {split}", "", split_id=split.pk)
+            if not Job.objects.unfinished().filter(kind=job.kind, arguments=job.arguments).exists():
+                queueing.enqueue(job)
+            return
         _queue_lacking(split, gold_id, _counted_first(split, rows))
     if split.signature != signature:
         _adopt_signature(split, signature)
@@ -90,6 +91,8 @@ def queue_in_batches(attempt: Attempt, *, split_id: int) -> Outcome:
         ids = [row.pk for row in _counted_first(split, list(_lacking(split, gold_id)))]
         for start in range(0, len(ids), BATCH):
             attempt.progress("Queueing", start, len(ids))
+            if Evaluation.objects.unfinished().filter(gold=gold_id).count() >= _MOST_BATCHES_QUEUED * BATCH:
+                raise TryLater(seconds=_REFILL_SECONDS)
             with transaction.atomic():
                 if gold_id not in _gold_ids(split := locked(split)):
                     break
@@ -100,7 +103,11 @@ def queue_in_batches(attempt: Attempt, *, split_id: int) -> Outcome:
                     split, gold_id, [still[pk] for pk in ids[start : start + BATCH] if pk in still]
                 )
             time.sleep(PAUSE_BETWEEN_BATCHES)
-    reconcile(split)
+    with transaction.atomic():
+        # Finished first, so that a correction which has come meanwhile gets a job of its own.
+        split = locked(split)
+        attempt.finish({})
+        reconcile(split)
     return {}
 
 
@@ -128,8 +135,10 @@ def drop_unfinished(evaluations: EvaluationQuerySet) -> None:
 def _lacking(split: Split, gold_id: int) -> QuerySet[Submission, Any]:
     own = Evaluation.objects.filter(submission=OuterRef("pk"))
     scored, failed = Exists(own.scored()), Exists(own.failed())
-    standing = Submission.objects.filter(scored | ~failed, phase__split=split, withdrawn_at=None)
-    lacking = standing.exclude(Exists(own.filter(gold=gold_id, signature=split.benchmark.signature)))
+    runs = Submission.objects.filter(phase__split=split, withdrawn_at=None)
+    lacking = runs.exclude(Exists(own.filter(gold=gold_id, signature=split.benchmark.signature))).filter(
+        scored | ~failed
+    )
     return lacking.annotate(was_scored=scored).values_list(
         "pk", "team", "received_at", "was_scored", named=True
     )
