@@ -14,6 +14,7 @@ from sciboard.competitions.gold import load_gold
 from sciboard.competitions.inputs import gold_record
 from sciboard.competitions.models import GoldVersion, Part, Phase
 from sciboard.config.storage import is_damaged, load_bytes
+from sciboard.errors import DamagedFile
 from sciboard.spreadsheets import item_scores_csv
 from sciboard.submissions.models import Evaluation, Score, Submission
 from sciboard.submissions.samples import is_sampled, scored_positions
@@ -36,6 +37,10 @@ class ArchivedRun:
 
     @property
     def is_damaged(self) -> bool:
+        try:
+            load_gold(self.evaluation.gold)
+        except DamagedFile:
+            return True
         submission = self.evaluation.submission
         is_read = is_sampled(submission)
         return is_damaged(submission.file, submission.sha256) or (

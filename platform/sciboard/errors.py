@@ -25,10 +25,11 @@ class DamagedFile(Declined):
     """A stored file is missing, or is not as it was written."""
 
     http_status = 410
+    MESSAGE = (
+        "A file that this needs is damaged or missing on the site. Please tell the organizers: "
+        "whoever runs the site can find it with `sciboard doctor --files`, and restore it from a backup."
+    )
 
     def __init__(self, name: str) -> None:
-        super().__init__(
-            "A file that this needs is damaged or missing on the site. Please tell the organizers: "
-            "whoever runs the site can find it with `sciboard doctor --files`, and restore it from a backup."
-        )
+        super().__init__(self.MESSAGE)
         self.name = name

@@ -1,11 +1,13 @@
 """The real web server, against clients that are slow, silent or send too much."""
 
 import hashlib
+import json
 import socket
 import sqlite3
 import time
 from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
+from http.client import HTTPResponse
 
 import pytest
 
@@ -96,3 +98,23 @@ def test_a_large_body_of_unknown_length_arrives_whole(running):
     headers = {"Authorization": f"Bearer {token}", "Content-Type": form.headers["Content-Type"]}
     response = site.http.post(UPLOAD, content=iter([form.read()]), headers=headers)
     assert response.json()["sha256"] == hashlib.sha256(content).hexdigest()
+
+
+@pytest.mark.parametrize("is_in_one_packet", [True, False])
+def test_an_upload_that_offers_http2_arrives_whole(running, is_in_one_packet):
+    """As `curl --http2` and Java's client send it."""
+    site, token = running
+    content = prediction_bytes(4 + is_in_one_packet)
+    form = site.http.build_request("POST", UPLOAD, files={"file": ("run", content)})
+    head = (
+        f"POST {UPLOAD} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {token}\r\n"
+        "Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AAMAAABk\r\n"
+        f"Content-Type: {form.headers['Content-Type']}\r\nContent-Length: {len(form.read())}\r\n\r\n"
+    ).encode()
+    with socket.create_connection(("127.0.0.1", site.port), 60) as connection:
+        for packet in [head + form.read()] if is_in_one_packet else [head, form.read()]:
+            connection.sendall(packet)
+            time.sleep(0.1)
+        with HTTPResponse(connection) as response:
+            response.begin()
+            assert json.load(response)["sha256"] == hashlib.sha256(content).hexdigest()

@@ -1,8 +1,10 @@
 """The sweeper's part in a split's jobs. They are in `loading`, `preparing` and `split_files`."""
 
 from contextlib import suppress
+from datetime import timedelta
 
 from django.db.models import F, Q
+from django.utils import timezone
 
 from sciboard.competitions import split_files
 from sciboard.competitions.models import GoldVersion, Split
@@ -12,6 +14,8 @@ from sciboard.jobs.kinds import upkeep
 from sciboard.jobs.models import Job, Priority
 from sciboard.jobs.queueing import delete_jobs
 from scoring import Refusal
+
+_RETRY_AFTER = timedelta(hours=1)
 
 
 @upkeep
@@ -26,8 +30,13 @@ def prepare_gold_in_use() -> None:
 def build_split_files() -> None:
     """Before anybody asks for them. Those that no split gives out any more are deleted."""
     kinds = (split_files.build_template, split_files.build_inputs, split_files.build_images)
+    jobs = Job.objects.filter(kind__in=[kind.name for kind in kinds])
+    if (
+        failed := jobs.filter(state=Job.State.FAILED, finished_at__lt=timezone.now() - _RETRY_AFTER)
+    ).exists():
+        delete_jobs(failed)
     # Listed first, so that a file which is ordered meanwhile does not count as obsolete.
-    present = dict(Job.objects.filter(kind__in=[kind.name for kind in kinds]).values_list("identity", "pk"))
+    present = dict(jobs.values_list("identity", "pk"))
     for split in Split.objects.filter(phases__is_archived=False).distinct().select_related("track"):
         with suppress(Refusal):
             downloads = [split_files.template_download(split), split_files.inputs_download(split)]

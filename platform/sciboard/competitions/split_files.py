@@ -44,6 +44,7 @@ def inputs_download(split: Split) -> Job:
 
 def images_download(split: Split) -> Job:
     job = build_images.job("", "", split_id=split.pk, aliased=not split.gold_is_public, images=_images(split))
+    job.is_long = True
     return _named(split, "images.zip", job)
 
 

@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+import shutil
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from datetime import timedelta
 from itertools import chain
 from tempfile import TemporaryFile
 from typing import IO, Any, Concatenate, Unpack
@@ -13,10 +15,11 @@ from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
 from django.http import FileResponse, HttpResponseBase
+from django.utils import timezone
 
 from sciboard.accounts.models import User
 from sciboard.config.storage import new_files, open_stored
-from sciboard.errors import DamagedFile
+from sciboard.errors import DamagedFile, Declined
 from sciboard.jobs.attempts import Attempt
 from sciboard.jobs.kinds import Arguments, Kind, Outcome, Traits, job_kind
 from sciboard.jobs.models import Job, Priority, Worker
@@ -26,8 +29,8 @@ from scoring.benchmark import Progress, no_progress
 
 #: The folder of the file storage. All in it can be built again.
 DOWNLOADS = "downloads"
-#: How long a request waits for a worker to start building its file, and to finish.
-_START_SECONDS, _FINISH_SECONDS = 3, 20
+#: How long a request waits for a worker to start building its file, and from that start for it to finish.
+_TIME_TO_START, _TIME_TO_FINISH = timedelta(seconds=3), timedelta(seconds=20)
 _LOOK_SECONDS = 0.05
 _SILENT_SECONDS = 600
 _MOST_BYTES_CHECKED = 256 * 2**20
@@ -70,8 +73,17 @@ def order(download: Job, *, owner: User | None = None) -> Job:
 def download_response(download: Job, file_name: str, content_type: str) -> HttpResponseBase:
     """Always the file. If no worker builds it soon, it is built for this request while it is sent."""
     download.priority = Priority.HIGH
-    if response := built_file(_waited_for(order(download)), file_name, content_type):
-        return response
+    # The second round is for a file that was built and is lost, or whose sources were damaged.
+    for is_first in (True, False):
+        job = _waited_for(order(download))
+        if response := built_file(job, file_name, content_type):
+            return response
+        if job.state == Job.State.FAILED and job.error == DamagedFile.MESSAGE:
+            if not is_first:
+                raise DamagedFile(job.title)
+            retry(job)
+        elif job.state != Job.State.DONE:
+            break
     chunks = _chunks(download, no_progress)
     # The first is made now, while a failure can still become an error page.
     return attachment_stream(file_name, content_type, chain([next(chunks)], chunks))
@@ -99,10 +111,12 @@ def _opened(name: str, size: int) -> IO[bytes]:
 def _waited_for(job: Job) -> Job:
     if not job.is_unfinished or not Worker.objects.alive().filter(lane=job.lane).exists():
         return job
-    started = time.monotonic()
-    patience: dict[str, int] = {Job.State.QUEUED: _START_SECONDS, Job.State.RUNNING: _FINISH_SECONDS}
+    start_by = timezone.now() + _TIME_TO_START
     with suppress(Job.DoesNotExist):
-        while time.monotonic() - started < patience.get(job.state, 0):
+        while job.is_unfinished:
+            started = job.started_at if job.state == Job.State.RUNNING else None
+            if timezone.now() > (started + _TIME_TO_FINISH if started else start_by):
+                break
             time.sleep(_LOOK_SECONDS)
             job.refresh_from_db()
     return job
@@ -117,7 +131,11 @@ def _build(attempt: Attempt, /, **_: object) -> Outcome:
     attempt.allow_silence(_SILENT_SECONDS)
     # Beside the site's data, since the system's temporary folder may be a small one in memory.
     with TemporaryFile(dir=settings.DATA_DIR) as scratch, new_files() as files:
-        scratch.writelines(_chunks(job, attempt.progress))
+        for chunk in _chunks(job, attempt.progress):
+            scratch.write(chunk)
+            # Storing it takes as much again, and uploads come first.
+            if shutil.disk_usage(settings.DATA_DIR).free < scratch.tell() + settings.LIMITS.upload_bytes:
+                raise Declined("The site's disk has too little room for this file. Free some, and retry.")
         attempt.progress("Storing the file")
         size = scratch.tell()
         outcome = attempt.finish(

@@ -25,7 +25,7 @@ def claim(lane: str) -> Job | None:
     """Take the lease on the first job in line."""
     while (pk := Job.objects.in_line(lane).values_list("pk", flat=True).first()) is not None:
         lease = uuid.uuid4()
-        Job.objects.filter(pk=pk, state=_State.QUEUED).update(
+        Job.objects.in_line(lane).filter(pk=pk).update(
             state=_State.RUNNING,
             lease=lease,
             lease_until=_lease_end(),

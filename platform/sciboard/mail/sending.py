@@ -1,5 +1,6 @@
 """Queueing mail."""
 
+import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -10,10 +11,12 @@ from django.db.models import Q
 from sciboard.accounts.models import User
 from sciboard.errors import Declined
 from sciboard.jobs.models import Job, Priority
-from sciboard.jobs.queueing import delete_jobs, enqueue
+from sciboard.jobs.queueing import enqueue
 from sciboard.mail.jobs import deliver
 from sciboard.mail.models import Message
 from sciboard.text import single_line
+
+_GONE = "a deleted account"
 
 
 class Letter(NamedTuple):
@@ -40,9 +43,11 @@ def send_mail(letters: Sequence[Letter], *, title: str, scope: str, owner: User 
 
 
 def forget_addresses(addresses: Collection[str]) -> None:
-    """Drop the mail to and from them, and the outcomes that name them."""
+    """Drop the mail to and from them, and erase them from the outcomes that name them."""
     for address in addresses:
-        naming = Q(title__icontains=address) | Q(error__icontains=address)
-        delete_jobs(Job.objects.finished().filter(naming, kind=deliver.name))
-        Job.objects.filter(naming, kind=deliver.name).update(title="Mail", error="")
-    Message.objects.filter(Q(to__in=addresses) | Q(reply_to__in=addresses)).delete()
+        whole = re.compile(rf"(?<![\w.+'-]){re.escape(address)}(?![\w-]|\.\w)", re.IGNORECASE)
+        mail = Job.objects.filter(kind=deliver.name)
+        for job in mail.filter(Q(title__icontains=address) | Q(error__icontains=address)):
+            title, error, cause = (whole.sub(_GONE, text) for text in (job.title, job.error, job.cause))
+            mail.filter(pk=job.pk).update(title=title[:200], error=error, cause=cause)
+        Message.objects.filter(Q(to__iexact=address) | Q(reply_to__iexact=address)).delete()

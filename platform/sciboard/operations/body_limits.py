@@ -78,16 +78,31 @@ def most_from_anybody() -> int:
 
 def most_from_sender(environ: WSGIEnvironment) -> int:
     """For the web server, before it sets a large body aside."""
-    request = WSGIRequest({**environ, "CONTENT_TYPE": ""})
     try:
-        for middleware in (SessionMiddleware, AuthenticationMiddleware):
-            middleware(lambda _: HttpResponse()).process_request(request)
-        return _limit_on(request, resolve(request.path_info).func)[0] + _FORM_OVERHEAD
+        with _without_body(environ) as request:
+            return _limit_on(request, resolve(request.path_info).func)[0] + _FORM_OVERHEAD
     except Resolver404:
         return most_from_anybody()
     except DatabaseError:
         # It may be back by the time that the body is whole.
         return int(settings.LIMITS.upload_bytes + _FORM_OVERHEAD)
+
+
+def account_of_sender(environ: WSGIEnvironment) -> int | None:
+    """For the web server, before it gives an upload a thread."""
+    with suppress(DatabaseError), _without_body(environ) as request:
+        if sender := sender_of(request):
+            return sender.pk
+    return None
+
+
+@contextmanager
+def _without_body(environ: WSGIEnvironment) -> Iterator[HttpRequest]:
+    request = WSGIRequest({**environ, "CONTENT_TYPE": ""})
+    try:
+        for middleware in (SessionMiddleware, AuthenticationMiddleware):
+            middleware(lambda _: HttpResponse()).process_request(request)
+        yield request
     finally:
         connection.close()
 

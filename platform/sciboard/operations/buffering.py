@@ -23,8 +23,8 @@ from sciboard.submissions.checking import longest_wait_for_turn
 from sciboard.web.uploads import ARRIVAL, WAIT_FOR_TURN
 
 #: Apart, so that neither files being checked nor downloads being built can hold up pages.
-_THREADS = {"pages": 8, "uploads": 6, "downloads": 4}
-_BUILT_FILES = (".zip", "/inputs.json", "/template.csv")
+_THREADS = {"pages": 8, "uploads": 6, "lists": 3, "zips": 3}
+_POOLS_BY_ENDING = {".zip": "zips", "/inputs.json": "lists", "/template.csv": "lists"}
 _IN_MEMORY_BYTES = 256 * 1024
 _PIECE_BYTES = 256 * 1024
 
@@ -45,14 +45,13 @@ class BufferingServer:
     def __init__(self, application: WSGIApplication) -> None:
         self._application = application
         self._pools = {name: ThreadPoolExecutor(count, name) for name, count in _THREADS.items()}
-        self._turns = WeakValueDictionary[str, asyncio.Lock]()
+        self._turns = WeakValueDictionary[int, asyncio.Lock]()
 
     async def __call__(self, scope: Scope, receive: Any, send: Any) -> None:
         environ, transport = _environ(scope), scope["state"]["transport"]
         is_upload = environ.get("CONTENT_TYPE", "").lower().startswith("multipart/")
-        pool = self._pools[
-            "uploads" if is_upload else "downloads" if scope["path"].endswith(_BUILT_FILES) else "pages"
-        ]
+        by_path = (pool for ending, pool in _POOLS_BY_ENDING.items() if scope["path"].endswith(ending))
+        pool = self._pools["uploads" if is_upload else next(by_path, "pages")]
         with SpooledTemporaryFile(_IN_MEMORY_BYTES) as body:
             try:
                 is_whole = await _receive_body(environ, receive, body)
@@ -81,8 +80,7 @@ class BufferingServer:
     @asynccontextmanager
     async def _turn_of_sender(self, environ: WSGIEnvironment, *, is_upload: bool) -> AsyncIterator[None]:
         """An account's files are checked one at a time. Here the others can wait without holding a thread."""
-        sender = environ.get("HTTP_AUTHORIZATION") or environ.get("HTTP_COOKIE")
-        if not (is_upload and sender):
+        if not (sender := is_upload and await asyncio.to_thread(body_limits.account_of_sender, environ)):
             yield
             return
         turn, started, has_turn = self._turns.setdefault(sender, asyncio.Lock()), time.monotonic(), False
@@ -125,14 +123,16 @@ class _Response:
         self.headers = [(name.encode("latin-1"), value.strip().encode("latin-1")) for name, value in headers]
 
     def _advance(self) -> None:
-        piece, self.has_more = bytearray(), True
-        for chunk in self._chunks:
-            piece += chunk
-            if len(piece) >= _PIECE_BYTES:
-                break
-        else:
-            self.has_more = False
-            self._content.close()
+        piece, self.has_more = bytearray(), False
+        try:
+            for chunk in self._chunks:
+                piece += chunk
+                if len(piece) >= _PIECE_BYTES:
+                    self.has_more = True
+                    break
+        finally:
+            if not self.has_more:
+                self._content.close()
         self.piece = bytes(piece)
 
 

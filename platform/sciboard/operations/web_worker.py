@@ -10,6 +10,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+import httptools
 import uvicorn
 from django.conf import settings
 from gunicorn.workers.base import Worker
@@ -21,14 +22,40 @@ _MOST_OPEN_FILES = 65_536
 _TCP_INFO = struct.Struct("=52xI")
 
 
+class _Parser(httptools.HttpRequestParser):
+    """llhttp skips the body of a request that offers an upgrade, as those of `curl --http2` and Java do."""
+
+    def __init__(self, protocol: "_Protocol") -> None:
+        super().__init__(protocol)
+        self.set_dangerous_leniencies(lenient_data_after_close=True)
+        self._protocol = protocol
+
+    def offers_upgrade(self) -> bool:
+        return self.should_upgrade() and self.get_method() != b"CONNECT"
+
+    def feed_data(self, data: Any) -> None:
+        protocol = self._protocol
+        try:
+            super().feed_data(data)
+        except httptools.HttpParserUpgrade as upgrade:
+            if not self.offers_upgrade():
+                raise
+            lines = [b"%s %s HTTP/1.1" % (self.get_method(), protocol.url)]
+            lines += [b"%s: %s" % header for header in protocol.headers if header[0] != b"upgrade"]
+            protocol.parser = _Parser(protocol)
+            protocol.parser.feed_data(b"\r\n".join([*lines, b"", data[upgrade.args[0] :]]))
+
+
 class _Protocol(HttpToolsProtocol):
     """Drops a client that stalls over its headers or over reading, and says when a request was whole."""
 
+    parser: _Parser
     _header_timer: asyncio.TimerHandle | None = None
     _header_bytes = 0
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        self.parser = _Parser(self)
         self._socket = transport.get_extra_info("socket")
         if sys.platform == "linux":
             with suppress(OSError):
@@ -49,6 +76,8 @@ class _Protocol(HttpToolsProtocol):
         self._await_headers()
 
     def on_headers_complete(self) -> None:
+        if self.parser.offers_upgrade():
+            return
         self._stop_timer()
         if len(self.url) + sum(len(name) + len(value) for name, value in self.headers) > _MOST_HEADER_BYTES:
             raise ValueError("The headers are too long.")
@@ -56,6 +85,8 @@ class _Protocol(HttpToolsProtocol):
         super().on_headers_complete()
 
     def on_message_complete(self) -> None:
+        if self.parser.offers_upgrade():
+            return
         if self.scope["method"] == "POST":
             self.scope["state"]["arrived_at"] = datetime.now(UTC) - self._since_last_byte()
         super().on_message_complete()

@@ -41,14 +41,22 @@ def set_status(*, proposal: Proposal, status: Proposal.Status, actor: User) -> N
     record_change(proposal.split.track.competition, actor=actor, action=action, changes=changes)
 
 
-@transaction.atomic
 def send_accepted(*, split: Split, actor: User) -> None:
     """Put all that is accepted into the split's pending correction, which starts the rescoring."""
-    accepted = list(split.proposals.select_for_update().filter(status=_Status.ACCEPTED))
-    if not accepted:
+    waiting = split.proposals.filter(status=_Status.ACCEPTED)
+    if not (accepted := list(waiting)):
         raise Declined("Accept a proposal first.")
-    propose_edits(split=split, edits=_merged(accepted), note="From the review queue", actor=actor)
-    split.proposals.filter(pk__in=[one.pk for one in accepted]).update(status=_Status.SENT)
+    edits = _merged(accepted)
+
+    def mark_sent() -> None:
+        same = waiting.filter(pk__in=[one.pk for one in accepted])
+        if _merged(same.select_for_update()) != edits:
+            raise Declined("Somebody has just reviewed these proposals. Look at them again.")
+        same.update(status=_Status.SENT)
+
+    propose_edits(
+        split=split, edits=edits, note="From the review queue", actor=actor, before_commit=mark_sent
+    )
 
 
 def _merged(proposals: Iterable[Proposal]) -> dict[str, Edit]:

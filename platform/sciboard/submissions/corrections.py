@@ -1,7 +1,7 @@
 """Correcting a split's gold: propose a version, let the workers rescore, then publish or discard it."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef
@@ -26,7 +26,7 @@ from sciboard.competitions.gold_edits import (
 )
 from sciboard.competitions.models import Competition, GoldVersion, Split
 from sciboard.competitions.preparing import queue_preparation
-from sciboard.config.storage import NewFiles, new_files
+from sciboard.config.storage import new_files
 from sciboard.errors import Declined
 from sciboard.submissions.discarding import drop_version
 from sciboard.submissions.models import Correction, Evaluation, EvaluationQuerySet
@@ -36,36 +36,52 @@ from sciboard.text import single_line
 from scoring import Gold
 
 CHANGED_MEANWHILE = "The correction has changed since you saw it. Look at it again."
+_MOST_TRIES = 10
 
 
 def propose_edits(
-    *, split: Split, edits: Mapping[str, Edit], note: str = "", actor: User | None
+    *,
+    split: Split,
+    edits: Mapping[str, Edit],
+    note: str = "",
+    actor: User | None,
+    before_commit: Callable[[], object] = lambda: None,
 ) -> GoldVersion | None:
     """Add edits, by item id, to the pending correction, or start one.
 
     Returns the pending version: None if the edits took back all that it had changed.
     """
-    with new_files() as files, transaction.atomic():
-        split = locked(split)
+
+    def edited(split: Split) -> tuple[Gold, str]:
         gold = apply_edits(
             split.benchmark, published=current_gold(split), draft=draft_gold(split), edits=edits
         )
         earlier = split.pending_gold.note.splitlines() if split.pending_gold else []
-        notes = "\n".join(dict.fromkeys(filter(None, [*earlier, single_line(note)])))
-        return _propose(split, gold, notes, actor, files)
+        return gold, "\n".join(dict.fromkeys(filter(None, [*earlier, single_line(note)])))
+
+    return _propose(split, edited, actor, before_commit)
 
 
-def propose_gold(*, split: Split, gold: Gold, note: str = "", actor: User | None) -> GoldVersion | None:
+def propose_gold(
+    *,
+    split: Split,
+    gold: Gold,
+    note: str = "",
+    actor: User | None,
+    before_commit: Callable[[], object] = lambda: None,
+) -> GoldVersion | None:
     """Make a whole gold file the pending correction, in place of any other. Returns as `propose_edits`."""
-    with new_files() as files, transaction.atomic():
-        split = locked(split)
+
+    def completed(split: Split) -> tuple[Gold, str]:
         published = current_gold(split)
         if set(published.ids).isdisjoint(gold.ids):
             raise Declined(
                 f"The file shares no id with {split}, whose ids look like {published.ids[0]!r}. "
                 "Is it the gold of another split?"
             )
-        return _propose(split, with_absent_fields(gold, published), single_line(note), actor, files)
+        return with_absent_fields(gold, published), single_line(note)
+
+    return _propose(split, completed, actor, before_commit)
 
 
 @transaction.atomic
@@ -126,21 +142,43 @@ def _hand_over(old: EvaluationQuerySet, version: GoldVersion) -> None:
     old.failed().exclude(Exists(same_run.filter(gold=version))).update(gold=version)
 
 
-def _propose(split: Split, gold: Gold, note: str, actor: User | None, files: NewFiles) -> GoldVersion | None:
-    if not differences(draft_gold(split), gold):
-        raise Declined("That changes nothing: the items and their answers are the same as before.")
+def _propose(
+    split: Split,
+    gold_and_note: Callable[[Split], tuple[Gold, str]],
+    actor: User | None,
+    before_commit: Callable[[], object],
+) -> GoldVersion | None:
+    """A large split takes seconds, so the work is done before the lock, and redone if it was overtaken."""
+    for _ in range(_MOST_TRIES):
+        seen = Split.objects.select_related("track", "gold", "pending_gold").get(pk=split.pk)
+        gold, note = gold_and_note(seen)
+        if not differences(draft_gold(seen), gold):
+            raise Declined("That changes nothing: the items and their answers are the same as before.")
+        kinds = Counter(difference.kind for difference in differences(current_gold(seen), gold))
+        gold = with_regrouping_warning(seen.benchmark, gold, current_gold(seen))
+        with new_files() as files:
+            version = stored_gold(gold, files, note=note) if kinds else None
+            with transaction.atomic():
+                split = locked(seen)
+                if (split.gold_id, split.pending_gold_id) == (seen.gold_id, seen.pending_gold_id):
+                    _replace_pending(split, version, kinds, actor)
+                    before_commit()
+                    return version
+            files.discard()
+    raise Declined(CHANGED_MEANWHILE)
+
+
+def _replace_pending(
+    split: Split, version: GoldVersion | None, kinds: Mapping[str, int], actor: User | None
+) -> None:
     _drop_pending(split)
-    kinds = Counter(difference.kind for difference in differences(current_gold(split), gold))
-    if not kinds:
+    if version is None:
         _log(split, actor, "Took back the pending correction")
-        return None
-    gold = with_regrouping_warning(split.benchmark, gold, current_gold(split))
-    version = add_gold_version(split=split, version=stored_gold(gold, files, note=note))
-    _set_pending(split, version)
+        return
+    _set_pending(split, add_gold_version(split=split, version=version))
     queue_preparation(version)
     counts = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())
     _log(split, actor, f"Proposed version {version.number} (items: {counts})")
-    return version
 
 
 def _locked_with_pending(version: GoldVersion) -> Split:

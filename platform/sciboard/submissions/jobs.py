@@ -3,7 +3,6 @@
 import logging
 from typing import IO
 
-from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
@@ -58,7 +57,10 @@ def load_correction(
     split = split_of_job(split_id)
     actor = acting_organizer(attempt, split.track.competition)
     gold = read_uploaded_gold(attempt, split.benchmark, gold_file, rename)
-    with transaction.atomic():
-        propose_gold(split=split, gold=gold, note=note, actor=actor)
-        url = reverse("organize_gold", args=[split.track.competition.slug, split.pk])
-        return attempt.finish({"message": "The corrected gold was read.", "url": url})
+    url = reverse("organize_gold", args=[split.track.competition.slug, split.pk])
+    outcome: Outcome = {"message": "The corrected gold was read.", "url": url}
+    attempt.allow_silence(len(gold.items) / 1000)
+    propose_gold(
+        split=split, gold=gold, note=note, actor=actor, before_commit=lambda: attempt.finish(outcome)
+    )
+    return outcome

@@ -18,8 +18,18 @@ from sciboard.cli import main
 from sciboard.competitions import gold
 from sciboard.competitions.images import add_images
 from sciboard.config.checksums import is_whole
+from sciboard.jobs import downloads
 from sciboard.operations.doctor import examination
-from tests.support.builders import client_of, fresh, make_phase, make_team, member_of, send, work
+from tests.support.builders import (
+    client_of,
+    fresh,
+    make_organizer,
+    make_phase,
+    make_team,
+    member_of,
+    send,
+    work,
+)
 from tests.support.studies import figures_gold
 from tests.upgrades.generate import RELEASES
 
@@ -138,3 +148,14 @@ def test_a_backup_names_a_damaged_file_and_saves_the_rest(make_site, tmp_path):
     assert sum(
         name.startswith("files/") for name in zipfile.ZipFile(tmp_path / "backup.zip").namelist()
     ) == len(stored)
+
+
+def test_a_bundle_with_a_damaged_file_says_so_until_that_is_restored(phase, monkeypatch):
+    monkeypatch.setattr(downloads, "_waited_for", lambda job: (work(), fresh(job))[1])
+    client, address = client_of(make_organizer(phase)), reverse("organize_bundle", args=["task"])
+    path = Path(default_storage.path(phase.split.images.last().file))
+    whole = path.read_bytes()
+    path.write_bytes(whole[:-9])
+    assert client.get(address).status_code == 410
+    path.write_bytes(whole)
+    assert zip_of(client.get(address)).testzip() is None

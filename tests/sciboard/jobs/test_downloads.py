@@ -2,15 +2,19 @@
 
 import io
 import json
+import shutil
 import zipfile
+from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.core.files.storage import default_storage
+from django.utils import timezone
 
 from sciboard.competitions import split_files
 from sciboard.competitions.gold_edits import Edit
 from sciboard.competitions.models import Split
-from sciboard.jobs import sweeper
+from sciboard.jobs import leases, sweeper
 from sciboard.jobs.downloads import order
 from sciboard.jobs.models import Job
 from sciboard.submissions import corrections
@@ -104,3 +108,28 @@ def test_the_archive_has_a_run_that_was_scored_after_the_last_one_was_built(clie
     work()
     assert runs() == ["Alpha"]
     assert built("build_archive").count() == 1
+
+
+def test_one_zip_of_images_is_built_at_a_time_and_other_jobs_pass():
+    splits = [make_phase(slug).split for slug in ("one", "two")]
+    first, second = (order(split_files.images_download(split)) for split in splits)
+    template = order(split_files.template_download(splits[0]))
+    held = leases.claim("general")
+    assert [held, leases.claim("general"), leases.claim("general")] == [first, template, None]
+    leases.finish(held, {})
+    assert leases.claim("general") == second
+
+
+def test_a_file_without_room_on_the_disk_fails_and_is_tried_again_an_hour_later(client, monkeypatch):
+    phase = make_phase()
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
+        sweeper.tidy()
+        work()
+    sweeper.tidy()
+    assert all("too little room" in error for error in Job.objects.values_list("error", flat=True))
+    assert len(inputs(client, phase)) == ITEMS
+    Job.objects.update(finished_at=timezone.now() - timedelta(minutes=61))
+    sweeper.tidy()
+    work()
+    assert built("build_inputs").count() == built("build_template").count() == 1

@@ -6,6 +6,7 @@ from sciboard.accounts.models import User
 from sciboard.jobs import queueing
 from sciboard.jobs.models import Job
 from sciboard.mail.models import Message
+from sciboard.mail.sending import Letter, send_mail
 from sciboard.teams.membership import create_team
 from tests.support.builders import client_of, make_phase, make_user, work
 from tests.support.panel import Panel, followed_jobs
@@ -89,3 +90,14 @@ def test_deleting_an_account_erases_its_address_from_unsent_mail(panel, mail_ser
     mail_all(panel)
     delete_account(user=User.objects.get(email=B))
     assert B not in str([*Job.objects.values(), *Message.objects.values()])
+
+
+def test_deleting_an_account_spares_the_mail_to_a_similar_address(panel, mail_server):
+    similar = f"jo{B}"
+    mail_server.refusals |= {B: "550 Unknown", similar: "550 Unknown"}
+    job = send_mail([Letter(to, "News", "Text") for to in (B, similar)], title="News", scope="", owner=None)
+    work()
+    delete_account(user=User.objects.get(email=B))
+    job.refresh_from_db()
+    assert f"could not be sent to a deleted account, {similar}: " in job.error
+    assert [message.to for message in job.messages.all()] == [similar]

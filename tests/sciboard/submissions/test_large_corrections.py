@@ -3,6 +3,7 @@
 import pytest
 from django.core.files.storage import default_storage
 
+from sciboard.competitions.gold import load_gold
 from sciboard.competitions.gold_edits import Edit
 from sciboard.competitions.models import GoldVersion
 from sciboard.errors import Declined
@@ -80,3 +81,17 @@ def test_a_further_edit_replaces_the_correction_and_leaves_nothing_of_it(
     assert list(GoldVersion._base_manager.all()) == [phase.split.gold, second]
     assert Evaluation.objects.count() == Job.objects.filter(kind="score_run").count() == 10
     assert not default_storage.exists(first.items_file)
+
+
+def test_an_edit_that_came_while_another_was_being_stored_is_kept(monkeypatch):
+    split, store = make_phase("other").split, corrections.stored_gold
+
+    def overtaken(*arguments, **keywords):
+        monkeypatch.setattr(corrections, "stored_gold", store)
+        corrections.propose_edits(split=split, edits={"q1": Edit(drop=True)}, actor=None)
+        return store(*arguments, **keywords)
+
+    monkeypatch.setattr(corrections, "stored_gold", overtaken)
+    version = corrections.propose_edits(split=split, edits={"q0": Edit(drop=True)}, actor=None)
+    assert fresh(split).pending_gold == version
+    assert set(load_gold(split.gold).ids) - set(load_gold(version).ids) == {"q0", "q1"}

@@ -59,6 +59,7 @@ class Migration(migrations.Migration):
                 ("sender", models.CharField(blank=True, db_index=True, max_length=40)),
                 ("turn", models.DateTimeField(default=django.utils.timezone.now)),
                 ("not_before", models.DateTimeField(null=True)),
+                ("is_long", models.BooleanField(default=False)),
                 (
                     "state",
                     models.CharField(
