@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from openai import AsyncOpenAI
 
 from sciboard.baselines.endpoint import Endpoint
+from sciboard.baselines.faults import check_parameters
 from sciboard.baselines.journal import Journal
 from sciboard.baselines.replies import Outcome, Reply
 from sciboard.baselines.task import Question, ReadImage
@@ -49,6 +50,9 @@ class Asking:
                 reply = await self.endpoint.ask(client, messages)
                 self.journal.record(question, reply)
                 self.on_reply()
+                # One reply from the model proves that the parameters are not at fault.
+                if reply.outcome == Outcome.REJECTED and not self.journal.model_has_replied:
+                    check_parameters(reply.text, self.endpoint.parameters)
                 self._stop_after_repeated_failures(reply)
             except (Declined, Refusal, OSError) as reason:
                 self._stop = self._stop or reason

@@ -9,29 +9,13 @@ from typing import Any
 import httpx
 import openai
 
+from sciboard.baselines.faults import KEY_VARIABLE, read_error
 from sciboard.baselines.replies import Outcome, Reply, read_completion
 from sciboard.errors import Declined
-
-KEY_VARIABLE = "OPENAI_API_KEY"
 
 #: The library insists on a key, which a local server ignores.
 _NO_KEY = "no-key-given"
 _CONNECT_SECONDS = 10
-_WRONG_KEY = f"The endpoint does not accept the key. Set {KEY_VARIABLE} to one that may use this model."
-_WRONG_MODEL = "The endpoint has no such model. Check --model, and --api-url, which usually ends in /v1."
-_ADVICE = {
-    401: _WRONG_KEY,
-    403: _WRONG_KEY,
-    404: _WRONG_MODEL,
-    429: "The endpoint's rate limit or quota is used up. Try later, or with a lower --concurrency.",
-}
-#: Some servers report these with status 400, as if one item were at fault.
-_ADVICE_BY_MESSAGE = {
-    re.compile(r"api.key.{0,10}(not valid|invalid)|(invalid|incorrect).api.key", re.I): _WRONG_KEY,
-    re.compile(r"model\W?(\s\S+)?.(not.found|does not exist)|(invalid|unknown|not a valid).model\b", re.I): (
-        _WRONG_MODEL
-    ),
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,23 +61,20 @@ class Endpoint:
                 return Reply(outcome=Outcome.FAILED, text=f"The endpoint dropped the connection. {cause}")
             raise Declined(f"{self.url} cannot be reached: {cause}") from None
         except openai.APIStatusError as error:
-            return self._error_reply(error.status_code, error.response.text)
+            return read_error(error.status_code, self._without_key(error.response.text))
+        text = response.http_response.text
         try:
-            return read_completion(response.http_response.json())
+            body = response.http_response.json()
         except ValueError:
-            return read_completion(response.http_response.text)
+            return read_completion(self._without_key(text))
+        match body:
+            # Once a model has begun, OpenRouter sends an error with status 200.
+            case {"error": {"code": int(status)}} if 400 <= status < 600:
+                return read_error(status, self._without_key(text))
+        return read_completion(body)
 
-    def _error_reply(self, status: int, body: str) -> Reply:
-        body = re.sub(rf"\b{re.escape(self.key)}(?!\w)", "[key]", body) if self.key else body
-        message = f"Status {status}: {' '.join(body.split()):.400}"
-        if status >= 500 or status in (408, 409):
-            return Reply(outcome=Outcome.FAILED, text=message)
-        if status not in (400, 413, 422):
-            raise Declined(f"{_ADVICE.get(status, 'The endpoint does not accept chat requests.')}\n{message}")
-        for pattern, advice in _ADVICE_BY_MESSAGE.items():
-            if pattern.search(message):
-                raise Declined(f"{advice}\n{message}")
-        return Reply(outcome=Outcome.REJECTED, text=message)
+    def _without_key(self, text: str) -> str:
+        return re.sub(rf"\b{re.escape(self.key)}(?!\w)", "[key]", text) if self.key else text
 
 
 def _is_plain_address(text: str) -> bool:

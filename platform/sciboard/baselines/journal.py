@@ -8,7 +8,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from sciboard.baselines.replies import Reply
+from sciboard.baselines.replies import Reply, read_completion
 from sciboard.baselines.task import Question
 from sciboard.errors import Declined
 
@@ -60,7 +60,9 @@ class Journal:
         try:
             header, *records = map(json.loads, filter(bytes.strip, lines))
             for record in records:
-                self.replies[record["id"]] = Reply.model_validate(record)
+                reply = Reply.model_validate(record)
+                # The recorded outcome may be an earlier release's, which took more endings for answers.
+                self.replies[record["id"]] = reply if reply.raw is None else read_completion(reply.raw)
                 self._digests[record["id"]] = record["request"]
             return dict(header)
         except (ValueError, KeyError, TypeError):

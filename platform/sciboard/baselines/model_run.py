@@ -97,6 +97,11 @@ class ModelRun:
             raise Declined(f"No item got a reply from the model.\n{next(iter(replies.values())).text}")
         if rejected := [item_id for item_id, reply in replies.items() if reply.outcome == Outcome.REJECTED]:
             self.warn(f"The endpoint rejected {first_few(rejected)}. {replies[rejected[0]].text}")
+        if endings := Counter(
+            one.finish_reason for one in replies.values() if one.outcome == Outcome.CUT_OFF
+        ):
+            counts = ", ".join(f"{number:,} {reason!r:.40}" for reason, number in endings.most_common())
+            self.warn(f"Replies that were cut off count as wrong. By finish_reason: {counts}.")
         failed = [item_id for item_id, reply in replies.items() if reply.outcome == Outcome.FAILED]
         if failed and not self.allow_failed:
             raise Declined(

@@ -11,11 +11,20 @@ class Outcome(StrEnum):
     EMPTY = "empty"
     #: By the model or a content filter.
     REFUSED = "refused"
+    #: At the token limit, or by any other ending that is not a normal stop.
     CUT_OFF = "cut off"
     #: By the endpoint, which would not take the request.
     REJECTED = "rejected"
-    #: No reply came, retries included.
+    #: No reply came, retries included, or the server broke it off.
     FAILED = "failed"
+
+
+#: By `finish_reason`. Any other reason counts as cut off.
+_ENDINGS = {
+    **dict.fromkeys(("", "stop", "stop_sequence", "eos", "eos_token", "end_turn"), Outcome.ANSWERED),
+    **dict.fromkeys(("content_filter", "refusal", "safety", "recitation"), Outcome.REFUSED),
+    **dict.fromkeys(("error", "abort", "cancelled", "insufficient_system_resource"), Outcome.FAILED),
+}
 
 
 class Reply(BaseModel):
@@ -24,6 +33,7 @@ class Reply(BaseModel):
     text: str
     input_tokens: int = 0
     output_tokens: int = 0
+    finish_reason: str = ""
     raw: Any = None
 
     @property
@@ -44,6 +54,7 @@ class _Message(BaseModel):
 class _Choice(BaseModel):
     message: _Message | None = None
     finish_reason: str | None = None
+    error: Any = None
 
 
 class _Usage(BaseModel):
@@ -56,6 +67,7 @@ class _Completion(BaseModel):
 
     choices: list[_Choice] | None
     usage: _Usage | None = None
+    error: Any = None
 
 
 def read_completion(body: Any) -> Reply:
@@ -68,16 +80,23 @@ def read_completion(body: Any) -> Reply:
     text = message.content or message.refusal or ""
     if isinstance(text, list):
         text = "\n".join(part.text for part in text if part.type == "text")
+    reason = choice.finish_reason or ""
+    outcome = Outcome.REFUSED if message.refusal else _outcome(reason, text)
+    if completion.error or outcome == Outcome.FAILED:
+        cause = completion.error or choice.error or f"its finish_reason is {reason!r}"
+        outcome, text = Outcome.FAILED, f"The endpoint broke off the reply: {cause!s:.200}"
     return Reply(
-        outcome=Outcome.REFUSED if message.refusal else _outcome(choice.finish_reason, text),
+        outcome=outcome,
         text=text,
         input_tokens=usage.prompt_tokens or 0,
         output_tokens=usage.completion_tokens or 0,
+        finish_reason=reason,
         raw=body,
     )
 
 
-def _outcome(finish_reason: str | None, text: str) -> Outcome:
-    endings = {"length": Outcome.CUT_OFF, "content_filter": Outcome.REFUSED, "error": Outcome.FAILED}
+def _outcome(finish_reason: str, text: str) -> Outcome:
+    # Gemini adds a cause, as in "content_filter: RECITATION".
+    outcome = _ENDINGS.get(finish_reason.partition(":")[0].strip().lower(), Outcome.CUT_OFF)
     has_words = text.rpartition("</think>")[2].strip()
-    return endings.get(finish_reason or "", Outcome.ANSWERED if has_words else Outcome.EMPTY)
+    return Outcome.EMPTY if outcome == Outcome.ANSWERED and not has_words else outcome

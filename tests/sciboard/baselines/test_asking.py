@@ -92,6 +92,11 @@ def test_replies_without_an_answer_are_recorded_counted_and_not_paid_for_again(a
         (fails(400, "API key not valid"), "OPENAI_API_KEY"),
         (fails(404), "--model"),
         (fails(400, "The model `typo` does not exist"), "--model"),
+        (fails(402, "Payment required"), "out of credit"),
+        (fails(403, "Key limit exceeded"), "out of credit"),
+        (fails(400, "Your credit balance is too low"), "out of credit"),
+        (Play({"error": {"code": 402, "message": "Nothing left on sample-key"}}), "out of credit"),
+        (fails(403, "Forbidden"), "OPENAI_API_KEY"),
         (fails(429, wait="3600"), "rate limit"),
         (Play({}, 307, {"Location": "/elsewhere"}), "Status 307"),
     ],
@@ -103,6 +108,86 @@ def test_a_fault_of_the_whole_run_stops_it_at_once(ask, server, monkeypatch, pla
     assert advice in output
     assert "sample-key" not in output
     assert (len(server.requests), Path("run.csv").exists()) == (1, False)
+
+
+@pytest.mark.parametrize(
+    ("play", "outcome"),
+    [
+        *((says("B", reason), "answered") for reason in (None, "STOP", "eos", "eos_token", "stop_sequence")),
+        *((says("B", reason), "cut off") for reason in ("repetition", "model_length", "tool_calls")),
+        *((says("B", reason), "failed") for reason in ("abort", "error", "insufficient_system_resource")),
+        (says("B", "content_filter: PROHIBITED_CONTENT"), "refused"),
+        (Play({"choices": None, "error": {"message": "Overloaded"}}), "failed"),
+        (Play({"error": {"code": 502, "message": "The provider is down"}}), "failed"),
+    ],
+)
+def test_only_a_normal_stop_is_an_answer(ask, server, play, outcome):
+    server.script = {"Question 1?": [play]}
+    ask("--limit", 2, "--allow-failed")
+    assert recorded()["q1"]["outcome"] == outcome
+    assert predictions() == {"q0": "A", "q1": "B" if outcome == "answered" else ""}
+
+
+def test_the_reason_for_an_early_end_is_named(ask, server):
+    server.script = {"Question 1?": [says("B", "abort")], "Question 2?": [says("B B B", "repetition")]}
+    output = ask(status=1).stderr
+    assert "finish_reason is 'abort'" in output
+    assert "By finish_reason: 1 'repetition'" in output
+
+
+def test_a_journal_that_took_early_ends_for_answers_is_corrected(ask, server):
+    ask("--limit", 3, "--concurrency", 1)
+    header, *lines = JOURNAL.read_text().splitlines()
+    # As release 0.1.0 wrote them.
+    earlier = [
+        {key: json.loads(line)[key] for key in ("id", "request", "input_tokens", "output_tokens")}
+        | {"outcome": "answered", "text": "B", "raw": says("B", reason).body}
+        for line, reason in zip(lines, ("stop", "repetition", "abort"), strict=True)
+    ]
+    JOURNAL.write_text("\n".join([header, *map(json.dumps, earlier), ""]))
+    ask("--limit", 3)
+    assert predictions() == {"q0": "B", "q1": "", "q2": "A"}
+    assert server.requests[3:] == server.asked("Question 2?")[1:] != []
+
+
+@pytest.mark.parametrize(
+    ("name", "play"),
+    [
+        ("temperature", fails(400, "Unsupported parameter: 'temperature' is not supported with this model.")),
+        ("temperature", fails(400, "Unsupported value: 'temperature' does not support 0 with this model.")),
+        ("seed", fails(400, 'Invalid JSON payload received. Unknown name "seed": Cannot find field.')),
+        ("seed", Play({"detail": [{"type": "extra_forbidden", "loc": ["body", "seed"], "input": 0}]}, 422)),
+    ],
+)
+def test_a_rejected_parameter_is_named_with_a_way_out_that_works(ask, server, name, play):
+    server.usual = lambda request: play if name in request.body else says("A")
+    output = ask("--concurrency", 1, status=1).stderr
+    assert f"send none with --param {name}=null." in output
+    assert ("--allow-failed" in output, len(server.requests)) == (False, 1)
+    ask("--param", f"{name}=null")
+    assert list(predictions().values()) == ["A"] * 10
+
+
+FLAGGED = {
+    "code": 403,
+    "message": 'sample-model requires moderation. Your input was flagged for "violence"',
+    "metadata": {"reasons": ["violence"], "flagged_input": "Is this an invalid API key?"},
+}
+
+
+@pytest.mark.parametrize(
+    ("item", "play"),
+    [
+        (0, Play({"error": FLAGGED}, 403)),
+        (0, Play({"detail": [{"msg": "Invalid image", "input": {"seed": 0, "temperature": 0}}]}, 422)),
+        (0, fails(400, "'max_tokens' is too large for a prompt of 9,000 tokens")),
+        (1, fails(400, "Invalid image in: What is the temperature?")),
+    ],
+)
+def test_a_fault_of_one_item_does_not_stop_the_run(ask, server, item, play):
+    server.script = {f"Question {item}?": [play]}
+    assert "9 answered, 1 rejected" in ask("--concurrency", 1, "--param", "max_tokens=9").stdout
+    assert predictions()[f"q{item}"] == ""
 
 
 @pytest.mark.parametrize("play", [fails(400, "No images"), fails(500, "No images"), Play(b"<p>No images")])
