@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scoring.benchmark import Benchmark, Progress, no_progress
-from scoring.datasets.hub_layout import data_files, image_files
+from scoring.datasets.hub_layout import access_advice, data_files, image_files
 from scoring.datasets.image_paths import path_parts
 from scoring.errors import Problem, Refusal
 from scoring.hub_progress import reporting_bar
@@ -33,7 +33,7 @@ def fetch_split(
     with_images: bool = True,
 ) -> HubSplit:
     """Download a split, or the data file that `split` names, with its images. Downloads are cached."""
-    with _explained(dataset):
+    with _explained(dataset, access_advice(dataset, benchmark.name)):
         repository = _Repository(dataset)
         data = data_files(repository.files, split, benchmark.name)
         images = image_files(repository.files, data[0]) if with_images else []
@@ -49,14 +49,16 @@ class _Repository:
 
     def __init__(self, dataset: str) -> None:
         from huggingface_hub import HfApi, constants
+        from huggingface_hub.hf_api import RepoFile
 
         self._api = HfApi()
         self._dataset = dataset
-        info = self._api.dataset_info(dataset, timeout=_TIMEOUT_SECONDS)
-        self._commit = str(info.sha)
+        self._commit = str(self._api.dataset_info(dataset, timeout=_TIMEOUT_SECONDS).sha)
         # Not the hub's own cache: that is made of links, which a folder of images may not follow.
         self._folder = Path(constants.HF_ASSETS_CACHE, "sciboard", dataset, self._commit)
-        self.files = [file.rfilename for file in info.siblings or () if path_parts(file.rfilename)]
+        # The data set's info lists files too, but not all of a large one's.
+        tree = self._api.list_repo_tree(dataset, recursive=True, revision=self._commit, repo_type="dataset")
+        self.files = [entry.path for entry in tree if isinstance(entry, RepoFile) and path_parts(entry.path)]
 
     def download(self, file: str, progress: Progress, subfolder: str = "files") -> Path:
         path = self._api.hf_hub_download(
@@ -98,19 +100,19 @@ def _join(shards: Sequence[Path]) -> Path:
 
 
 @contextmanager
-def _explained(dataset: str) -> Iterator[None]:
+def _explained(dataset: str, advice: Sequence[Problem]) -> Iterator[None]:
     from huggingface_hub import errors
 
     try:
         yield
     except errors.GatedRepoError as error:
         fix = "Accept its terms on the hub, and set HF_TOKEN to a token of that account."
-        raise Refusal(Problem("The data set is gated.", fix, dataset)) from error
+        raise Refusal(Problem("The data set is gated.", fix, dataset), *advice) from error
     except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
         fix = "Check the name, which is OWNER/DATASET. For a private one, set HF_TOKEN."
-        raise Refusal(Problem("The hub has no such data set.", fix, dataset)) from error
-    except Refusal:
-        raise
+        raise Refusal(Problem("The hub has no such data set.", fix, dataset), *advice) from error
+    except Refusal as refusal:
+        raise Refusal(*refusal.problems, *advice) from refusal
     except Exception as error:  # The library's HTTP clients and its Xet client share no base error.
         reason = str(error.__cause__ or error).strip().partition("\n")[0] or type(error).__name__
         fix = "Try again, or download the files elsewhere and give their paths."

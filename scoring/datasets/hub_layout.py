@@ -15,6 +15,19 @@ _IMAGE_WORDS = {"image", "images", "img", "imgs", "figure", "figures"}
 _VALIDATION = {"dev", "val", "valid", "validation"}
 _SPLITS = {"train", "test", "testmini"} | _VALIDATION
 _LISTED = 20
+#: What no listing of files shows, by a word in the name of the data set or its benchmark.
+_ACCESS_ADVICE = {
+    "sciclaimeval": Problem(
+        "SciClaimEval is gated. Its dev data is in alabnii/sciclaimeval-shared-task, and its test data, "
+        "without labels, is in another repository: alabnii/sciclaimeval-shared-task-test.",
+        "Access is granted for each repository on its own.",
+    ),
+}
+
+
+def access_advice(dataset: str, benchmark_name: str) -> list[Problem]:
+    words = _words(dataset) | _words(benchmark_name)
+    return [advice for word, advice in _ACCESS_ADVICE.items() if word in words]
 
 
 def data_files(files: Sequence[str], split: str, benchmark_name: str) -> list[str]:

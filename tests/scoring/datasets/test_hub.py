@@ -6,7 +6,8 @@ import json
 import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import unquote
+from pathlib import PurePosixPath
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 import pyarrow
 import pytest
@@ -44,10 +45,13 @@ SCICLAIMEVAL = ["data/dev_task1_release.json", "data/dev_task2_release.json", "d
 
 class StandIn(BaseHTTPRequestHandler):
     def do_GET(self):
-        hub, path = self.server, unquote(self.path)
+        hub, address = self.server, urlsplit(self.path)
+        path = unquote(address.path)
         if path == "/api/datasets/sample/set":
-            siblings = [{"rfilename": name} for name in hub.files]
+            siblings = [{"rfilename": name} for name in hub.files][: hub.page_size]
             self.reply(200, json.dumps({"id": "sample/set", "sha": COMMIT, "siblings": siblings}).encode())
+        elif path == f"/api/datasets/sample/set/tree/{COMMIT}":
+            self.list_tree(dict(parse_qsl(address.query)))
         elif not path.startswith(prefix := f"/datasets/sample/set/resolve/{COMMIT}/"):
             self.reply(404, b"", {"X-Error-Code": "RepoNotFound"})
         elif hub.is_gated:
@@ -58,6 +62,19 @@ class StandIn(BaseHTTPRequestHandler):
             self.reply(200, body, {"ETag": hashlib.sha256(body).hexdigest(), "X-Repo-Commit": COMMIT})
 
     do_HEAD = do_GET
+
+    def list_tree(self, query):
+        hub = self.server
+        folders = {str(folder) for name in hub.files for folder in PurePosixPath(name).parents[:-1]}
+        entries = [{"type": "directory", "path": name, "oid": COMMIT} for name in sorted(folders)]
+        entries += [{"type": "file", "path": name, "oid": COMMIT, "size": 1} for name in hub.files]
+        if query["recursive"].lower() != "true":
+            entries = [entry for entry in entries if "/" not in entry["path"]]
+        start = int(query.get("cursor", 0))
+        end = start + hub.page_size
+        following = f"{constants.ENDPOINT}{urlsplit(self.path).path}?{urlencode(query | {'cursor': end})}"
+        link = {"Link": f'<{following}>; rel="next"'} if end < len(entries) else {}
+        self.reply(200, json.dumps(entries[start:end]).encode(), link)
 
     def reply(self, status, body, headers=()):
         self.send_response(status)
@@ -86,7 +103,7 @@ def loopback_only(monkeypatch):
 @pytest.fixture
 def hub(monkeypatch, tmp_path, loopback_only):
     with ThreadingHTTPServer(("127.0.0.1", 0), StandIn) as server:
-        server.files, server.is_gated, server.downloads = {}, False, 0
+        server.files, server.is_gated, server.downloads, server.page_size = {}, False, 0, 1000
         # The library derives both of these from HF_ENDPOINT when it is imported.
         endpoint = f"http://127.0.0.1:{server.server_port}"
         template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, endpoint)
@@ -143,6 +160,15 @@ def test_loose_images_make_a_folder_without_those_of_other_splits(hub):
         assert steps[-1] == ("Downloading images", 1, 1)
 
 
+def test_files_beyond_the_first_thousand_are_found(hub):
+    tables = [f"data/tables_json/dev/{number}.json" for number in range(2100)]
+    images = ["data/figures/dev/a.png", "data/tables_png/dev/b.png"]
+    hub.files = holding_their_names([images[0], *tables, images[1], SCICLAIMEVAL[0]])
+    fetched = fetch("dev", "sciclaimeval-task1")
+    assert fetched.gold.read_text() == SCICLAIMEVAL[0]
+    assert sorted(path.read_text() for path in fetched.images.rglob("*.png")) == images
+
+
 def test_shards_are_joined_in_order(hub):
     for pid, name in reversed(list(enumerate(MATHVISTA[4:]))):
         parquet.write_table(pyarrow.table({"pid": [pid]}), buffer := io.BytesIO())
@@ -194,6 +220,16 @@ def test_a_gated_data_set_says_how_to_get_in(hub):
     hub.files, hub.is_gated = {"test.json": b"[]"}, True
     with pytest.raises(Refusal, match=r"gated.*HF_TOKEN"):
         fetch("test")
+
+
+@pytest.mark.parametrize(("split", "cause"), [("dev", r"gated.*HF_TOKEN"), ("test", "No data file fits")])
+def test_sciclaimeval_says_where_its_test_data_is(hub, split, cause):
+    hub.files, hub.is_gated = holding_their_names(SCICLAIMEVAL[:2]), True
+    with pytest.raises(Refusal, match=rf"(?s){cause}.*is gated.*alabnii/sciclaimeval-shared-task-test"):
+        fetch(split, "sciclaimeval-task1")
+    with pytest.raises(Refusal) as raised:
+        fetch(split, "scivqa")
+    assert "SciClaimEval" not in str(raised.value)
 
 
 def test_an_unreachable_hub_is_refused(hub):
