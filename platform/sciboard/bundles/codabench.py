@@ -1,27 +1,26 @@
 """A Codabench bundle in the terms of our own manifest. None of its programs is ever run."""
 
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from datetime import MAXYEAR, datetime, timedelta
 from itertools import chain, count
 from pathlib import Path
 
 from django.utils.text import Truncator, slugify
 
 from sciboard.bundles import codabench_manifest as theirs
+from sciboard.bundles.codabench_gold import GoldFile, find_gold
+from sciboard.bundles.codabench_notes import import_notes
 from sciboard.bundles.folder import Bundle
-from sciboard.bundles.html_pages import has_html
 from sciboard.bundles.manifest import FORMAT, Manifest, PageEntry, PhaseEntry, SplitEntry, TrackEntry
 from sciboard.bundles.schema import read_manifest
-from sciboard.competitions.creation import read_split
 from sciboard.competitions.models import Competition, Phase
 from sciboard.errors import Declined
 from sciboard.text import single_line
-from scoring import Problem, Refusal, benchmark_names, get_benchmark
-from scoring.datasets.image_paths import is_hidden
+from scoring import benchmark_names, get_benchmark
 
-_DATA_SUFFIXES = {".csv", ".gz", ".json", ".jsonl", ".ndjson", ".parquet", ".tsv", ".txt", ".xlsx"}
-_MOST_CANDIDATES = 20
+_ONE_DAY = timedelta(hours=23, minutes=59, seconds=59)
 #: Under the other rules, participants put a run of their choice on the board.
 _SELECTIONS = {
     "Force_Best": Phase.Selection.BEST,
@@ -42,13 +41,15 @@ class Scoring:
 
 def read_codabench(bundle: Bundle, scoring: Scoring | None) -> tuple[Manifest, list[str]]:
     """The manifest, and notes on what was not carried over."""
-    source = read_manifest(bundle, theirs.Competition)
+    source = read_manifest(bundle, theirs.Competition, strict=False)
     if scoring is None:
         raise Declined(
             "This is a Codabench bundle, and its scoring program is never run. "
             f"Pick the benchmark that scores it: {', '.join(benchmark_names())}."
         )
-    splits = _splits(bundle, source, scoring)
+    _check_tasks(source)
+    golds = _golds(bundle, source, scoring)
+    splits = _splits(source, golds, scoring)
     summary = Truncator(single_line(source.description)).chars(400)
     # Its values are checked, and its files read, already.
     manifest = Manifest.model_construct(
@@ -79,10 +80,10 @@ def read_codabench(bundle: Bundle, scoring: Scoring | None) -> tuple[Manifest, l
         ],
         phases=_phases(source, splits),
     )
-    return manifest, list(_notes(source, scoring))
+    return manifest, list(import_notes(source, scoring.benchmark, golds))
 
 
-def _splits(bundle: Bundle, source: theirs.Competition, scoring: Scoring) -> dict[int, SplitEntry]:
+def _check_tasks(source: theirs.Competition) -> None:
     indexes = [task.index for task in source.tasks]
     if len(set(indexes)) < len(indexes):
         raise Declined("tasks: Two tasks have the same `index`.")
@@ -91,71 +92,51 @@ def _splits(bundle: Bundle, source: theirs.Competition, scoring: Scoring) -> dic
             raise Declined(
                 f"The phase {phase.name}: `tasks` has {min(unknown)}, but no task has that `index`."
             )
-    splits = {
+    if not any(task.reference_data for task in source.tasks):
+        raise Declined(
+            "No task has `reference_data` in the bundle, so there is no gold to score against. "
+            "If it is stored on Codabench, make a dump with files and not with keys."
+        )
+
+
+def _golds(bundle: Bundle, source: theirs.Competition, scoring: Scoring) -> dict[int, GoldFile]:
+    benchmark = get_benchmark(scoring.benchmark, scoring.options)
+    return {
+        task.index: find_gold(
+            bundle,
+            task.reference_data,
+            benchmark,
+            scoring.rename,
+            f"The reference_data of {task.name or f'the task {task.index}'}",
+        )
+        for task in source.tasks
+        if task.reference_data
+    }
+
+
+def _splits(
+    source: theirs.Competition, golds: Mapping[int, GoldFile], scoring: Scoring
+) -> dict[int, SplitEntry]:
+    return {
         task.index: SplitEntry.model_construct(
             name=name,
-            gold=_gold_file(
-                bundle, task.reference_data, scoring, f"The reference_data of {task.name or name}"
-            ),
+            gold=golds[task.index].path,
             images=task.input_data if task.input_data and _may_hold_images(task.input_data) else None,
             map=dict(scoring.rename),
         )
         for name, task in zip(_slugs((task.name for task in source.tasks), "task"), source.tasks, strict=True)
-        if task.reference_data
+        if task.index in golds
     }
-    if not splits:
-        raise Declined(
-            "No task has `reference_data`. On Codabench, make a dump with files and not with keys."
-        )
-    return splits
 
 
 def _may_hold_images(path: Path) -> bool:
     return path.is_dir() or zipfile.is_zipfile(path)
 
 
-def _gold_file(bundle: Bundle, data: Path, scoring: Scoring, place: str) -> Path:
-    """Reference data often holds more than the answers. The gold is the one file that reads as such."""
-    if data.is_file() and data.suffix.lower() != ".zip":
-        return data
-    benchmark = get_benchmark(scoring.benchmark, scoring.options)
-    readable, problems = [], []
-    for path in _data_files(data if data.is_dir() else bundle.unpack(data), place):
-        try:
-            read_split(benchmark, path, scoring.rename)
-            readable.append(path)
-        except Refusal as refusal:
-            problems.append(Problem(str(refusal.problems[0]), where=f"{place}, {path.name}"))
-    if len(readable) > 1:
-        names = ", ".join(path.name for path in readable)
-        raise Declined(f"{place} has several files with answers: {names}. Let `reference_data` name one.")
-    if not readable:
-        raise Refusal(Problem(f"No file in it is gold for {benchmark.title}.", where=place), *problems)
-    return readable[0]
-
-
-def _data_files(folder: Path, place: str) -> list[Path]:
-    files = sorted(
-        path
-        for path in folder.rglob("*")
-        if path.suffix.lower() in _DATA_SUFFIXES
-        and path.is_file()
-        and not path.is_symlink()
-        and not any(map(is_hidden, path.relative_to(folder).parts))
-    )
-    if len(files) > _MOST_CANDIDATES:
-        raise Declined(
-            f"{place} has {len(files):,} data files. Let `reference_data` name the one with the gold."
-        )
-    return files
-
-
 def _phases(source: theirs.Competition, splits: Mapping[int, SplitEntry]) -> list[PhaseEntry]:
     """A phase has one split here, so one with several tasks becomes several phases."""
     board = source.leaderboards[0] if source.leaderboards else theirs.Leaderboard()
     feedback = Phase.Feedback.OWN if board.hidden else Phase.Feedback.PUBLIC
-    # Scores in one phase would give away what another phase on the same task hides.
-    blind = {task for phase in source.phases if phase.hide_output for task in phase.tasks}
     pairs = [
         (phase, task, phase.name if len(phase.tasks) == 1 else f"{phase.name}: {splits[task].name}"[:200])
         for phase in sorted(source.phases, key=lambda phase: phase.index)
@@ -168,16 +149,23 @@ def _phases(source: theirs.Competition, splits: Mapping[int, SplitEntry]) -> lis
             title=title,
             split=splits[task].name,
             opens_at=phase.start,
-            closes_at=phase.end,
+            closes_at=_deadline(phase),
             daily_quota=phase.max_submissions_per_day or None,
             total_quota=phase.max_submissions or None,
-            feedback=Phase.Feedback.BLIND if task in blind else feedback,
+            feedback=feedback,
             selection=_SELECTIONS.get(board.submission_rule, Phase.Selection.PRIMARY),
         )
         for slug, (phase, task, title) in zip(
             _slugs((pair[2] for pair in pairs), "phase"), pairs, strict=True
         )
     ]
+
+
+def _deadline(phase: theirs.Phase) -> datetime | None:
+    """Organizers give the same date twice to mean that one day."""
+    if phase.end and phase.end == phase.start and phase.end.year < MAXYEAR:
+        return phase.end + _ONE_DAY
+    return phase.end
 
 
 def _slugs(titles: Iterable[str], fallback: str) -> list[str]:
@@ -187,39 +175,3 @@ def _slugs(titles: Iterable[str], fallback: str) -> list[str]:
         numbered = (f"{stem}-{number}" for number in count(2))
         slugs[next(slug for slug in chain([stem], numbered) if slug not in slugs)] = None
     return list(slugs)
-
-
-def _notes(source: theirs.Competition, scoring: Scoring) -> Iterator[str]:
-    yield (
-        f"The scoring program was not run: {scoring.benchmark} scores the uploads and sets the columns. "
-        "Teams upload predictions, not code, and quotas count for each team."
-    )
-    sections: dict[str, Iterable[theirs.Section]] = {
-        "": [source],
-        "tasks.": source.tasks,
-        "phases.": source.phases,
-        "leaderboards.": source.leaderboards,
-    }
-    dropped = {
-        f"{name}{key}"
-        for name, entries in sections.items()
-        for one in entries
-        for key in one.model_extra or ()
-    }
-    if dropped:
-        yield f"Not carried over: {', '.join(sorted(dropped))}."
-    for task in source.tasks:
-        if task.reference_data is None:
-            yield f"The task {task.name or task.index} has no reference data, and is left out of its phases."
-        elif task.input_data:
-            yield f"Of the input_data of {task.name or task.index}, only the gold's images were kept."
-    for phase in source.phases:
-        if phase.hide_output:
-            yield f"{phase.name} hides its output, so every phase on its tasks is blind until you reveal it."
-        if phase.end and f"{phase.end:%H%M%S}" == "000000":
-            yield f"{phase.name} closes at 00:00 UTC on {phase.end:%Y-%m-%d}, as it does on Codabench."
-    if len(source.leaderboards) > 1:
-        yield "Only the first leaderboard's rule was used."
-    for title, text in (("Terms", source.terms), *((page.title, page.file) for page in source.pages)):
-        if has_html(text):
-            yield f"The page {title} has HTML inside its Markdown, which shows as plain text here."

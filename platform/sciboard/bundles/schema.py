@@ -41,10 +41,10 @@ BundleText = Annotated[str, from_bundle(Bundle.text)]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 
 
-def read_manifest(bundle: Bundle, model: type[Model]) -> Model:
+def read_manifest(bundle: Bundle, model: type[Model], *, strict: bool = True) -> Model:
     name = bundle.manifest.name
     try:
-        return model.model_validate(read_yaml(bundle.text(name), name), context=bundle)
+        return model.model_validate(read_yaml(bundle.text(name), name, strict=strict), context=bundle)
     except ValidationError as invalid:
         raise Refusal(*(_problem(name, error) for error in invalid.errors()[:_MOST_PROBLEMS])) from None
 

@@ -45,6 +45,8 @@ leaderboards:
     submission_rule: "Force_Last"
     columns: [{title: Accuracy, key: accuracy, index: 0}]
 """
+NESTED_ALIASES = "a0: &a0 x\n" + "\n".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]" for n in range(60))
+METADATA = '{"description": "Reference data", "version": "1.0", "author": "Sample Lab"}'
 
 
 @pytest.fixture
@@ -81,9 +83,9 @@ def test_pages_phases_and_reference_data_are_carried_over(load):
         datetime(2025, 4, 1, tzinfo=UTC),
         datetime(2025, 5, 1, tzinfo=UTC),
     )
-    assert (dev.daily_quota, dev.total_quota, dev.feedback, dev.selection) == (3, None, "public", "latest")
+    assert (dev.daily_quota, dev.total_quota, dev.feedback, dev.selection) == (3, 100, "public", "latest")
     assert (final.opens_at, final.closes_at) == (datetime(2025, 5, 2, 13, 30, tzinfo=UTC), None)
-    assert (final.slug, final.total_quota, final.feedback) == ("final-phase", 5, "blind")
+    assert (final.slug, final.total_quota, final.feedback) == ("final-phase", 5, "public")
     assert (dev.split.gold.item_count, final.split.gold.item_count) == (4, 6)
     told = " ".join(imported.notes)
     for lost in (
@@ -91,6 +93,10 @@ def test_pages_phases_and_reference_data_are_carried_over(load):
         "docker_image",
         "phases.execution_time_limit",
         "The task 2 has no reference",
+        "The gold of Dev task is truth.jsonl. Not used: ",
+        "Development has no max_submissions, and gets Codabench's default of 100",
+        "Development closes at 00:00 UTC on 2025-05-01",
+        "Final Phase has hide_output, which on Codabench hides logs and output files but not scores",
     ):
         assert lost in told
 
@@ -100,12 +106,71 @@ def test_the_submission_rule_becomes_the_selection(load, rule, selection):
     assert {phase.selection for phase in load("Force_Last", rule).competition.phases.all()} == {selection}
 
 
+@pytest.mark.parametrize(
+    ("lines", "quotas"),
+    [
+        ("", (5, 100)),
+        ("max_submissions: 7", (5, 7)),
+        ("max_submissions:", (5, None)),
+        ("max_submissions_per_day: null\n    max_submissions: null", (None, None)),
+        ("max_submissions_per_day: 0\n    max_submissions: 0", (None, None)),
+        ("max_submissions: 7\n    max_submissions: 9", (5, 9)),
+        ("<<: {max_submissions: 7, max_submissions_per_day: 2}\n    max_submissions: 9", (2, 9)),
+        ("max_submissions: &most 7\n    max_submissions_per_day: *most", (7, 7)),
+    ],
+)
+def test_quotas_are_those_that_codabench_reads(load, lines, quotas):
+    final = load("max_submissions: 5", lines).competition.phases.get(slug="final-phase")
+    assert (final.daily_quota, final.total_quota) == quotas
+
+
+def test_a_hidden_leaderboard_shows_each_team_its_own_scores(load):
+    phases = load("title: Results", "title: Results\n    hidden: True").competition.phases
+    assert {phase.feedback for phase in phases.all()} == {"own"}
+
+
+@pytest.mark.parametrize(
+    ("end", "closes_at", "note"),
+    [
+        ("4-1-2025", datetime(2025, 4, 1, 23, 59, 59, tzinfo=UTC), "Here it is open for 24 hours"),
+        ("2025-05-01T13:00:00+02:00", datetime(2025, 5, 1, 11, tzinfo=UTC), "which Codabench ignores"),
+    ],
+)
+def test_a_deadline_that_differs_from_codabench_s_is_reported(load, end, closes_at, note):
+    imported = load("2025-05-01", end)
+    assert imported.competition.phases.get(slug="development").closes_at == closes_at
+    assert note in " ".join(imported.notes)
+
+
+def test_data_that_stayed_on_codabench_is_left_out(load):
+    key = "41aa1a59-6257-441f-a49d-9a682e128209"
+    imported = load("final.zip", f"{key}, input_data: {key}")
+    assert [phase.slug for phase in imported.competition.phases.all()] == ["development"]
+    assert "The task Final task has no reference data in the bundle" in " ".join(imported.notes)
+
+
+@pytest.mark.parametrize("name", ["metadata", "metadata.json", "Metadata.txt", "metadata.yaml"])
+def test_a_metadata_file_is_not_gold(load, tmp_path, name):
+    (tmp_path / "dev" / name).write_text(METADATA)
+    imported = load(benchmark="custom")
+    assert imported.competition.phases.get(slug="development").split.gold.item_count == 4
+    imported.competition.delete()
+    (tmp_path / "dev/truth.jsonl").rename(tmp_path / "dev/truth.solution")
+    with pytest.raises(Refusal, match=r"No file in it is gold.*truth\.solution"):
+        load(benchmark="custom")
+
+
+def test_a_metadata_file_with_questions_and_answers_is_gold(load, tmp_path):
+    (tmp_path / "dev/truth.jsonl").rename(tmp_path / "dev/metadata.jsonl")
+    assert "The gold of Dev task is metadata.jsonl." in " ".join(load().notes)
+
+
 def test_a_phase_with_two_tasks_becomes_two_phases(load):
     phases = load("tasks: [1]", "tasks: [0, 1, 2]").competition.phases
     assert list(phases.values_list("slug", "feedback")) == [
-        ("development", "blind"),
-        ("final-phase-dev-task", "blind"),
-        ("final-phase-final-task", "blind"),
+        ("development", "public"),
+        ("final-phase-dev-task", "public"),
+        ("final-phase-final-task", "public"),
     ]
 
 
@@ -118,6 +183,12 @@ def test_a_phase_with_two_tasks_becomes_two_phases(load):
         ({"old": "2025-05-01", "new": "5"}, r"phases\[1\].end: Input should be a date"),
         ({"old": "dev/", "new": "../dev/"}, r"tasks\[0\].reference_data: '../dev/' points outside"),
         ({"old": "[1]", "new": "[7]"}, "`tasks` has 7"),
+        ({"old": "2025-05-01", "new": "2025-03-01"}, "must open before it closes"),
+        ({"old": "reference_data", "new": "input_data"}, "No task has `reference_data`"),
+        ({"old": "version: 2", "new": "board: &BOARD {rank: 1}\ncolumn: *BOARD"}, "Only bundles with"),
+        ({"old": "logo.png", "new": "*logo"}, "line 4: image is an alias of nothing"),
+        ({"old": "image: logo.png", "new": "<<: logo.png"}, "merges something other"),
+        ({"old": "image: logo.png", "new": NESTED_ALIASES}, "repeats too much through aliases"),
     ],
 )
 def test_what_cannot_be_imported_says_why(load, change, message):
