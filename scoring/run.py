@@ -50,14 +50,28 @@ def score_files(
     rename: Mapping[str, str] | None = None,
     limits: Limits | None = None,
     context: GradingContext | None = None,
+    id_field: str = "",
+    prediction_field: str = "",
 ) -> Result:
-    """Raises `Refusal` or `ModelUnavailable`. `rename` maps the gold's field names to the benchmark's."""
+    """Raises `Refusal` or `ModelUnavailable`. `rename` maps the gold's field names to the benchmark's.
+
+    `id_field` and `prediction_field` name the fields of the predictions to read.
+    """
     if isinstance(benchmark, str):
         benchmark = get_benchmark(benchmark)
     with naming_file("Gold"):
         split = read_gold(benchmark, gold, rename=rename, limits=limits)
     with naming_file("Predictions"):
-        read = read_predictions(benchmark, predictions, split.ids, allow_partial=allow_partial, limits=limits)
+        read = read_predictions(
+            benchmark,
+            predictions,
+            split.ids,
+            allow_partial=allow_partial,
+            limits=limits,
+            id_field=id_field,
+            prediction_field=prediction_field,
+            items=split.items,
+        )
     scores = benchmark.grade(split, read, context or GradingContext())
     return Result(
         summary=summarize(benchmark, split, scores),

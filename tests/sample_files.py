@@ -6,6 +6,7 @@ import io
 import json
 import zipfile
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -14,6 +15,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from scoring import Benchmark, ItemScores, Refusal, read_predictions
+
+FILES = Path(__file__).parent / "scoring/reading/files"
 
 
 class Exact(Benchmark):

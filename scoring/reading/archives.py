@@ -2,9 +2,8 @@
 
 import gzip
 import os
-import shutil
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import PurePosixPath
 from tempfile import SpooledTemporaryFile
@@ -13,6 +12,7 @@ from typing import IO, cast
 from scoring.errors import Problem, Refusal
 from scoring.limits import MB
 from scoring.reading.findings import first_few, past_limit, quote, refusing_damage
+from scoring.reading.inspect_logs import as_json_list, logged_samples
 from scoring.reading.row_search import Search
 from scoring.reading.streams import chunks, peek
 
@@ -24,7 +24,7 @@ _DEFLATE_BEST_RATIO = 1032
 #: No real data packs so well for so long. The size of what does is projected, which saves seconds.
 _BOMB_RATIO = 100
 _BOMB_SAMPLE = 32 * MB
-_DATA_SUFFIXES = {".csv", ".gz", ".json", ".jsonl", ".ndjson", ".parquet", ".tsv", ".xlsx", ".zip"}
+_DATA_SUFFIXES = {".csv", ".eval", ".gz", ".json", ".jsonl", ".ndjson", ".parquet", ".tsv", ".xlsx", ".zip"}
 _NOTES = ("readme", "licen")
 
 #: Looks at a packed file before all of it is unpacked, and may refuse it.
@@ -38,25 +38,33 @@ def unpack(stream: IO[bytes], search: Search, stack: ExitStack, preview: Preview
         head = peek(stream, 4)
         if head.startswith(_GZIP_MAGIC):
             with refusing_damage("gzip file"):
-                stream = _spool(_open_gzip(stream, budget, search, preview), stack)
+                stream = _spool(_contents(_open_gzip(stream, budget, search, preview)), stack)
         elif head in ZIP_MAGIC:
             with refusing_damage("zip file"):
-                member = _open_member(stream, budget, search)
+                archive = _open_zip(stream)
+                if samples := logged_samples(archive):
+                    _check_size(samples, budget, search)
+                    return _spool(as_json_list(stream, archive, samples), stack)
+                member = _open_member(archive, budget, search)
                 if member is None:
                     return stream
                 preview(member)
-                stream = _spool(member, stack)
+                stream = _spool(_contents(member), stack)
         else:
             return stream
         budget -= stream.tell()
     raise Refusal(Problem(f"Archives are nested past the limit of {_MOST_LAYERS}.", "Pack the file once."))
 
 
-def _spool(member: IO[bytes], stack: ExitStack) -> IO[bytes]:
-    copy = stack.enter_context(SpooledTemporaryFile(8 * MB))  # noqa: SIM115
+def _contents(member: IO[bytes]) -> Iterator[bytes]:
     with member:
-        member.seek(0)
-        shutil.copyfileobj(member, copy, MB)
+        yield from chunks(member)
+
+
+def _spool(pieces: Iterable[bytes], stack: ExitStack) -> IO[bytes]:
+    copy = stack.enter_context(SpooledTemporaryFile(8 * MB))  # noqa: SIM115
+    for piece in pieces:
+        copy.write(piece)
     return copy
 
 
@@ -80,17 +88,24 @@ def _open_gzip(stream: IO[bytes], budget: int, search: Search, preview: Preview)
     return member
 
 
-def _open_member(stream: IO[bytes], budget: int, search: Search) -> IO[bytes] | None:
-    """The one data file of a zip, or None for a workbook."""
+def _open_zip(stream: IO[bytes]) -> zipfile.ZipFile:
     # Counted beforehand, because zipfile loads its whole directory at once.
     if sum(chunk.count(b"PK\x01\x02") for chunk in chunks(stream)) > _MOST_MEMBERS:
         raise Refusal(Problem(f"The zip is past the limit of {_MOST_MEMBERS:,} files.", "Pack only one."))
-    archive = zipfile.ZipFile(stream)
-    is_workbook = "[Content_Types].xml" in archive.namelist()
-    members = archive.infolist() if is_workbook else [_data_member(archive, search)]
-    # zipfile gives no more of a member than its stated size.
+    return zipfile.ZipFile(stream)
+
+
+def _check_size(members: Iterable[zipfile.ZipInfo], budget: int, search: Search) -> None:
+    # No more of a member is unpacked than its stated size.
     if sum(member.file_size for member in members) > budget:
         raise past_limit(search.limits, "unpacked_bytes")
+
+
+def _open_member(archive: zipfile.ZipFile, budget: int, search: Search) -> IO[bytes] | None:
+    """The one data file of a zip, or None for a workbook."""
+    is_workbook = "[Content_Types].xml" in archive.namelist()
+    members = archive.infolist() if is_workbook else [_data_member(archive, search)]
+    _check_size(members, budget, search)
     for member in members:
         if member.flag_bits & 1:
             raise Refusal(Problem("The zip has a password.", "Pack the file without one."))

@@ -10,6 +10,7 @@ from scoring.data import Gold, Item
 from scoring.errors import Problem, Refusal
 from scoring.limits import Limits
 from scoring.literals import parse_literal
+from scoring.reading.answer_form import DROPPED_BY_ROUGE, is_dropped_by_rouge, uses_rouge
 from scoring.reading.files import Source, open_rows
 from scoring.reading.findings import Findings, first_few, quote
 from scoring.reading.row_search import BARE, Row, Search, fold
@@ -126,6 +127,10 @@ class _GoldReader:
             )
         texts = map(as_text, answer if isinstance(answer, list) else [answer])
         answers = tuple(text for text in texts if text.strip())
+        if len(answers) > 1:
+            self.findings.count("Lists, read as alternatives of which any one is right", quote(identifier))
+        if any(map(is_dropped_by_rouge, answers)) and uses_rouge(self.benchmark):
+            self.findings.count(f"Answers {DROPPED_BY_ROUGE}", quote(identifier))
         if not answers:
             self.findings.count("Items with an empty gold answer", quote(identifier))
         return Item(identifier, answers or ("",), as_plain(fields))

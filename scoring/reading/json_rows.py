@@ -12,6 +12,9 @@ from scoring.reading.row_search import BARE, Row, Search, fold
 from scoring.reading.streams import utf8_chunks
 
 _USUAL_WRAPPERS = {"annotations", "answers", "data", "items", "outputs", "predictions", "results", "rows"}
+#: The records of EvalScope, lmms-eval and a batch open with these, and have parts that look like rows.
+_TOOL_IDS = ("index", "doc_id", "custom_id")
+_INSPECT_OPENING = ("version", "status", "eval")
 #: How many members of an object are looked at to tell what it is.
 _MEMBERS_SAMPLED = 50
 
@@ -19,6 +22,9 @@ _MEMBERS_SAMPLED = 50
 def json_rows(text: TextIO, search: Search) -> Iterator[Row]:
     if count_documents(utf8_chunks(text), search.limits) > 1:
         yield from _lines(Cursor(text, search.limits), search)
+        return
+    if _is_inspect_log(Cursor(text, search.limits)):
+        yield from _inspect_samples(Cursor(text, search.limits))
         return
     wrapper, is_record = _survey(Cursor(text, search.limits), search)
     if wrapper is not None and _has_id_column(Cursor(text, search.limits), search):
@@ -70,14 +76,34 @@ def _collection(cursor: Cursor) -> Iterator[Row]:
         yield _row(f"line {cursor.line} (record {number})", cursor.value(), key)
 
 
+def _is_inspect_log(cursor: Cursor) -> bool:
+    if cursor.peek() != "{":
+        return False
+    for name in islice(cursor.members(), len(_INSPECT_OPENING)):
+        if name == "eval" or name not in _INSPECT_OPENING:
+            return name == "eval" and isinstance(spec := cursor.value(), dict) and "task" in spec
+        cursor.value()
+    return False
+
+
+def _inspect_samples(cursor: Cursor) -> Iterator[Row]:
+    """Other parts of the log, such as its results, look like rows too."""
+    cursor.peek()
+    for name in cursor.members():
+        if name == "samples" and cursor.peek() == "[":
+            yield from _collection(cursor)
+            return
+        cursor.value()
+
+
 def _survey(cursor: Cursor, search: Search) -> tuple[str | None, bool]:
     """The key under which the rows lie, if any, and whether the outermost object is itself a record."""
     if cursor.peek() != "{":
         return None, False
     is_record = False
     for name in islice(cursor.members(), _MEMBERS_SAMPLED):
-        # EvalScope's records open with `index`, and have parts that look like rows.
-        if fold(name) in search.id_fields and (cursor.peek() in ("[", "{") or name == "index"):
+        is_column = fold(name) in search.id_fields and cursor.peek() in ("[", "{")
+        if is_column or (name in _TOOL_IDS and cursor.peek() not in ("[", "{")):
             return None, True
         is_record |= search.knows(name) and name not in search.ids
         if _holds_rows(name, cursor, search, presumed=fold(name) in _USUAL_WRAPPERS):

@@ -1,37 +1,27 @@
 """Read a team's predictions, and match them to a split's ids."""
 
-import re
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 
 from scoring.benchmark import Benchmark
-from scoring.data import Predictions, sorted_ids
+from scoring.data import Item, Predictions, sorted_ids
 from scoring.errors import Problem, Refusal
-from scoring.limits import MB, Limits
-from scoring.reading.files import Source, open_rows
-from scoring.reading.findings import first_few, past_limit, quote
-from scoring.reading.layouts import (
-    FieldChooser,
-    Layout,
-    PredictionRow,
-    answer_fields,
-    id_fields,
-    identify,
-    telling_columns,
+from scoring.limits import Limits
+from scoring.reading.answer_field import (
+    AnswerChooser,
+    answer_names,
+    is_named_like_a_prediction,
+    telling_names,
 )
-from scoring.reading.row_search import Search
-from scoring.reading.values import as_answer, as_text
-
-OtherSplits = Callable[[], Mapping[str, Collection[str]]]
-
-#: The fields are chosen from the first rows: this many, or fewer if they hold this much text.
-_SAMPLE_ROWS = 5000
-_SAMPLE_CHARACTERS = 16 * MB
-_LONGEST_UNKNOWN_ID = 200
-#: pandas writes the ids 1, 2, 3 as 1.0, 2.0, 3.0 once their column has had a gap.
-_ZERO_DECIMALS = re.compile(r"(?<=\d)\.0{1,20}$")
+from scoring.reading.answer_sheet import AnswerSheet
+from scoring.reading.completeness import OtherSplits, missing_problem, missing_warning, uneven_repeats
+from scoring.reading.files import Source, open_rows
+from scoring.reading.findings import quote
+from scoring.reading.id_field import id_names, may_hold_ids
+from scoring.reading.matching import QUESTION, Matching, choose_matching
+from scoring.reading.records import HOW_TO_CHOOSE, Record, Sample
+from scoring.reading.row_search import Search, fold
+from scoring.reading.tools import TOOL_FIELDS
 
 
 def read_predictions(
@@ -43,151 +33,99 @@ def read_predictions(
     other_splits: OtherSplits | None = None,
     limits: Limits | None = None,
     even_repeats_up_to: int | None = None,
+    id_field: str = "",
+    prediction_field: str = "",
+    items: Iterable[Item] = (),
 ) -> Predictions:
     """Read the predictions for the items `ids`, or raise `Refusal`.
 
+    `id_field` and `prediction_field` name the fields to read. By default, the reader finds them.
+    `items` are gone through only to match a tool's rows by question, and only their input fields are used.
     `other_splits` gives the ids of other splits by name. It is called only to explain a refusal.
     With `even_repeats_up_to`, all answered items must have the same number of repeats, and at most that many.
-    Nothing depends on the order of `ids`.
+    Nothing depends on the order of `ids` or `items`.
     """
     ids = sorted_ids(ids)
-    search = Search(
-        id_fields=id_fields(benchmark),
-        answer_fields=answer_fields(benchmark),
-        advice=f"Give each row {quote(benchmark.id_field)} and {quote(benchmark.prediction_field)}.",
-        limits=limits or Limits.from_environment(),
-        ids=frozenset(ids),
-        pick_columns=partial(telling_columns, benchmark),
-    )
-    chooser = FieldChooser(benchmark, search)
+    search = _search(benchmark, ids, id_field, prediction_field, limits or Limits.from_environment())
+    findings = search.findings
     with open_rows(source, search) as rows:
-        trimmed = map(chooser.trim, rows)
-        sample = _sample(trimmed)
-        layout = chooser.choose(sample)
-        sheet = _AnswerSheet(benchmark, layout, search, even_repeats_up_to)
-        for row in chain(sample, trimmed):
-            sheet.add(row)
-        chooser.confirm(layout)
-        answers = sheet.answers(ids)
-        if even_repeats_up_to is not None and (problem := _uneven_repeats(answers)):
-            search.findings.problem(problem)
+        records = (Record.of(row, search) for row in rows)
+        sample = Sample(records)
+        chooser = AnswerChooser(benchmark, sample, search)
+        matching, field = _choose_both(
+            lambda: choose_matching(benchmark, sample, search, items, id_field),
+            lambda: chooser.choose(prediction_field),
+        )
+        better = set() if prediction_field else chooser.better_names(field)
+        sheet = AnswerSheet(benchmark, matching, field, search, even_repeats_up_to)
+        for record in chain(sample.records, records):
+            if late := better.intersection(record.fields):
+                what = f"The field {quote(min(late))} appears only late in the file."
+                raise Refusal(
+                    Problem(
+                        what, f"Give it in every row or in none, or {HOW_TO_CHOOSE.format('prediction')}."
+                    )
+                )
+            sheet.add(record)
+        are_responses = chooser.holds_responses(field)
+        answers = sheet.answers(ids, are_responses=are_responses)
+        # Matched by question, an item with extra repeats has been given another item's rows.
+        needs_even_repeats = even_repeats_up_to is not None or matching.field == QUESTION
+        if needs_even_repeats and (problem := uneven_repeats(answers)):
+            findings.problem(problem)
         if missing := [one for one in ids if one not in answers]:
+            unknown, read_from = list(sheet.unknown), sample.spelled(matching.field)
             if not (allow_partial and answers):
-                raise Refusal(_missing(missing, len(ids), list(sheet.unknown), other_splits))
-            search.findings.warn(f"Missing items, counted as wrong: {len(missing):,} ({first_few(missing)}).")
+                raise Refusal(missing_problem(missing, len(ids), unknown, read_from, other_splits))
+            findings.warn(missing_warning(missing, unknown, read_from))
     return Predictions(
         answers,
-        id_field=as_text(chooser.spelling.get(layout.id_field, layout.id_field)),
-        answer_field=as_text(chooser.spelling.get(layout.answer_field, layout.answer_field)),
-        are_responses=layout.are_responses,
-        warnings=search.findings.warnings,
+        id_field=sample.spelled(matching.field),
+        answer_field=sample.spelled(field),
+        are_responses=are_responses,
+        warnings=findings.warnings,
     )
 
 
-def _sample(rows: Iterator[PredictionRow]) -> list[PredictionRow]:
-    sample, characters = [], 0
-    for row in rows:
-        sample.append(row)
-        characters += sum(len(as_answer(value)) for value in row.values.values())
-        if len(sample) == _SAMPLE_ROWS or characters > _SAMPLE_CHARACTERS:
-            break
-    return sample
+def _search(
+    benchmark: Benchmark, ids: Sequence[str], id_field: str, prediction_field: str, limits: Limits
+) -> Search:
+    id_fields = _with_roots(id_field, *id_names(benchmark))
+    answer_fields = _with_roots(prediction_field, *answer_names(benchmark))
 
+    def pick_columns(names: Sequence[str]) -> list[str]:
+        """All of them only if no name points to the prediction."""
+        folded = set(map(fold, names))
+        wanted = {*id_fields, *answer_fields, *filter(may_hold_ids, folded), *TOOL_FIELDS}
+        alike = set(filter(is_named_like_a_prediction, folded))
+        if not alike and not prediction_field and folded.isdisjoint(telling_names(benchmark)):
+            return list(names)
+        return [name for name in names if fold(name) in wanted or fold(name) in alike]
 
-class _AnswerSheet:
-    def __init__(
-        self, benchmark: Benchmark, layout: Layout, search: Search, most_repeats: int | None
-    ) -> None:
-        self._benchmark = benchmark
-        self._layout = layout
-        self._search = search
-        self._findings = search.findings
-        #: The answer and its place, by id and repeat.
-        self._given: dict[tuple[str, str], tuple[str, str]] = {}
-        self._most_repeats = most_repeats
-        self._repeats: Counter[str] = Counter()
-        self._texts: set[str] = set()
-        self._text_bytes = 0
-        self._may_hide_repeats = False
-        self.unknown: dict[str, None] = {}
-
-    def add(self, row: PredictionRow) -> None:
-        stated, repeat = identify(row, self._layout, self._benchmark)
-        item = stated if stated in self._search.ids else _ZERO_DECIMALS.sub("", stated)
-        if not item:
-            self._findings.count("Rows without an id, ignored", row.place)
-        elif item not in self._search.ids:
-            self._findings.count("Rows with unknown ids, ignored", quote(stated))
-            self.unknown[item[:_LONGEST_UNKNOWN_ID]] = None
-            self._may_hide_repeats |= row.from_evalscope and not repeat
-        else:
-            self._record((item, repeat), as_answer(row.values.get(self._layout.answer_field)), row)
-
-    def _record(self, key: tuple[str, str], answer: str, row: PredictionRow) -> None:
-        if earlier := self._given.get(key):
-            item = quote(key[0])
-            if earlier[0] == answer:
-                self._findings.count("Repeated ids with the same answer, counted once", item)
-                return
-            if not self._layout.is_evalscope:
-                what = f"The id {item} is repeated from {earlier[1]}, with a different answer."
-                self._findings.problem(Problem(what, "Keep one of the two.", row.place))
-                return
-            self._findings.count("Repeated ids of a resumed run, whose last row counts", item)
-        elif self._most_repeats is not None:
-            self._count_repeat(key[0], self._most_repeats, row.place)
-        self._given[key] = (answer, row.place)
-        if self._benchmark.limits_answer_text and answer not in self._texts:
-            self._texts.add(answer)
-            self._text_bytes += len(answer.encode())
-            if self._text_bytes > self._search.limits.answer_text_bytes:
-                raise past_limit(self._search.limits, "answer_text_bytes")
-
-    def _count_repeat(self, item: str, most: int, place: str) -> None:
-        self._repeats[item] += 1
-        if self._repeats[item] > most:
-            what = f"The id {quote(item)} has more than the limit of {most:,} repeats."
-            raise Refusal(
-                Problem(what, f"Keep at most {most:,} for each item, and equally many for all.", place)
-            )
-
-    def answers(self, ids: Sequence[str]) -> dict[str, tuple[str, ...]]:
-        """By id, in the order of `ids`. Repeats are sorted, so that the order of rows changes nothing."""
-        repeats: dict[str, list[str]] = {}
-        for (item, _), (answer, _) in self._given.items():
-            repeats.setdefault(item, []).append(answer)
-            if not answer.strip():
-                self._findings.count("Empty answers, counted as wrong", quote(item))
-            elif complaint := self._benchmark.complaint_about(answer):
-                self._findings.count(f"Answers that are {complaint}, counted as wrong", quote(item))
-        if self._may_hide_repeats:
-            self._findings.warn(
-                "This EvalScope file has more items than the split. If the run had repeats, its rows "
-                "cannot be matched to items and the score is wrong: use the reviews file."
-            )
-        return {item: tuple(sorted(repeats[item])) for item in ids if item in repeats}
-
-
-def _uneven_repeats(answers: Mapping[str, tuple[str, ...]]) -> Problem | None:
-    """Uneven repeats give each item a weight of its own, so that one score can spell out many answers."""
-    counts = {item: len(repeats) for item, repeats in answers.items()}
-    if len(set(counts.values())) < 2:
-        return None
-    fewest, most = min(counts, key=counts.__getitem__), max(counts, key=counts.__getitem__)
-    what = (
-        f"Items have different numbers of repeats: the id {quote(fewest)} has {counts[fewest]:,}, "
-        f"and {quote(most)} has {counts[most]:,}."
+    own = f"{quote(benchmark.id_field)} and {quote(benchmark.prediction_field)}"
+    return Search(
+        id_fields=id_fields,
+        answer_fields=answer_fields,
+        advice=f"Give each row {own}, or choose the id field and the prediction field.",
+        limits=limits,
+        ids=frozenset(ids),
+        pick_columns=pick_columns,
     )
-    return Problem(what, "Give every item the same number. A repeat's answer may be empty.")
 
 
-def _missing(missing: list[str], total: int, unknown: list[str], other_splits: OtherSplits | None) -> Problem:
-    what = f"Predictions are missing for {len(missing):,} of {total:,} items: {first_few(missing)}."
-    if not unknown:
-        return Problem(what, "Add a row for each. Its answer may be empty.")
-    what += f" Ids in the file that this split lacks: {len(unknown):,} ({first_few(unknown)})."
-    for name, ids in (other_splits() if other_splits else {}).items():
-        if 2 * len(set(ids).intersection(unknown)) > len(unknown):
-            fix = "Submit the file there, or use the file for this split."
-            return Problem(f"{what} They belong to the split {quote(name)}.", fix)
-    return Problem(what, "Check that the file is for this split, and spells the ids as its inputs do.")
+def _with_roots(chosen: str, *usual: str) -> tuple[str, ...]:
+    """A chosen path such as `meta_data.id` is a table's column, or lies in the field `meta_data`."""
+    return (fold(chosen), fold(chosen).partition(".")[0], *usual) if chosen else usual
+
+
+def _choose_both(match: Callable[[], Matching], pick_field: Callable[[], str]) -> tuple[Matching, str]:
+    """One refusal says what is wrong with either."""
+    try:
+        matching = match()
+    except Refusal as first:
+        try:
+            pick_field()
+        except Refusal as second:
+            raise Refusal(*first.problems, *second.problems) from None
+        raise
+    return matching, pick_field()

@@ -1,7 +1,7 @@
 """The search that the reader of each format is given, and the rows that it returns."""
 
 import re
-from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -48,7 +48,7 @@ class Search:
     #: How to fix a file in which they are not found.
     advice: str
     limits: Limits
-    ids: Container[str] = ()
+    ids: Collection[str] = ()
     #: Picks from a table's column names those whose values matter. Without it, all do.
     pick_columns: Callable[[Sequence[str]], Collection[str]] | None = None
     findings: Findings = field(default_factory=Findings)

@@ -31,7 +31,7 @@ with atheris.instrument_imports(include=["scoring"]):
         get_benchmark(name) for name in ("mathvista", "mathvista-boxed", "verisciqa", "sciclaimeval-task1")
     ]
 
-from tests.sample_files import PACKERS, Exact, every_form
+from tests.sample_files import FILES, PACKERS, Exact, every_form
 
 LIMITS = Limits(unpacked_bytes=1 << 22, rows=1000)
 QUESTIONS = [
@@ -50,12 +50,29 @@ GOLD = Gold(
         for n, (answer, fields) in enumerate(QUESTIONS)
     )
 )
+ASKED = [
+    Item(item_id, (), {"question": f"Which line is highest in panel {panel}?", "metadata": {"id": item_id}})
+    for item_id, panel in (("1", 1), ("2", 2), ("q1", 3), ("q2", 3))
+]
+CHOICES = [
+    *[{}] * 5,
+    {"id_field": "(question)"},
+    {"id_field": "index", "prediction_field": "output.choices.0"},
+]
 
 
 def readers(data):
     benchmark = [Exact(), *BENCHMARKS][len(data) % (1 + len(BENCHMARKS))]
     with suppress(Refusal):
-        read = read_predictions(benchmark, io.BytesIO(data), ["1", "2"], allow_partial=True, limits=LIMITS)
+        read = read_predictions(
+            benchmark,
+            io.BytesIO(data),
+            ["1", "2", "q1", "q2"],
+            allow_partial=True,
+            limits=LIMITS,
+            items=ASKED,
+            **CHOICES[len(data) % len(CHOICES)],
+        )
         "".join(text for texts in read.answers.values() for text in texts).encode()
     with suppress(Refusal):
         benchmark.grade(
@@ -79,6 +96,8 @@ def reader_seeds():
     ]
     for _, content in every_form(records):
         yield from (pack(content) for pack in PACKERS.values())
+    yield from (path.read_bytes() for path in sorted(FILES.glob("*/*")))
+    yield b'{"version": 2, "eval": {"task": 1}, "samples": [{"id": 1, "epoch": 1, "input": 0, "output": {}}]}'
     yield b'{"index": 0, "model_output": {"choices": [{"message": {"content": [{"text": "A"}]}}]}}'
     yield b'{"index": 0, "sample_score": {"group_id": 0, "score": {"prediction": "A"}}}'
     yield b'{"submission": {"question_id": 1, "extraction": "A"}, "filtered_resps": ["A"]}'

@@ -65,7 +65,7 @@ def test_gold_holds_plain_values():
         ("1", ("red", "crimson"), {"options": {"A": [1]}, "year": 2020}),
         ("2", ("blue",), {"options": ["x", "y"], "year": None}),
     ]
-    assert gold.warnings == ()
+    assert gold.warnings == ("Lists, read as alternatives of which any one is right: 1 ('1').",)
 
 
 @pytest.mark.parametrize(
