@@ -21,7 +21,15 @@ _MOST_MEMBERS = 200
 
 def id_names(benchmark: Benchmark) -> tuple[str, ...]:
     """The usual names, the preferred one first."""
-    return (fold(benchmark.id_field), "id", "question_id", "custom_id", KEY, "index")
+    return (
+        fold(benchmark.id_field),
+        "submission.question_id",
+        "id",
+        "question_id",
+        "custom_id",
+        KEY,
+        "index",
+    )
 
 
 def may_hold_ids(name: str) -> bool:

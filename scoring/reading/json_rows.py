@@ -12,9 +12,8 @@ from scoring.reading.row_search import BARE, Row, Search, fold
 from scoring.reading.streams import utf8_chunks
 
 _USUAL_WRAPPERS = {"annotations", "answers", "data", "items", "outputs", "predictions", "results", "rows"}
-#: The records of EvalScope, lmms-eval and a batch open with these, and have parts that look like rows.
-_TOOL_IDS = ("index", "doc_id", "custom_id")
-_INSPECT_OPENING = ("version", "status", "eval")
+#: The records of EvalScope and of a batch have these early on, and have parts that look like rows.
+_TOOL_IDS = ("index", "custom_id")
 #: How many members of an object are looked at to tell what it is.
 _MEMBERS_SAMPLED = 50
 
@@ -77,11 +76,14 @@ def _collection(cursor: Cursor) -> Iterator[Row]:
 
 
 def _is_inspect_log(cursor: Cursor) -> bool:
+    """It opens with its version and status, and then describes the task."""
     if cursor.peek() != "{":
         return False
-    for name in islice(cursor.members(), len(_INSPECT_OPENING)):
-        if name == "eval" or name not in _INSPECT_OPENING:
-            return name == "eval" and isinstance(spec := cursor.value(), dict) and "task" in spec
+    seen: set[str] = set()
+    for name in islice(cursor.members(), _MEMBERS_SAMPLED):
+        if cursor.peek() in ("[", "{"):
+            return name == "eval" and "version" in seen and cursor.peek() == "{" and "task" in cursor.value()
+        seen.add(name)
         cursor.value()
     return False
 
@@ -102,8 +104,7 @@ def _survey(cursor: Cursor, search: Search) -> tuple[str | None, bool]:
         return None, False
     is_record = False
     for name in islice(cursor.members(), _MEMBERS_SAMPLED):
-        is_column = fold(name) in search.id_fields and cursor.peek() in ("[", "{")
-        if is_column or (name in _TOOL_IDS and cursor.peek() not in ("[", "{")):
+        if fold(name) in search.id_fields and (cursor.peek() in ("[", "{") or name in _TOOL_IDS):
             return None, True
         is_record |= search.knows(name) and name not in search.ids
         if _holds_rows(name, cursor, search, presumed=fold(name) in _USUAL_WRAPPERS):
