@@ -94,9 +94,9 @@ def test_a_phase_that_takes_uploads_does_not_freeze():
 def test_freezing_waits_for_an_upload_that_came_in_time(monkeypatch):
     phase, seen, check_file = closed_phase(), [], intake.check_file
 
-    def slow_check(*arguments):
+    def slow_check(*arguments, **options):
         seen.extend(obstacles_to_freezing(phase))
-        return check_file(*arguments)
+        return check_file(*arguments, **options)
 
     monkeypatch.setattr(intake, "check_file", slow_check)
     send(phase, make_team(phase, "Last"), 10, received_at=ago(hours=2))

@@ -6,7 +6,7 @@ import pytest
 from django.core.files.storage import default_storage
 from django.test import Client
 
-from sciboard.competitions.creation import add_split, read_split
+from sciboard.competitions.creation import add_phase, add_split, read_split
 from sciboard.errors import NotAllowed
 from sciboard.submissions.models import Submission
 from tests.support.builders import (
@@ -72,7 +72,8 @@ def test_a_file_for_another_split_is_told_so(phase, member):
     other = read_split(
         phase.benchmark, io.BytesIO(gold_bytes().replace(b'"q', b'"v').replace(b'"vuestion', b'"question'))
     )
-    add_split(track=phase.split.track, name="validation", gold=other, actor=None)
+    split = add_split(track=phase.split.track, name="validation", gold=other, actor=None)
+    add_phase(split=split, slug="earlier", actor=None)
     assert "validation" in post(member, phase, prediction_bytes(5).replace(b"q", b"v")).json()["detail"]
 
 
