@@ -84,6 +84,8 @@ class ArchivedRun:
         words = ["sciboard", "score", track.benchmark_name]
         for role in ("gold", "predictions", "only"):
             words += [f"--{role}", paths[role]] if role in paths else []
+        submission = self.evaluation.submission
+        words += ["--id-field", submission.id_field, "--prediction-field", submission.answer_field]
         options = resolve_options(track.benchmark_name, track.benchmark.options, track.benchmark_options)
         for name in track.benchmark_options:
             words += ["--option", f"{name}={options[name]}"]

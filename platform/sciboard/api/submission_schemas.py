@@ -33,6 +33,8 @@ class SubmissionOut(Schema):
     number: int
     received_at: datetime
     sha256: str
+    id_field: str
+    prediction_field: str
     name: str
     description: str
     link: str
@@ -76,6 +78,8 @@ def describe_submission(request: HttpRequest, submission: Submission) -> dict[st
         "number": submission.number,
         "received_at": submission.received_at,
         "sha256": submission.sha256,
+        "id_field": submission.id_field,
+        "prediction_field": submission.answer_field,
         "name": submission.name,
         "description": submission.description,
         "link": submission.link,

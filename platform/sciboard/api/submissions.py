@@ -23,6 +23,7 @@ from sciboard.competitions.rules import can_view_inputs
 from sciboard.errors import Declined, NotAllowed
 from sciboard.submissions import runs
 from sciboard.submissions.checking import check_file
+from sciboard.submissions.field_choice import FieldChoice
 from sciboard.submissions.intake import submit
 from sciboard.submissions.lookup import find_submission, upload_of
 from sciboard.submissions.quota import deadline_of, quota_of
@@ -47,14 +48,20 @@ def create_submission(
     name: Form[str] = "",
     description: Form[str] = "",
     link: Form[str] = "",
+    id_field: Form[str] = "",
+    prediction_field: Form[str] = "",
 ) -> Status[dict[str, object]]:
-    """Check a prediction file and queue it. Repeating the team's latest upload returns that submission."""
+    """Check a prediction file and queue it. Repeating the team's latest upload returns that submission.
+
+    `id_field` and `prediction_field` choose the fields to read. With other fields, a file is a new run.
+    """
     found, team = _phase_and_team(request, slug, phase)
     try:
         details = runs.clean_details(name, description, link)
     except Declined as reason:
         raise HttpError(422, str(reason)) from None
-    submission = submit(phase=found, team=team, upload=upload_of(request, file), **details)
+    upload = upload_of(request, file, FieldChoice(id_field, prediction_field))
+    submission = submit(phase=found, team=team, upload=upload, **details)
     return Status(202, get_submission(request, submission.pk))
 
 
@@ -70,14 +77,19 @@ def list_submissions(
 
 @router.post(f"{_PHASE}/check", response={200: CheckOut, **errors(400, 401, 403, 404, 413, 422, 429)})
 def check_submission(
-    request: SignedInRequest, slug: str, phase: str, file: File[UploadedFile]
+    request: SignedInRequest,
+    slug: str,
+    phase: str,
+    file: File[UploadedFile],
+    id_field: Form[str] = "",
+    prediction_field: Form[str] = "",
 ) -> dict[str, object]:
     """Read a file as an upload is read. It costs no quota, and nothing is stored or scored."""
     found, _ = _phase_and_team(request, slug, phase)
     if found.is_archived or not can_view_inputs(request.user, found.split):
         raise NotAllowed("This phase has released no items to check a file against.")
-    upload = upload_of(request, file)
-    predictions = check_file(found, upload.content, upload.sender)
+    upload = upload_of(request, file, FieldChoice(id_field, prediction_field))
+    predictions = check_file(found, upload.content, upload.sender, upload.fields)
     return {
         "items": len(current_gold(found.split).items),
         "predicted": len(predictions.answers),

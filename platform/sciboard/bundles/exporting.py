@@ -122,6 +122,8 @@ class _Export:
             name=row.name,
             kind=row.kind,
             predictions=predictions,
+            id_field=row.submission and row.submission.id_field,
+            prediction_field=row.submission and row.submission.answer_field,
             figures=row.reported,
             source=row.source,
             is_sample=row.is_sample,

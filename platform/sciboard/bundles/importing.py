@@ -29,6 +29,7 @@ from sciboard.competitions.running import update_competition
 from sciboard.competitions.splits import stored_files
 from sciboard.config.storage import NewFiles
 from sciboard.errors import Declined
+from sciboard.submissions.field_choice import FieldChoice
 from sciboard.submissions.intake import Upload
 from sciboard.submissions.models import Submission
 from sciboard.submissions.references import add_reported_reference, add_scored_reference
@@ -184,9 +185,10 @@ class _Filling:
         if entry.predictions is None:
             add_reported_reference(values=entry.figures, actor=self.actor, **row)
             return
+        fields = FieldChoice(entry.id_field, entry.prediction_field)
         with _file(entry.predictions, "predictions").open("rb") as file:
             add_scored_reference(
-                upload=Upload(content=file, file_name=entry.predictions.name, by=self.actor),
+                upload=Upload(content=file, file_name=entry.predictions.name, by=self.actor, fields=fields),
                 is_sample=entry.is_sample,
                 **row,
             )

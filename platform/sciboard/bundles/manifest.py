@@ -79,6 +79,8 @@ class ReferenceEntry(ManifestSection):
     name: str
     kind: Literal["human", "baseline"]
     predictions: BundlePath | None = None
+    id_field: str = ""
+    prediction_field: str = ""
     figures: Figures = {}
     source: str = ""
     is_sample: bool = False

@@ -50,8 +50,8 @@ class RemoteSite:
     def leaderboard(self, slug: str, phase: str) -> Json:
         return self._all_pages(f"competitions/{slug}/phases/{phase}/leaderboard")
 
-    def check(self, slug: str, phase: str, path: Path) -> Json:
-        return self._upload(f"competitions/{slug}/phases/{phase}/check", path, {})
+    def check(self, slug: str, phase: str, path: Path, fields: Mapping[str, str]) -> Json:
+        return self._upload(f"competitions/{slug}/phases/{phase}/check", path, fields)
 
     def submit(self, slug: str, phase: str, path: Path, details: Mapping[str, str]) -> Json:
         return self._upload(f"competitions/{slug}/phases/{phase}/submissions", path, details)

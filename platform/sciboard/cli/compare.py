@@ -11,6 +11,7 @@ from sciboard.cli.compare_output import Run
 from sciboard.cli.errors import readable_errors
 from sciboard.cli.grading import benchmark_argument, engine_option, gold_option, reading_options, set_up
 from sciboard.cli.options import INPUT_FILE, json_option
+from sciboard.cli.score_output import fields_read
 from sciboard.cli.terminal import printable, progress_bars, warn
 from sciboard.config.paths import cache_dir
 from scoring import Benchmark, Gold, GradingContext, Predictions, read_gold, read_predictions, summarize
@@ -35,6 +36,8 @@ def compare(
     metric: str | None,
     as_json: bool,
     allow_partial: bool,
+    id_field: str,
+    prediction_field: str,
     rename: dict[str, str],
     options: dict[str, str],
     engine: Literal["tuned", "reference"],
@@ -54,7 +57,16 @@ def compare(
         for path in paths:
             with naming_file(f"The {path}"):
                 read.append(
-                    read_predictions(benchmark, path, split.ids, allow_partial=allow_partial, limits=limits)
+                    read_predictions(
+                        benchmark,
+                        path,
+                        split.ids,
+                        allow_partial=allow_partial,
+                        limits=limits,
+                        id_field=id_field,
+                        prediction_field=prediction_field,
+                        items=split.items,
+                    )
                 )
         context = GradingContext(progress=progress, cache_dir=cache_dir(), engine=engine)
         runs = [
@@ -78,4 +90,4 @@ def _grade(
     if (value := metrics[metric]) is None:
         raise click.ClickException(printable(f"{metric} is undefined for {name}. Choose another --metric."))
     estimate = resample(benchmark, gold, scores).estimate(metric, value)
-    return Run(name, metrics, estimate, (*read.warnings, *scores.warnings))
+    return Run(name, metrics, estimate, (*read.warnings, *scores.warnings), fields_read(read))

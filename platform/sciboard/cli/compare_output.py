@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import Any
 
 from sciboard.cli.score_output import describe_interval
-from sciboard.cli.terminal import printable, table_console, text_table
+from sciboard.cli.terminal import describe_fields_read, printable, table_console, text_table
 from scoring import Benchmark, Gold, Metric
 from scoring.statistics import Estimate, difference, order
 from scoring.statistics.comparison import ALPHA
@@ -18,6 +18,7 @@ class Run:
     metrics: Metrics
     estimate: Estimate
     warnings: tuple[str, ...]
+    fields: dict[str, str]
 
 
 def report(benchmark: Benchmark, gold: Gold, metric: str, runs: list[Run]) -> dict[str, Any]:
@@ -42,6 +43,7 @@ def report(benchmark: Benchmark, gold: Gold, metric: str, runs: list[Run]) -> di
                 "rank_range": rank_range,
                 "group": group,
                 "metrics": run.metrics,
+                "fields": run.fields,
             }
             for run, rank_range, group in zip(runs, ordering.rank_ranges, ordering.groups, strict=True)
         ],
@@ -88,6 +90,9 @@ def print_tables(benchmark: Benchmark, report: dict[str, Any]) -> None:
         # Paths often differ only at their ends.
         table.columns[0].overflow = "fold"
         console.print(table)
+    for run in report["runs"]:
+        read = describe_fields_read(run["fields"]["id"], run["fields"]["prediction"])
+        console.print(printable(f"{run['name']}: {read}"), soft_wrap=True)
     console.print(printable(f"{report['conclusion']}\nSignature: {report['signature']}"), soft_wrap=True)
 
 

@@ -2,7 +2,7 @@
 
 import click
 
-from sciboard.cli.options import INPUT_FILE, map_option, options_option, together
+from sciboard.cli.options import INPUT_FILE, field_options, map_option, options_option, together
 from scoring import Benchmark, Limits, Refusal, get_benchmark
 
 benchmark_argument = click.argument("name", metavar="BENCHMARK")
@@ -11,6 +11,7 @@ gold_option = click.option(
 )
 reading_options = together(
     click.option("--allow-partial", is_flag=True, help="Count missing items as wrong."),
+    field_options,
     map_option,
     options_option,
 )

@@ -44,4 +44,18 @@ options_option = click.option(
     callback=pairs,
     help="A setting of the benchmark, such as those of `custom`. Repeatable.",
 )
+field_options = together(
+    click.option(
+        "--id-field",
+        metavar="NAME",
+        default="",
+        help="The predictions' field with the ids, such as meta_data.id. By default, it is found.",
+    ),
+    click.option(
+        "--prediction-field",
+        metavar="NAME",
+        default="",
+        help="The predictions' field with the answers. By default, it is found.",
+    ),
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")

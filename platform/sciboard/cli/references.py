@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from sciboard.cli.options import INPUT_FILE
+from sciboard.cli.options import INPUT_FILE, field_options
 from sciboard.cli.site import local_site, named_phase
-from sciboard.cli.terminal import printable, warn
+from sciboard.cli.terminal import describe_fields_read, printable, warn
 
 
 @click.group()
@@ -20,14 +20,22 @@ def reference() -> None:
 @click.option("--name", required=True)
 @click.option("--kind", type=click.Choice(["human", "baseline"]), required=True)
 @click.option("--predictions", type=INPUT_FILE, required=True)
-def add_reference(slug: str, phase: str, name: str, kind: str, predictions: Path) -> None:
+@field_options
+def add_reference(
+    slug: str, phase: str, name: str, kind: str, predictions: Path, id_field: str, prediction_field: str
+) -> None:
     """Add a row that a worker scores from a prediction file."""
     with local_site(), predictions.open("rb") as file:
+        from sciboard.submissions.field_choice import FieldChoice
         from sciboard.submissions.intake import Upload
         from sciboard.submissions.references import add_scored_reference
 
-        upload = Upload(content=file, file_name=predictions.name)
+        upload = Upload(
+            content=file, file_name=predictions.name, fields=FieldChoice(id_field, prediction_field)
+        )
         row = add_scored_reference(phase=named_phase(slug, phase), name=name, kind=kind, upload=upload)
-        for warning in row.submission.warnings if row.submission else ():
-            warn(warning)
+        if submission := row.submission:
+            for warning in submission.warnings:
+                warn(warning)
+            click.echo(describe_fields_read(submission.id_field, submission.answer_field), err=True)
         click.echo(printable(f"{row} is queued. It joins the board once a worker of the site has scored it."))

@@ -12,7 +12,7 @@ import httpx
 
 from sciboard.cli import remote_output
 from sciboard.cli.client import Json, RemoteSite, SiteRefused, SiteUnavailable
-from sciboard.cli.options import INPUT_FILE, json_option, together
+from sciboard.cli.options import INPUT_FILE, field_options, json_option, together
 from sciboard.cli.terminal import printable, warn
 
 
@@ -70,6 +70,7 @@ _site_options = together(
 @click.option("--name", default="", help="A name for the run.")
 @click.option("--description", default="", help="How the run was made.")
 @click.option("--link", default="", help="The address of its paper or code.")
+@field_options
 def submit(
     file: Path,
     url: httpx.URL,
@@ -79,6 +80,8 @@ def submit(
     as_json: bool,
     wait: bool,
     check: bool,
+    id_field: str,
+    prediction_field: str,
     **details: str,
 ) -> None:
     """Upload a prediction file to a site."""
@@ -87,12 +90,13 @@ def submit(
     if wait and check:
         raise click.UsageError("--check scores nothing, so there is nothing to --wait for.")
     site = RemoteSite(url, token, remote_output.status_printer())
+    fields = {"id_field": id_field, "prediction_field": prediction_field}
     with _readable_errors(as_json):
         slug, phase = _target(site, slug, phase_slug, lambda phase: phase["state"] == "open")
         if check:
-            result = site.check(slug, phase["slug"], file)
+            result = site.check(slug, phase["slug"], file, fields)
         else:
-            result = site.submit(slug, phase["slug"], file, details)
+            result = site.submit(slug, phase["slug"], file, details | fields)
         if wait:
             click.echo(printable(f"Received as {result['url']}"), err=True)
             result = site.wait(result)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import click
 
 from sciboard.cli.client import Json
-from sciboard.cli.terminal import printable, table_console, text_table
+from sciboard.cli.terminal import describe_fields_read, printable, table_console, text_table
 
 #: More than any board needs, so that no name or figure is cut short.
 _WIDTH = 2000
@@ -26,6 +26,7 @@ def status_printer() -> Callable[[str], None]:
 
 def print_check(check: Json) -> None:
     click.echo(f"The file is valid, with predictions for {check['predicted']:,} of {check['items']:,} items.")
+    _print_fields(check)
     click.echo("Nothing was submitted.")
 
 
@@ -33,6 +34,7 @@ def print_submission(submission: Json, phase: Json) -> None:
     place = f"{submission['competition']}/{submission['phase']}"
     summary = f"Submission {submission['number']} to {place}: {submission['status']}. {submission['url']}"
     click.echo(printable(summary))
+    _print_fields(submission)
     if submission["metrics"]:
         table = text_table("metric", "score")
         for name, value in submission["metrics"].items():
@@ -55,6 +57,12 @@ def print_board(board: Json, phase: Json, columns: list[str]) -> None:
         interval = " to ".join(_figure(end, phase) for end in row["interval"] or ())
         table.add_row(_row_heading(row), *figures, *[interval] * has_intervals)
     table_console(width=_WIDTH).print(table)
+
+
+def _print_fields(result: Json) -> None:
+    # A site on release 0.1.0 names them only in a check.
+    if "id_field" in result:
+        click.echo(describe_fields_read(result["id_field"], result["prediction_field"]))
 
 
 def _row_heading(row: Json) -> str:

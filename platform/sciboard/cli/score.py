@@ -55,6 +55,8 @@ def score(
     items: Path | None,
     only: Path | None,
     allow_partial: bool,
+    id_field: str,
+    prediction_field: str,
     rename: dict[str, str],
     options: dict[str, str],
     engine: Literal["tuned", "reference"],
@@ -75,6 +77,8 @@ def score(
                 gold,
                 predictions,
                 allow_partial=allow_partial,
+                id_field=id_field,
+                prediction_field=prediction_field,
                 rename=rename,
                 limits=limits,
                 context=GradingContext(progress=progress, cache_dir=cache_dir(), engine=engine),
@@ -105,6 +109,8 @@ def validate(
     predictions: Path,
     as_json: bool,
     allow_partial: bool,
+    id_field: str,
+    prediction_field: str,
     rename: dict[str, str],
     options: dict[str, str],
 ) -> None:
@@ -112,15 +118,26 @@ def validate(
     benchmark, limits = set_up(name, options)
     with readable_errors():
         with naming_file("Inputs"):
-            ids = read_inputs(benchmark, inputs, rename=rename, limits=limits).ids
+            split = read_inputs(benchmark, inputs, rename=rename, limits=limits)
         with naming_file("Predictions"):
-            read = read_predictions(benchmark, predictions, ids, allow_partial=allow_partial, limits=limits)
+            read = read_predictions(
+                benchmark,
+                predictions,
+                split.ids,
+                allow_partial=allow_partial,
+                limits=limits,
+                id_field=id_field,
+                prediction_field=prediction_field,
+                items=split.items,
+            )
     for warning in read.warnings:
         warn(warning)
     if as_json:
-        counts = {"benchmark": benchmark.name, "items": len(ids), "predicted": len(read.answers)}
+        counts = {"benchmark": benchmark.name, "items": len(split.ids), "predicted": len(read.answers)}
         report = {**counts, "fields": score_output.fields_read(read), "warnings": read.warnings}
         click.echo(json.dumps(report, indent=2))
     else:
-        click.echo(f"The file is valid, with predictions for {len(read.answers):,} of {len(ids):,} items.")
+        click.echo(
+            f"The file is valid, with predictions for {len(read.answers):,} of {len(split.ids):,} items."
+        )
         click.echo(score_output.describe_fields(read))

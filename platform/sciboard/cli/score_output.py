@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from sciboard.cli.terminal import printable, table_console, text_table
+from sciboard.cli.terminal import describe_fields_read, printable, table_console, text_table
 from sciboard.spreadsheets import item_scores_csv
 from scoring import Benchmark, Metric, Predictions, Result
 from scoring.statistics import resample
@@ -21,7 +21,7 @@ def fields_read(predictions: Predictions) -> dict[str, str]:
 
 def describe_fields(predictions: Predictions) -> str:
     kind = "responses" if predictions.are_responses else "answers"
-    return f"Read ids from {predictions.id_field!r} and {kind} from {predictions.answer_field!r}."
+    return describe_fields_read(predictions.id_field, predictions.answer_field, kind)
 
 
 def describe_interval(metric: Metric, interval: Interval | None) -> str:

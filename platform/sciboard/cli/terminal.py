@@ -78,3 +78,7 @@ def _progress_lines() -> "Progress":
             click.echo(printable(step) + (f": {done:,} of {total:,}" if total else ""), err=True)
 
     return write
+
+
+def describe_fields_read(id_field: str, prediction_field: str, kind: str = "answers") -> str:
+    return f"Read ids from {id_field!r} and {kind} from {prediction_field!r}."

@@ -11,9 +11,11 @@ from django.contrib.auth.models import AnonymousUser
 from filelock import FileLock, Timeout
 
 from sciboard.competitions.gold import current_gold
+from sciboard.competitions.inputs import without_gold
 from sciboard.competitions.models import Phase, Split
 from sciboard.competitions.rules import can_view_inputs
 from sciboard.errors import RateLimited
+from sciboard.submissions.field_choice import NO_CHOICE, FieldChoice
 from sciboard.submissions.isolated_reading import OutOfMemory, OutOfTime, Reading, read_isolated
 from scoring import Predictions, Problem, Refusal
 from scoring.limits import MB
@@ -32,28 +34,37 @@ class Sender(NamedTuple):
 
 
 def check_file(
-    phase: Phase, content: BinaryIO, sender: Sender | None = None, *, is_reference: bool = False
+    phase: Phase,
+    content: BinaryIO,
+    sender: Sender | None = None,
+    fields: FieldChoice = NO_CHOICE,
+    *,
+    is_reference: bool = False,
 ) -> Predictions:
     """Without a sender it is read in this process, as for a command or a job."""
     split = phase.split
+    gold = current_gold(split)
     reading = Reading(
         benchmark=split.track.benchmark_name,
         options=split.track.benchmark_options,
-        ids=current_gold(split).ids,
+        ids=gold.ids,
         allow_partial=phase.allows_partial,
         even_repeats_up_to=None if split.gold_is_public or is_reference else MOST_REPEATS,
         limits=settings.LIMITS,
+        fields=fields,
     )
     content.seek(0)
     other_splits = partial(_released_splits_beside, split)
+    items = (without_gold(split, item) for item in gold.items)
     if sender is None:
-        return reading.read(content, other_splits)
+        return reading.read(content, other_splits, items)
     with _turn_of(sender) as waited:
         try:
             return read_isolated(
                 reading,
                 content,
                 other_splits,
+                items,
                 seconds=settings.CHECK_SECONDS,
                 seconds_used=waited,
                 memory_bytes=settings.CHECK_BYTES,

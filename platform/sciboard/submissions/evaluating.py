@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 from django.conf import settings
 from django.db import transaction
-from scoring.regrading import regrade
 
 from sciboard.competitions.changes import refresh_boards, refresh_queue
 from sciboard.competitions.gold import load_gold
@@ -22,6 +21,7 @@ from sciboard.submissions.models import Evaluation, ItemResults, ReferenceRow, S
 from sciboard.submissions.samples import scored_positions
 from sciboard.submissions.stored import load_item_scores, load_predictions
 from scoring import Gold, GradingContext, ItemScores, Predictions, Refusal, read_predictions, summarize
+from scoring.regrading import regrade
 from scoring.statistics import resample
 
 _OTHER_GRADER_SECONDS = 60
@@ -125,9 +125,11 @@ def _with_ignored_rows(predictions: Predictions, submission: Submission, gold: G
             gold.ids,
             allow_partial=True,
             limits=settings.LIMITS,
+            id_field=submission.id_field,
+            prediction_field=submission.answer_field,
+            items=gold.items,
         )
-        if again.answer_field == predictions.answer_field:
-            return replace(predictions, answers={**again.answers, **predictions.answers})
+        return replace(predictions, answers={**again.answers, **predictions.answers})
     return predictions
 
 

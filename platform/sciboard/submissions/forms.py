@@ -1,5 +1,6 @@
 from django import forms
 
+from sciboard.submissions.field_choice import FIELD_NAME_LENGTH, FieldChoice
 from sciboard.submissions.runs import DESCRIPTION_LENGTH, LINK_LENGTH, clean_details
 from sciboard.text import NAME_LENGTH
 
@@ -24,6 +25,23 @@ class DetailsForm(forms.Form):
         )
 
 
-class UploadForm(DetailsForm):
+class PredictionsForm(forms.Form):
     # An empty file goes to the reader, whose refusal says what to do.
     file = forms.FileField(label="Prediction file", allow_empty_file=True)
+    id_field = forms.CharField(
+        label="Field with the ids",
+        max_length=FIELD_NAME_LENGTH,
+        required=False,
+        help_text="Leave it empty to have it found. Name a field inside another with a dot: meta_data.id",
+    )
+    prediction_field = forms.CharField(
+        label="Field with the answers",
+        max_length=FIELD_NAME_LENGTH,
+        required=False,
+        help_text="Leave it empty to have it found. A short answer is then preferred to a long response.",
+    )
+
+
+class UploadForm(PredictionsForm, DetailsForm):
+    def field_choice(self) -> FieldChoice:
+        return FieldChoice(self.cleaned_data["id_field"], self.cleaned_data["prediction_field"])

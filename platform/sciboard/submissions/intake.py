@@ -17,13 +17,15 @@ from sciboard.competitions.models import Phase
 from sciboard.config.storage import new_files
 from sciboard.errors import NotAllowed
 from sciboard.submissions.checking import Sender, check_file
+from sciboard.submissions.field_choice import NO_CHOICE, FieldChoice
 from sciboard.submissions.models import Arrival, Submission
 from sciboard.submissions.quota import check_may_upload, quota_of
 from sciboard.submissions.scheduling import schedule
 from sciboard.submissions.status import status_of
-from sciboard.submissions.stored import answers_digest, save_predictions
+from sciboard.submissions.stored import answers_digest, fields_read, save_predictions
 from sciboard.teams.models import Team
 from sciboard.text import single_line
+from scoring import Refusal
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +33,7 @@ class Upload:
     content: BinaryIO
     file_name: str
     by: User | None = None
+    fields: FieldChoice = NO_CHOICE
     #: Set on a file that came over the web, which is checked under limits.
     sender: Sender | None = None
     received_at: datetime = field(default_factory=timezone.now)
@@ -47,17 +50,19 @@ class Upload:
 def submit(*, phase: Phase, team: Team, upload: Upload, **details: str) -> Submission:
     """Queue a team's file, or raise `Declined` or `Refusal` and leave nothing behind.
 
-    `details` are the run's name, description and link. A repeat of the latest upload returns that one.
+    `details` are the run's name, description and link. A repeat of the latest upload returns that one,
+    unless other fields are read from it.
     """
     check_may_upload(team, phase, upload.received_at)
-    if repeated := _repeated(phase, team, upload):
-        return repeated
+    if (twin := _latest_if_same_file(phase, team, upload)) and _reads_same_fields(twin, phase, upload):
+        return twin
     quota_of(team, phase, upload.received_at).next_charge()
 
     with drafted(phase=phase, team=team, upload=upload, **details) as submission:
         # Asked again, now that the team's other uploads are waiting.
-        if repeated := _repeated(phase, team, upload):
-            return repeated
+        twin = _latest_if_same_file(phase, team, upload)
+        if twin and fields_read(twin) == fields_read(submission):
+            return twin
         return accept(submission, charge=quota_of(team, phase, upload.received_at).next_charge())
 
 
@@ -68,7 +73,9 @@ def drafted(*, phase: Phase, team: Team | None, upload: Upload, **details: Any) 
     Its files are stored before the lock is taken, and deleted again unless the block accepts it.
     """
     with _announced(phase), new_files() as files:
-        predictions = check_file(phase, upload.content, upload.sender, is_reference=team is None)
+        predictions = check_file(
+            phase, upload.content, upload.sender, upload.fields, is_reference=team is None
+        )
         submission = Submission(
             phase=phase,
             team=team,
@@ -113,7 +120,18 @@ def _announced(phase: Phase) -> Iterator[None]:
             arrival.delete()
 
 
-def _repeated(phase: Phase, team: Team, upload: Upload) -> Submission | None:
+def _latest_if_same_file(phase: Phase, team: Team, upload: Upload) -> Submission | None:
     standing = team.submissions.filter(phase=phase, withdrawn_at=None).order_by("-number")
     latest = next((submission for submission in standing if status_of(submission) != "failed"), None)
     return latest if latest and latest.sha256 == upload.sha256 else None
+
+
+def _reads_same_fields(earlier: Submission, phase: Phase, upload: Upload) -> bool:
+    try:
+        read = check_file(phase, upload.content, upload.sender, upload.fields)
+    except Refusal:
+        # A retry gets its run back even if the split has changed since.
+        if upload.fields in (NO_CHOICE, fields_read(earlier)):
+            return True
+        raise
+    return fields_read(earlier) == (read.id_field, read.answer_field)

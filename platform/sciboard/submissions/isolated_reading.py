@@ -9,14 +9,15 @@ import resource
 import sys
 import time
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from scoring import FileTooLarge, Limits, Predictions, Problem, Refusal, get_benchmark, read_predictions
+from sciboard.submissions.field_choice import FieldChoice
+from scoring import FileTooLarge, Item, Limits, Predictions, Problem, Refusal, get_benchmark, read_predictions
 
 #: A process that neither ends nor uses the processor is given up after this.
 _LONGEST_SECONDS = 120
@@ -46,8 +47,14 @@ class Reading:
     allow_partial: bool
     even_repeats_up_to: int | None
     limits: Limits
+    fields: FieldChoice
 
-    def read(self, content: BinaryIO, other_splits: Callable[[], Mapping[str, Sequence[str]]]) -> Predictions:
+    def read(
+        self,
+        content: BinaryIO,
+        other_splits: Callable[[], Mapping[str, Sequence[str]]],
+        items: Iterable[Item],
+    ) -> Predictions:
         return read_predictions(
             get_benchmark(self.benchmark, self.options),
             content,
@@ -56,6 +63,9 @@ class Reading:
             even_repeats_up_to=self.even_repeats_up_to,
             other_splits=other_splits,
             limits=self.limits,
+            id_field=self.fields.id_field,
+            prediction_field=self.fields.prediction_field,
+            items=items,
         )
 
 
@@ -68,6 +78,7 @@ def read_isolated(
     reading: Reading,
     content: BinaryIO,
     other_splits: Callable[[], Mapping[str, Sequence[str]]],
+    items: Iterable[Item],
     *,
     seconds: int,
     seconds_used: float,
@@ -83,8 +94,8 @@ def read_isolated(
             process.start()
         deadline = time.monotonic() + seconds - seconds_used
         try:
-            while (reply := _reply(ours, process.pid, deadline, seconds)) == "other splits":
-                ours.send(dict(other_splits()))
+            while (reply := _reply(ours, process.pid, deadline, seconds)) in ("other splits", "items"):
+                ours.send(list(items) if reply == "items" else dict(other_splits()))
         except (EOFError, ConnectionError):
             # The system has ended it, or a library that found no memory has.
             raise (OutOfTime if time.monotonic() >= deadline else OutOfMemory) from None
@@ -121,6 +132,11 @@ def _read_here(pipe: Connection, reading: Reading, source: Path | bytes, seconds
         pipe.send_bytes(b'"other splits"')
         return pipe.recv()
 
+    def items() -> Iterator[Item]:
+        # Asked for only when needed, since few files are matched by question.
+        pipe.send_bytes(b'"items"')
+        yield from pipe.recv()
+
     # Pages come first.
     os.nice(5)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
@@ -129,7 +145,7 @@ def _read_here(pipe: Connection, reading: Reading, source: Path | bytes, seconds
         resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
     try:
         content = source.open("rb") if isinstance(source, Path) else io.BytesIO(source)
-        pipe.send_bytes(json.dumps(vars(reading.read(content, other_splits))).encode())
+        pipe.send_bytes(json.dumps(vars(reading.read(content, other_splits, items()))).encode())
     except Exception as error:
         if isinstance(error, MemoryError) or isinstance(error.__cause__, MemoryError):
             os._exit(1)

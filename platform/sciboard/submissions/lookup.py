@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 from sciboard.accounts.models import Viewer
 from sciboard.accounts.requests import SignedInRequest
 from sciboard.submissions.checking import Sender
+from sciboard.submissions.field_choice import NO_CHOICE, FieldChoice
 from sciboard.submissions.intake import Upload
 from sciboard.submissions.models import Submission
 from sciboard.submissions.rules import can_view_submission
@@ -24,11 +25,12 @@ def find_submission(viewer: Viewer, pk: int) -> Submission:
     return submission
 
 
-def upload_of(request: SignedInRequest, file: "UploadedFile[Any]") -> Upload:
+def upload_of(request: SignedInRequest, file: "UploadedFile[Any]", fields: FieldChoice = NO_CHOICE) -> Upload:
     return Upload(
         content=cast(BinaryIO, file.file),
         file_name=file.name or "",
         by=request.user,
+        fields=fields,
         sender=Sender(request.user.pk, request.META.get(WAIT_FOR_TURN, 0)),
         received_at=arrival_time(request),
     )

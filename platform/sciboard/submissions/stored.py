@@ -4,6 +4,7 @@ import hashlib
 import json
 
 from sciboard.config.storage import NewFiles, load_json
+from sciboard.submissions.field_choice import FieldChoice
 from sciboard.submissions.models import Evaluation, ItemResults, Submission
 from scoring import ItemScores, Predictions
 
@@ -27,6 +28,11 @@ def load_predictions(submission: Submission) -> Predictions:
         answer_field=submission.answer_field,
         are_responses=stored["are_responses"],
     )
+
+
+def fields_read(submission: Submission) -> FieldChoice:
+    """The choice with which its file is read again."""
+    return FieldChoice(submission.id_field, submission.answer_field)
 
 
 def answers_digest(predictions: Predictions) -> str:

@@ -41,8 +41,8 @@ def upload_page(request: SignedInRequest, slug: str, phase_slug: str) -> HttpRes
             try:
                 if "check" not in request.POST:
                     return redirect(_submit(request, phase, team, form))
-                upload = upload_of(request, form.cleaned_data["file"])
-                context["checked"] = check_file(phase, upload.content, upload.sender)
+                upload = upload_of(request, form.cleaned_data["file"], form.field_choice())
+                context["checked"] = check_file(phase, upload.content, upload.sender, upload.fields)
             except Refusal as refusal:
                 context["problems"] = refusal.problems
     context |= {
@@ -55,7 +55,7 @@ def upload_page(request: SignedInRequest, slug: str, phase_slug: str) -> HttpRes
 
 def _submit(request: SignedInRequest, phase: Phase, team: Team, form: UploadForm) -> Submission:
     accept_terms(competition=phase.competition, user=request.user, version=request.POST.get("terms", ""))
-    upload = upload_of(request, form.cleaned_data["file"])
+    upload = upload_of(request, form.cleaned_data["file"], form.field_choice())
     submission = submit(phase=phase, team=team, upload=upload, **form.details())
     if submission.received_at != upload.received_at:
         messages.info(

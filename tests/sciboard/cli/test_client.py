@@ -1,6 +1,8 @@
 import httpx
 import pytest
+from click.testing import CliRunner
 
+from sciboard.cli import main
 from sciboard.cli.client import RemoteSite, SiteRefused, SiteUnavailable
 
 LIMITED = httpx.Response(429, headers={"Retry-After": "7"}, json={"detail": "Rate limit"})
@@ -47,3 +49,29 @@ def test_the_waiting_ends_after_ten_minutes(submit, slept):
     with pytest.raises(SiteUnavailable, match="rate of requests"):
         submit(*[LIMITED] * 100)
     assert sum(slept) == 595
+
+
+@pytest.mark.parametrize("flags", [[], ["--check"]])
+def test_the_chosen_fields_are_sent_and_those_read_are_shown(monkeypatch, tmp_path, flags):
+    competition = {"slug": "task", "team": "Alpha", "phases": [{"slug": "test", "state": "open"}]}
+    result = {"id_field": "id", "prediction_field": "mine", "warnings": [], "items": 1, "predicted": 1}
+    result |= {
+        "competition": "task",
+        "phase": "test",
+        "number": 1,
+        "status": "queued",
+        "url": "",
+        "metrics": None,
+    }
+
+    def answer(transport, request):
+        if request.method == "GET":
+            return httpx.Response(200, json=competition)
+        assert b'name="prediction_field"\r\n\r\nmine' in request.read()
+        return httpx.Response(200, json=result)
+
+    monkeypatch.setattr(httpx.HTTPTransport, "handle_request", answer)
+    (file := tmp_path / "run.csv").write_text("id,mine")
+    line = "--url http://127.0.0.1 --token t --competition task --prediction-field mine"
+    printed = CliRunner().invoke(main, ["submit", str(file), *line.split(), *flags], catch_exceptions=False)
+    assert "answers from 'mine'" in printed.stdout

@@ -23,6 +23,13 @@ def run(line, *more):
     return CliRunner().invoke(main, [*line.split(), *map(str, more)], catch_exceptions=False)
 
 
+def test_a_reference_row_is_read_from_the_chosen_field(tmp_path):
+    (tmp_path / "two.csv").write_text("id,prediction,mine\n" + "".join(f"q{n},B,A\n" for n in range(10)))
+    run("competition create task --benchmark verisciqa --split test=gold.jsonl")
+    line = "reference add task test --name R --kind baseline --prediction-field mine --predictions"
+    assert "answers from 'mine'" in run(line, tmp_path / "two.csv").stderr
+
+
 def test_the_three_commands_set_up_a_competition():
     run("competition create task --benchmark verisciqa --split dev=gold.jsonl --split test=gold.jsonl")
     run("reference add task test --name Chance --kind baseline --predictions run.csv")

@@ -114,3 +114,14 @@ def test_progress_without_a_terminal_is_a_few_lines(capsys):
 def test_a_warning_cannot_steer_the_terminal(capsys):
     warn("\x1b[2J[/x]")
     assert capsys.readouterr().err == "Warning: \\x1b[2J[/x]\n"
+
+
+def test_the_fields_can_be_chosen(run, tmp_path):
+    (tmp_path / "run").write_text("nr,prediction,mine\n1,C,A\n=2,C,B\n")
+    chosen, fields = "--id-field nr --prediction-field mine --json", {"id": "nr", "prediction": "mine"}
+    scored = json.loads(run(f"score verisciqa --gold gold --predictions run {chosen}").stdout)
+    assert (scored["metrics"], scored["fields"]) == ({"accuracy": 1}, fields)
+    checked = json.loads(run(f"validate verisciqa --inputs gold --predictions run {chosen}").stdout)
+    assert checked["fields"] == fields
+    compared = json.loads(run(f"compare verisciqa --gold gold run run {chosen}").stdout)
+    assert [(one["value"], one["fields"]) for one in compared["runs"]] == [(1, fields)] * 2

@@ -14,10 +14,6 @@ class GrantForm(ZonedForm):
     closes_at = time_field("Later deadline", "Empty to keep to the phase's own.")
 
 
-class PredictionsForm(forms.Form):
-    file = forms.FileField(label="Prediction file", allow_empty_file=True)
-
-
 class MailForm(forms.Form):
     subject = forms.CharField(max_length=150)
     body = forms.CharField(label="Message", max_length=20_000, widget=forms.Textarea)

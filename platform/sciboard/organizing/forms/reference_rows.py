@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from sciboard.organizing.forms.people import PredictionsForm
+from sciboard.submissions.forms import PredictionsForm
 from sciboard.submissions.models import ReferenceRow
 from sciboard.text import NAME_LENGTH
 from scoring import Benchmark

@@ -18,6 +18,7 @@ from sciboard.organizing.views.base import (
     show,
 )
 from sciboard.submissions import references
+from sciboard.submissions.field_choice import FieldChoice
 from sciboard.submissions.lookup import upload_of
 from sciboard.submissions.models import ReferenceRow, ReportedTeam
 from sciboard.submissions.status import status_of
@@ -46,8 +47,9 @@ def row_list(request: SignedInRequest, competition: Competition, phase_slug: str
 def add_scored(request: SignedInRequest, competition: Competition, phase_slug: str) -> HttpResponse:
     phase = get_object_or_404(competition.phases, slug=phase_slug)
 
-    def add(file: Any, **fields: Any) -> None:
-        references.add_scored_reference(phase=phase, upload=upload_of(request, file), **fields)
+    def add(file: Any, id_field: str, prediction_field: str, **fields: Any) -> None:
+        upload = upload_of(request, file, FieldChoice(id_field, prediction_field))
+        references.add_scored_reference(phase=phase, upload=upload, **fields)
 
     return form_page(
         request,

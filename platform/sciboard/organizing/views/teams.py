@@ -13,7 +13,7 @@ from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions.models import Competition
 from sciboard.jobs.views import show_on_next_page
 from sciboard.organizing import moderation
-from sciboard.organizing.forms.people import GrantForm, MailForm, PredictionsForm, ReasonForm
+from sciboard.organizing.forms.people import GrantForm, MailForm, ReasonForm
 from sciboard.organizing.views.base import (
     address,
     button,
@@ -21,6 +21,8 @@ from sciboard.organizing.views.base import (
     paged,
     show,
 )
+from sciboard.submissions.field_choice import FieldChoice
+from sciboard.submissions.forms import PredictionsForm
 from sciboard.submissions.lookup import upload_of
 from sciboard.submissions.quota import deadline_of, quota_of
 from sciboard.teams.models import Team
@@ -98,9 +100,9 @@ def upload(request: SignedInRequest, competition: Competition, pk: int, phase_sl
     team = get_object_or_404(competition.teams, pk=pk)
     phase = get_object_or_404(competition.phases, slug=phase_slug)
 
-    def send(file: Any) -> str:
+    def send(file: Any, **chosen: str) -> str:
         return moderation.upload_for_team(
-            team=team, phase=phase, upload=upload_of(request, file)
+            team=team, phase=phase, upload=upload_of(request, file, FieldChoice(**chosen))
         ).get_absolute_url()
 
     return form_page(
