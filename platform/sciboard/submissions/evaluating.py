@@ -125,9 +125,11 @@ def _with_ignored_rows(predictions: Predictions, submission: Submission, gold: G
             gold.ids,
             allow_partial=True,
             limits=settings.LIMITS,
+            id_field=submission.id_field,
+            prediction_field=submission.answer_field,
+            items=gold.items,
         )
-        if again.answer_field == predictions.answer_field:
-            return replace(predictions, answers={**again.answers, **predictions.answers})
+        return replace(predictions, answers={**again.answers, **predictions.answers})
     return predictions
 
 
