@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from rapidfuzz.distance import Levenshtein
@@ -12,9 +13,10 @@ from scoring.benchmarks.mathvista.dataset import (
     MathVistaDataset,
     Question,
     bare_gold_warnings,
+    count_warning,
     states_answer_types,
 )
-from scoring.benchmarks.mathvista.extractor import EXTRACTOR_VERSION, extract
+from scoring.benchmarks.mathvista.extractor import EXTRACTOR_VERSION, declines, extract
 from scoring.data import Gold, Item, Predictions
 from scoring.item_scores import ItemScores
 
@@ -29,37 +31,63 @@ class MathVista(MathVistaDataset):
     reads = "either"
 
     def grade(self, gold: Gold, predictions: Predictions, context: GradingContext) -> ItemScores:
-        warnings = bare_gold_warnings(gold)
-        if not predictions.are_responses:
-            correct = Readings.of(gold, predictions, lambda text, _: text).share(_is_right)
-            method = f"{predictions.answer_field}, as submitted"
-            return ItemScores({"correct": correct}, warnings=warnings, method=method)
-        guessed: list[str] = []
-
-        def read(response: str, item: Item) -> str:
-            question = Question.of(item)
-            if (answer := extract(response, question)) or not question.choices:
-                return answer
-            # The authors' model passes such a response on, and their rule takes the nearest choice.
-            guessed.append(item.id)
-            return response.strip()[:_OPENING_LENGTH]
-
-        readings = Readings.of(gold, predictions, read)
-        if guessed:
-            what = "Responses that name no choice, given the nearest as the authors do"
-            warnings += (f"{what}: {len(guessed):,} ({name_ids(guessed)}).",)
-        # Where the answer's type is inferred from gold, this warning would reveal that type.
-        if states_answer_types(gold):
-            warnings += readings.unreadable("no answer was found in the response")
+        if predictions.are_responses:
+            return _grade_responses(gold, predictions)
         return ItemScores(
-            {"correct": readings.share(_is_right)},
-            extracted=readings.shown(),
-            warnings=warnings,
-            method=f"{predictions.answer_field}, extracted by rules",
+            {"correct": Readings.of(gold, predictions, lambda text, _: text).share(_is_right)},
+            warnings=bare_gold_warnings(gold) + _empty_column_warnings(predictions),
+            method=f"{predictions.answer_field}, as submitted",
         )
 
     def settings(self) -> Mapping[str, Any]:
         return {"extractor": EXTRACTOR_VERSION}
+
+
+def _grade_responses(gold: Gold, predictions: Predictions) -> ItemScores:
+    declined: list[str] = []
+    guessed: list[str] = []
+    unanswered: list[str] = []
+
+    def read(response: str, item: Item) -> str:
+        question = Question.of(item)
+        if answer := extract(response, question):
+            return answer
+        # Asked again without the gold answer, whose form would otherwise show in the count.
+        if declines(response) and not extract(response, Question.of(replace(item, answers=()))):
+            declined.append(item.id)
+        elif question.choices:
+            # The authors' model passes such a response on, and their rule takes the nearest choice.
+            guessed.append(item.id)
+            return response.strip()[:_OPENING_LENGTH]
+        else:
+            unanswered.append(item.id)
+        return ""
+
+    readings = Readings.of(gold, predictions, read)
+    warnings = bare_gold_warnings(gold)
+    warnings += count_warning("Refusals and error messages in place of an answer, counted as wrong", declined)
+    warnings += count_warning("Responses that name no choice, given the nearest as the authors do", guessed)
+    # Where the answer's type is inferred from gold, this warning would reveal that type.
+    if unanswered and states_answer_types(gold):
+        count = "1 prediction" if len(unanswered) == 1 else f"{len(unanswered):,} predictions"
+        why = "no answer was found in the response"
+        warnings += (f"{count} counted as wrong: {why} ({name_ids(unanswered)}).",)
+    return ItemScores(
+        {"correct": readings.share(_is_right)},
+        extracted=readings.shown(),
+        warnings=warnings,
+        method=f"{predictions.answer_field}, extracted by rules",
+    )
+
+
+def _empty_column_warnings(predictions: Predictions) -> tuple[str, ...]:
+    texts = [text for repeats in predictions.answers.values() for text in repeats]
+    if not texts or any(map(str.strip, texts)):
+        return ()
+    return (
+        f"The `{predictions.answer_field}` column is empty, so every item is wrong. "
+        "Fill it, or remove it to have the answers extracted from the responses.",
+    )
 
 
 def normalize(extraction: str, question: Question) -> str | None:

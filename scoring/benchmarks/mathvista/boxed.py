@@ -3,15 +3,19 @@ r"""`mathvista-boxed`: EvalScope's rule, which finds `\boxed{}` in a response an
 import math
 import re
 from collections import deque
+from collections.abc import Mapping
+from typing import Any
 
-from scoring.benchmark import GradingContext
+from scoring.answers.arithmetic import evaluate
+from scoring.benchmark import GradingContext, Option
 from scoring.benchmarks.judging import Readings
-from scoring.benchmarks.mathvista.arithmetic import evaluate
-from scoring.benchmarks.mathvista.dataset import MathVistaDataset, Question, bare_gold_warnings
+from scoring.benchmarks.mathvista import evalscope_1_14
+from scoring.benchmarks.mathvista.dataset import MathVistaDataset, Question, bare_gold_warnings, count_warning
 from scoring.benchmarks.mathvista.notation import NUMBER_WORDS, last_box
 from scoring.data import Gold, Item, Predictions
 from scoring.item_scores import ItemScores
 
+_DEFAULT_RULES = "1.4"
 _TOLERANCE = 1e-4
 _MARKERS = ("he answer is", "final answer is", "答案是", "ANSWER:")
 _NUMBER = re.compile(r"-?(?:\d++(?:\.\d++)?|\.\d++)")
@@ -27,14 +31,34 @@ class MathVistaBoxed(MathVistaDataset):
     title = "MathVista (boxed answers)"
     prediction_field = "response"
     reads = "responses"
+    options = (
+        Option(
+            "rules",
+            "Rules",
+            help="The release of EvalScope whose verdicts to give.",
+            default=_DEFAULT_RULES,
+            choices=((_DEFAULT_RULES, "EvalScope 1.4"), ("1.14", "EvalScope 1.14")),
+        ),
+    )
+    #: Also for a subclass whose constructor does not call this one.
+    rules = _DEFAULT_RULES
+
+    def __init__(self, rules: str = _DEFAULT_RULES) -> None:
+        self.rules = rules
 
     def grade(self, gold: Gold, predictions: Predictions, context: GradingContext) -> ItemScores:
-        readings = Readings.of(gold, predictions, _read)
+        is_default = self.rules == _DEFAULT_RULES
+        read, is_right = (_read, _is_right) if is_default else (evalscope_1_14.read, evalscope_1_14.is_right)
+        readings = Readings.of(gold, predictions, read)
+        warnings = bare_gold_warnings(gold) + _unboxed_warnings(gold, predictions)
         return ItemScores(
-            {"correct": readings.share(_is_right)},
+            {"correct": readings.share(is_right)},
             extracted=readings.shown(),
-            warnings=bare_gold_warnings(gold) + readings.unreadable("no answer was found in the response"),
+            warnings=warnings + readings.unreadable("no answer was found in the response"),
         )
+
+    def settings(self) -> Mapping[str, Any]:
+        return {} if self.rules == _DEFAULT_RULES else {"rules": self.rules}
 
     def as_prediction(self, answer: str) -> str:
         return rf"\boxed{{{answer}}}"
@@ -83,6 +107,18 @@ def _same_value(answer: str, expected: str) -> bool:
     if value is None or target is None:
         return False
     return any(math.isclose(value, target * scale, rel_tol=_TOLERANCE) for scale in (1, 100, 0.01))
+
+
+def _unboxed_warnings(gold: Gold, predictions: Predictions) -> tuple[str, ...]:
+    unboxed = [
+        item_id
+        for item_id in gold.ids
+        for text in predictions.answers.get(item_id, ())
+        if text.strip() and "boxed{" not in text and "ANSWER:" not in text
+    ]
+    what = r"Responses with no box (`\boxed{}`) and no `ANSWER:` line"
+    advice = "These rules often misread them: ask the model for that form, or score with `mathvista`."
+    return tuple(f"{count} {advice}" for count in count_warning(what, unboxed))
 
 
 def _read(response: str, item: Item) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 from scoring.benchmark import AnswerInput, Benchmark, Breakdown, Column, ItemView
 from scoring.benchmarks.fields import lettered, list_of, mapping_of, text_of
-from scoring.benchmarks.judging import items_problem
+from scoring.benchmarks.judging import items_problem, name_ids
 from scoring.data import Gold, Item
 from scoring.errors import Problem
 
@@ -52,6 +52,7 @@ class Question:
     answer_type: str = "text"
     #: The decimal places of a float.
     precision: int = 0
+    unit: str = ""
 
     @classmethod
     def of(cls, item: Item) -> "Question":
@@ -64,6 +65,7 @@ class Question:
             choices=() if is_free_form else tuple(list_of(item.fields.get("choices"))),
             answer_type=text_of(item.fields.get("answer_type")) or _type_of(answer),
             precision=int(precision[1]) if precision else len(answer.partition(".")[2]),
+            unit=text_of(item.fields.get("unit")),
         )
 
     @property
@@ -137,6 +139,10 @@ def bare_gold_warnings(gold: Gold) -> tuple[str, ...]:
     if any("choices" in item.fields or "question_type" in item.fields for item in gold.items):
         return ()
     return ("The gold has no `choices` field, so an option letter cannot be matched to its choice.",)
+
+
+def count_warning(what: str, ids: Sequence[str]) -> tuple[str, ...]:
+    return (f"{what}: {len(ids):,} ({name_ids(ids)}).",) if ids else ()
 
 
 def states_answer_types(gold: Gold) -> bool:

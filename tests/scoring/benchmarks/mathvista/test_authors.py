@@ -134,3 +134,10 @@ def test_the_view_letters_the_choices_and_credits_the_source():
     )
     assert (view.question, view.options) == ("How long? (Unit: cm)", (("A", "1"), ("B", "2")))
     assert view.credit.startswith("GeoQA+")
+
+
+def test_an_empty_extraction_column_is_named():
+    items = [item(pid, "4", choices=None) for pid in "12"]
+    (warning,) = grade("mathvista", items, {"1": "", "2": " "})[0].warnings
+    assert "column is empty" in warning
+    assert grade("mathvista", items, {"1": "", "2": "3"})[0].warnings == ()

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from scoring import get_benchmark, read_gold
-from scoring.benchmarks.mathvista.arithmetic import evaluate
-from tests.graded import grade, is_right
+from scoring.answers.arithmetic import evaluate
+from tests.graded import grade, is_right, item
 from tests.needs import shared_data
 
 
@@ -73,3 +73,11 @@ def test_arithmetic(expression, value):
 )
 def test_what_has_no_finite_value(expression):
     assert evaluate(expression) is None
+
+
+@pytest.mark.parametrize("rules", ["1.4", "1.14"])
+def test_responses_without_a_box_are_counted(rules):
+    items = [item(pid, "4", choices=None) for pid in "1234"]
+    responses = {"1": "It is 4.", "2": r"\boxed{4}", "3": "ANSWER: 4", "4": ""}
+    (warning,) = grade("mathvista-boxed", items, responses, options={"rules": rules})[0].warnings
+    assert warning.startswith(r"Responses with no box (`\boxed{}`) and no `ANSWER:` line: 1 (id 1).")
