@@ -32,11 +32,16 @@ _OPENING_LETTER = re.compile(
 )
 _NAMED_LETTER = re.compile(
     r"(?<![A-Za-z])\(([A-Z])\)|(?:\b(?i:option|choice|letter)|选项):? ?([A-Z])(?![A-Za-z])"
-    r"|(?:(?<=is )|(?<=be )|(?<=: ))([A-Z])(?:\)|\.(?: |$))"
+    r"|(?:(?<=is )|(?<=be )|(?<=: ))([A-Z])(?:\)|\.(?: |$))|\b([A-Z]) is (?:the )?correct"
 )
 _REJECTED = re.compile(
     r"\b(?:not|than|instead of) (?:option )?\(?[A-Z]\b\)?"
-    r"|\(?\b[A-Z]\)?[^,;()]{0,30} is (?:not|wrong|incorrect)"
+    r"|\(?\b[A-HJ-Z]\b\)?[^,;()]{0,30} is (?:not|wrong|incorrect)"
+)
+#: What a choice is compared with, and the "no" of "no cubes".
+_UNCHOSEN = re.compile(
+    r"(?<=than) (?:the )?\w+|, (?:above|below|followed by) .*|\bnot .* but "
+    r"|\b[Nn]o (?=(?!change|effect)[a-z])"
 )
 _LONE_LETTER = re.compile(r"(?<![A-Za-z∠])([B-HJ-Z]|A(?! [a-z]))(?![A-Za-z'])")
 _MORE = frozenset(words("more greater larger bigger higher taller longer"))
@@ -75,7 +80,8 @@ def choice_in(passage: Passage, choices: Choices) -> str:
     if not passage.is_stated:
         opening = _LABELLED.match(text)
         labelled = [opening[1]] if opening else []
-        return _first_valid([*reversed(named), *labelled], choices) or _quoted(clause, choices)
+        chosen = _UNCHOSEN.sub("", clause)
+        return _first_valid([*reversed(named), *labelled], choices) or _quoted(chosen, choices)
     if verdict := re.match(r"\W*+(?:A: )?(yes|no)\b(?! \w)", text, re.IGNORECASE):
         text = clause = verdict[1] if _quoted(verdict[1], choices) else text
     opening = _OPENING_LETTER.match(text)
@@ -96,7 +102,7 @@ def choice_of_value(value: float, choices: Choices) -> str:
 
 def choice_paraphrased(sentence: str, choices: Choices) -> str:
     """The one choice of which the sentence has the largest share of the words that set it apart."""
-    said = set(words(sentence))
+    said = set(words(main_clause(sentence)))
     own = {letter: set(_words_of(text)) for letter, text in choices.items()}
     common = FILLER | set.intersection(*own.values())
     shares = {letter: len(said & (one - common)) / max(len(one - common), 1) for letter, one in own.items()}

@@ -8,9 +8,10 @@ from enum import IntEnum
 from scoring.answers import cues
 from scoring.answers.markup import last_box, plain
 from scoring.answers.refusals import is_tool_error, refuses
+from scoring.answers.visible import ends_of
 from scoring.answers.wording import DENIAL, closeness
 
-_SENTENCE_LENGTH = 400
+_SENTENCE_END_LENGTH = 200
 #: Of a long response, this many sentences are read at the start and at the end.
 _FIRST_SENTENCES = 5
 _LAST_SENTENCES = 60
@@ -44,16 +45,23 @@ class Passage:
     lead_in: str = ""
 
 
-def commitments(text: str, question: str) -> list[Passage]:
+def commitments(text: str, question: str) -> Iterator[Passage]:
     """The passages of a `visible_text` that may hold its answer, in the order in which to try them."""
     if is_tool_error(text):
-        return []
+        return
     sentences = [one for one in _sentences(_first_turn(text)) if not (one.endswith("?") and one in question)]
+    # Nothing outweighs a statement at the very end, which saves weighing the rest of a long response.
+    if len(sentences) > 1:
+        yield from (passage for passage in _ordered(sentences[-1:], "")[:1] if passage.lead_in)
+    yield from _ordered(sentences, question)
+
+
+def _ordered(sentences: list[str], question: str) -> list[Passage]:
     attempts = [_attempt(sentence) for sentence in sentences]
     passages = _weighed([sentence for sentence in attempts if sentence], question)
     if attempts != sentences:
         passages = [one for one in passages if _answers_anyway(one)]
-    return sorted(passages[::-1], key=lambda passage: -passage.weight)
+    return sorted(passages, key=lambda passage: passage.weight)[::-1]
 
 
 def _first_turn(text: str) -> str:
@@ -65,7 +73,11 @@ def _first_turn(text: str) -> str:
 
 def _sentences(text: str) -> list[str]:
     text = re.sub(r"boxed ?\{\s*+", "boxed{", _ENUMERATOR.sub("", text) if "\n" in text else text)
-    parts = [part.strip()[-_SENTENCE_LENGTH:] for part in _SENTENCE_END.split(text) if re.search(r"\w", part)]
+    parts = [
+        ends_of(part.strip(), _SENTENCE_END_LENGTH)
+        for part in _SENTENCE_END.split(text)
+        if re.search(r"\w", part)
+    ]
     ends = parts[:_FIRST_SENTENCES] + parts[_FIRST_SENTENCES:][-_LAST_SENTENCES:]
     return [sentence for sentence in ends if not cues.COURTESY.search(sentence)]
 
@@ -92,19 +104,20 @@ def _weighed(sentences: list[str], question: str) -> list[Passage]:
     shares = closeness(["" if cues.PLAN.search(one) else one for one in sentences], question)
     closest = max([_RESTATING, *shares])
     passages: list[Passage] = []
-    is_after_heading = is_open = False
+    # `is_open`: an answer was taken back or is provisional, so that the last sentence may replace it.
+    is_after_heading = is_open = has_objected = False
     for at, (sentence, share) in enumerate(zip(sentences, shares, strict=True)):
         remaining = len(sentences) - at - 1
         if cues.RETRACTION.search(sentence):
             passages, is_open = _capped(passages, Weight.ASSERTED), True
         elif cues.OBJECTION.search(sentence):
-            passages = _capped(passages, Weight.CONCLUDED)
+            passages, has_objected = _capped(passages, Weight.CONCLUDED), True
 
         weight = _weight(sentence, share >= _RESTATING, remaining)
-        if share == closest or (not remaining and (is_open or "=" in sentence)):
+        if share == closest or (not remaining and (is_open or _ends_calculation(sentences))):
             weight = max(weight, Weight.ASSERTED)
         picks = not remaining and _closes_with_option(sentences)
-        if picks or weight == Weight.CONCLUDED:
+        if picks or (has_objected and share == closest and not remaining) or weight == Weight.CONCLUDED:
             weight = max(weight, Weight.CONCLUDED)
             passages = [_overtaken(earlier, sentence, picks or share >= _RESTATING) for earlier in passages]
         passages.append(Passage(sentence, weight))
@@ -145,7 +158,8 @@ def _overtaken(earlier: Passage, conclusion: str, restates: bool) -> Passage:
     """A conclusion shows an earlier answer to have been a step, unless that picked an option."""
     if earlier.weight < Weight.FINAL or cues.PICK.search(plain(earlier.text)):
         return earlier
-    stands_alone = _is_short(cues.UNQUALIFIED.sub("", earlier.lead_in), 0) and _is_short(earlier.text, 2)
+    lead_in = cues.UNQUALIFIED.sub("", earlier.lead_in)
+    stands_alone = _is_short(lead_in, most_words=0) and _is_short(earlier.text, most_words=1)
     is_final = "final" in earlier.lead_in.lower()
     is_step = not is_final and (restates or not stands_alone) and not cues.ASIDE.search(conclusion)
     return replace(earlier, weight=Weight.CONCLUDED) if is_step else earlier
@@ -159,6 +173,11 @@ def _is_provisional(sentence: str, lead_in: str, remaining: int) -> bool:
     return bool(
         cues.TENTATIVE.search(lead_in) or (remaining and cues.PARTIAL.search(sentence) and not is_last_word)
     )
+
+
+def _ends_calculation(sentences: list[str]) -> bool:
+    """Whether the last sentence is an equation, or puts the result of one into words."""
+    return any("=" in sentence for sentence in sentences[-2:])
 
 
 def _closes_with_option(sentences: list[str]) -> bool:

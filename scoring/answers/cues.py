@@ -17,7 +17,7 @@ STATEMENT = re.compile(
 CONCLUSION = re.compile(
     r"^\W*+(?:(?:therefore|thus|hence|so|finally|overall|altogether|together"
     r"|in (?:conclusion|summary|total|all)"
-    r"|(?:that|this|which|adding \w++) (?:leaves|gives|makes|brings))\b|所以|因此|故)|∴",
+    r"|(?:that|this|which|adding \w++) (?:leaves|gives|makes|brings))\b|所以|因此|故)|∴|for a total of",
     re.IGNORECASE,
 )
 #: Words that do not limit an answer to a part of the question.
@@ -27,7 +27,7 @@ UNQUALIFIED = re.compile(
 
 #: Nothing but a letter or a number.
 BARE = re.compile(r"^\W{0,6}(?:[A-Za-z]|\d[\d.,]{0,20})\W{0,6}$")
-OPTION = re.compile(r"(?<![A-Za-z])\([A-Z]\)|\b(?i:option|choice) [A-Z]\b")
+OPTION = re.compile(r"(?<![A-Za-z])\([A-Z]\)|\b(?i:option|choice) [A-Z]\b|\b[A-Z](?= is (?:the )?correct)")
 _LEADING_PICK = r"^\W{0,3}(?:A: )?(?:[A-Z](?:[.:),]|\W*+$)|(?i:yes|no)(?:[,.!]|$))"
 PICK = re.compile(rf"{_LEADING_PICK}|{OPTION.pattern}")
 CLOSING_PICK = re.compile(rf"(?:^\W{{0,3}}[A-Z][.)]|{OPTION.pattern})\W*+(?:[\w.°]++\W*+){{0,2}}$")
@@ -59,9 +59,10 @@ PARTIAL = re.compile(
 COURTESY = re.compile(r"^(?:I hope|Let me know|Is there anything|Do you have (?:any )?other)")
 
 RETRACTION = re.compile(
-    r"^\W*+(?:(?:but |oh,? |no,? |hmm,? )?wait|actually|correction|oops|on (?:second|closer|reflection))"
+    r"^\W*+(?:(?:but |oh,? |no,? |hmm,? )?wait|actually|correction|oops|on (?:second|closer|re[a-z]{4})"
+    r"|let me (?:recount|redo|recalculate|correct))"
     r"|\bI (?:missed|misread|forgot|miscounted|was wrong|made an? (?:mistake|error))|that(?: is|'s) wrong",
     re.IGNORECASE,
 )
-OBJECTION = re.compile(r"^\W*+(?:but|however)\b", re.IGNORECASE)
+OBJECTION = re.compile(r"^\W*+(?:but\b|however|no, )", re.IGNORECASE)
 CONTRAST = re.compile(r"(?:,|;| -) (?:however|so|though)\b")

@@ -30,9 +30,11 @@ _SPELLING = str.maketrans(
 def visible_text(response: str) -> str:
     """Without thoughts and special tokens, with one spelling of each sign, and answer tags as `Answer:`."""
     text = _DEBRIS.sub("\n", _ANSWER_START.sub("\nAnswer:\n", _without_thoughts(response))).strip()
-    if len(text) > 2 * _END_LENGTH:
-        text = f"{text[:_END_LENGTH]}\n{text[-_END_LENGTH:]}"
-    return respelled(text)
+    return respelled(ends_of(text, _END_LENGTH))
+
+
+def ends_of(text: str, length: int) -> str:
+    return text if len(text) <= 2 * length else f"{text[:length]} … {text[-length:]}"
 
 
 def respelled(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from scoring.answers.markup import plain
 from scoring.answers.visible import respelled
@@ -53,6 +54,7 @@ def after_last(separator: re.Pattern[str], text: str) -> str:
     return separator.split(text)[-1]
 
 
+@lru_cache(maxsize=10_000)
 def _stem(word: str) -> str:
     if "." in word:
         return word.rstrip("0").rstrip(".")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 from scoring.answers import choices
 from scoring.answers.commitments import Passage, Weight, commitments
@@ -39,27 +40,27 @@ def _choices(text: str, question: Question) -> Iterator[str]:
         yield from (letter for letter, choice in options.items() if choice.strip().casefold() == whole)
     passages = commitments(choices.without_list(text, options), question.text)
     are_numbers = 2 * sum(bool(re.search(r"\d", choice)) for choice in question.choices) > len(options)
-    for weights in (
-        {Weight.FINAL, Weight.CONCLUDED},
-        {Weight.EMPHASISED, Weight.ASSERTED},
-        {Weight.MENTIONED},
+    sentences: list[str] = []
+    # A choice that is only implied yields to a named one, unless that is a tier further down.
+    for _, tier in groupby(
+        passages, lambda one: (one.weight >= Weight.CONCLUDED, one.weight >= Weight.ASSERTED)
     ):
-        tier = [passage for passage in passages if passage.weight in weights]
-        values = []
+        start, values = len(sentences), []
         for passage in tier:
+            sentences.append(passage.text)
             yield choices.choice_in(passage, options)
             if are_numbers and passage.weight and (value := number_in(passage, question.text)) is not None:
                 yield choices.choice_of_value(value, options)
                 values.append(f"{value:.15g}")
-        yield choices.choice_implied([passage.text for passage in tier], question.text, options)
+        yield choices.choice_implied(sentences[start:], question.text, options)
         yield from values
-    yield from (choices.choice_paraphrased(passage.text, options) for passage in passages)
+    yield from (choices.choice_paraphrased(sentence, options) for sentence in sentences)
 
 
 def _free_answer(passage: Passage, question: Question) -> str:
     if question.answer_type in ("integer", "float"):
         value = number_in(passage, question.text)
-        return "" if value is None else f"{value + 0:.15g}"
+        return "" if value is None else f"{value + 0.0:.15g}"
     if question.answer_type == "list":
         numbers = list_in(passage.text)
         return f"[{', '.join(numbers)}]" if numbers else ""

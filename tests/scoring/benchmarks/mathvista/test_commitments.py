@@ -34,6 +34,9 @@ SIX_BARS = [
     "The answer to the first part is 2.\nThe right has 4.\nThus the total is 6.\nI hope this helps!",
     "Step 1: the answer is 2.\nStep 2: add 4.\nTotal: 2 + 4 = 6",
     "The answer is 5. Wait, I missed one. There are 6.",
+    "The answer is 5. No, that misses one. In the chart 6 bars rise above the dashed line.",
+    "The answer is 5. Let me recount: 2 + 4 = 6. So it is 6.",
+    "Row one: the answer is 2. Row two adds 4, for a total of 6.",
     "The answer is 5. Actually, it is 6.",
     "The answer is 5. However, one is hidden. So there are 6.",
     "My initial answer is 5, but after recounting I get 6.",
@@ -92,6 +95,9 @@ THIRD_OPTION = [
     "Therefore (C) fits, not (D).",
     "I cannot see the figure, but I would guess (C).",
     "\u200b\u200b(C) 24",
+    "C is the correct answer. A is half of it.",
+    "It is not 12 or 18 but 24.",
+    "The answer is (C) as " + "it is long and " * 100,
     "A: C\nHalf of it is 12.",
     "The correct choice is letter C.",
     "The answer is C (24).",
@@ -120,6 +126,9 @@ NO_ANSWER = [
     "Failed to obtain answer via API.",
     "An error occurred while generating (code 2).",
     "Response Error",
+    "[No response from model after 3 attempts]",
+    "You haven't attached an image for question 3.",
+    "No image is attached. So there are no bars to count.",
 ]
 
 
