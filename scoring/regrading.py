@@ -41,7 +41,10 @@ def regrade(
     `earlier_scores` must come from `earlier_gold`, the same signature, and the same answers to its items.
     """
     plan = _cached_plan(benchmark, gold, earlier_gold) if is_built_in(benchmark) else None
-    if plan is None or any(benchmark.grade(part, predictions, context).warnings for part in plan.may_warn):
+    if plan is None or any(
+        earlier_scores.warnings or benchmark.grade(part, predictions, context).warnings
+        for part in plan.may_warn
+    ):
         return benchmark.grade(gold, predictions, context)
     parts = [earlier_scores]
     if plan.to_grade.items:

@@ -80,7 +80,8 @@ class BufferingServer:
     @asynccontextmanager
     async def _turn_of_sender(self, environ: WSGIEnvironment, *, is_upload: bool) -> AsyncIterator[None]:
         """An account's files are checked one at a time. Here the others can wait without holding a thread."""
-        if not (sender := is_upload and await asyncio.to_thread(body_limits.account_of_sender, environ)):
+        sender = await asyncio.to_thread(body_limits.account_of_sender, environ) if is_upload else None
+        if sender is None:
             yield
             return
         turn, started, has_turn = self._turns.setdefault(sender, asyncio.Lock()), time.monotonic(), False

@@ -124,7 +124,8 @@ def _predictions_of(reply: dict[str, Any]) -> Predictions:
     if "error" in reply:
         raise RuntimeError(f"The reader failed:\n{reply['error']}")
     answers = {item_id: tuple(repeats) for item_id, repeats in reply["answers"].items()}
-    return Predictions(**reply | {"answers": answers, "warnings": tuple(reply["warnings"])})
+    reply |= {"answers": answers, "warnings": tuple(reply["warnings"])}
+    return Predictions(**reply)
 
 
 def _read_here(pipe: Connection, reading: Reading, source: Path | bytes, seconds: int, memory: int) -> None:

@@ -44,7 +44,8 @@ def quota_of(team: Team, phase: Phase, at: datetime) -> Quota:
 
 
 def quotas_of(team: Team, phases: Sequence[Phase], at: datetime) -> dict[Phase, Quota]:
-    days, counts = {phase: _day_around(at, phase) for phase in phases}, {}
+    days = {phase: _day_around(at, phase) for phase in phases}
+    counts: dict[str, Count] = {}
     for phase, (start, end) in days.items():
         charged = Q(phase=phase, charge=Submission.Charge.QUOTA)
         counts |= {

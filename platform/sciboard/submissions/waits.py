@@ -13,7 +13,7 @@ from sciboard.submissions.status import current_evaluation
 def waits_of(submissions: Iterable[Submission]) -> dict[Job, Wait]:
     """What `wait_of` says of each of their queued jobs, in two queries for each lane."""
     jobs = [one.job for one in map(current_evaluation, submissions) if one and one.status == Job.State.QUEUED]
-    waits = {}
+    waits: dict[Job, Wait] = {}
     for lane in {job.lane for job in jobs}:
         own = [job for job in jobs if job.lane == lane]
         not_behind = Job.objects.in_line(lane).filter(priority__lte=max(job.priority for job in own))

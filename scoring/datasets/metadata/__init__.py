@@ -33,7 +33,7 @@ def _orientation_alone(image: Image.Image) -> bytes:
         orientation = exif.get(ExifTags.Base.Orientation)
     except (SyntaxError, ValueError, struct.error):
         return b""
-    if orientation not in range(2, 9):
+    if orientation is None or orientation not in range(2, 9):
         return b""
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = int(orientation)

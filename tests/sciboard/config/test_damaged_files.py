@@ -152,7 +152,7 @@ def test_a_backup_names_a_damaged_file_and_saves_the_rest(make_site, tmp_path):
 
 def test_a_bundle_with_a_damaged_file_says_so_until_that_is_restored(phase, monkeypatch):
     monkeypatch.setattr(downloads, "_waited_for", lambda job: (work(), fresh(job))[1])
-    client, address = client_of(make_organizer(phase)), reverse("organize_bundle", args=["task"])
+    client, address = client_of(make_organizer(phase)), reverse("export_bundle", args=["task"])
     path = Path(default_storage.path(phase.split.images.last().file))
     whole = path.read_bytes()
     path.write_bytes(whole[:-9])
