@@ -29,7 +29,7 @@ def peek(stream: IO[bytes], size: int) -> bytes:
 
 
 @contextmanager
-def decoded(stream: IO[bytes], findings: Findings) -> Iterator[TextIO]:
+def decoded(stream: IO[bytes], findings: Findings) -> Iterator[io.TextIOWrapper]:
     """The stream as text, with every kind of line end as a newline. The stream is left open."""
     import chardet
 
