@@ -40,8 +40,9 @@ class JobQuerySet(models.QuerySet["Job"]):
     def in_line(self, lane: str) -> "JobQuerySet":
         """Those that a worker may start now, in the order in which they are started."""
         queued = self.filter(state=Job.State.QUEUED, lane=lane).exclude(not_before__gt=timezone.now())
-        long_one = Job.objects.running().filter(lane=lane, is_long=True)
-        queued = queued.filter(models.Q(is_long=False) | ~models.Exists(long_one))
+        if lane == Lane.GENERAL:
+            long_one = Job.objects.running().filter(is_long=True)
+            queued = queued.filter(models.Q(is_long=False) | ~models.Exists(long_one))
         return queued.order_by("priority", "turn", "pk")
 
 
@@ -75,7 +76,7 @@ class Job(models.Model):
     #: Its place in line. It never waits for this time to come.
     turn = models.DateTimeField(default=timezone.now)
     not_before = models.DateTimeField(null=True)
-    #: It may take an hour. A lane runs one of these at a time, so that its other jobs can pass.
+    #: It may take an hour. The general lane runs one of these at a time, so that its other jobs can pass.
     is_long = models.BooleanField(default=False)
 
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)

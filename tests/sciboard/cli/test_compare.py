@@ -43,9 +43,12 @@ def test_only_a_wide_gap_separates_runs(run):
 
 @pytest.mark.django_db
 def test_the_site_and_both_commands_give_one_interval(run):
-    phase = make_phase(gold=gold_bytes(100))
-    send(phase, make_team(phase, "Sample team A"), RIGHT["strong"], items=100)
+    phase, hidden = make_phase(gold=gold_bytes(100), public_gold=True), make_phase("h", gold=gold_bytes(100))
+    for one in (phase, hidden):
+        send(one, make_team(one, "Sample team A"), RIGHT["strong"], items=100)
     work()
+    seeded = run(f"--predictions strong --json --bootstrap-seed {hidden.split.bootstrap_seed}", "score")
+    assert json.loads(seeded.stdout)["interval"] == board_rows(hidden)[0]["interval"]
     [row] = board_rows(phase)
     assert json.loads(run("strong weak --json").stdout)["runs"][0]["interval"] == row["interval"]
     assert json.loads(run("--predictions strong --json", "score").stdout)["interval"] == row["interval"]
