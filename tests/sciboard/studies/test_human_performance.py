@@ -104,7 +104,7 @@ def rows_of(name):
 
 @pytest.mark.model
 def test_the_papers_human_answers_replayed_by_five_people_give_its_row(bert_cache, monkeypatch):
-    monkeypatch.setattr("sciboard.submissions.worker.cache_dir", lambda: bert_cache)
+    monkeypatch.setattr("sciboard.competitions.preparing.cache_dir", lambda: bert_cache)
     phase = make_phase(benchmark="scivqa", gold=shared_data("scivqa/test_2025-07-03_09-01.json").read_bytes())
     answers, expected = rows_of("human_predictions.csv"), rows_of("human_expected_items.csv")
     study, people = make_study(phase, "human", 5)

@@ -53,7 +53,7 @@ def test_an_upload_comes_back_only_as_a_download(name, saved_as):
     )
 
 
-def test_a_line_break_in_a_subject_adds_no_header(settings, mailoutbox):
+def test_a_line_break_in_a_subject_adds_no_header(db, settings, mailoutbox):
     settings.SENDS_MAIL = True
     letter = Letter("a@example.org", "A task\r\nBcc:\u2028b@example.org", "Hello")
     send_mail([letter], title="Mail", scope="", owner=None)
