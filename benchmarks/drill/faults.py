@@ -33,7 +33,7 @@ class Strike:
     postgres: Postgres | None
     redis: Redis | None
     victim: Upload
-    #: A second upload, sent while the fault lasts or right after it.
+    #: Another team's upload, sent while the fault lasts or right after it.
     follower: Upload
     name: str
     at: datetime | None = None

@@ -61,12 +61,11 @@ def run_night(site, holds, postgres, redis, *, teams, seconds, seed):
 
 
 def _exempt_uploads(phase, number, draw):
-    """A fault's own team has a later deadline, so that every fault finds work to hit."""
-    name = f"Sample victim {number}"
-    uploads = enrol(phase, name, draw, uploads=2)
-    team = phase.competition.teams.get(name=name)
-    phase.grants.create(team=team, closes_at=timezone.now() + timedelta(hours=1))
-    return uploads
+    """A fault's own two teams have a later deadline, so that every fault finds work to hit."""
+    for name in (f"Sample victim {number}", f"Sample follower {number}"):
+        yield from enrol(phase, name, draw, uploads=1)
+        team = phase.competition.teams.get(name=name)
+        phase.grants.create(team=team, closes_at=timezone.now() + timedelta(hours=1))
 
 
 def _report(raced, strikes, start):

@@ -180,4 +180,4 @@ def test_a_worker_elsewhere_needs_only_the_database_redis_and_s3(make_site, post
         assert f"1 of 3 files, such as {upload['Key']}" in web.run("doctor", check=False).stdout
 
     web.environment["SCIBOARD_S3_SECRET_KEY"] = "wrong"
-    assert "Files cannot be kept in the bucket" in web.run("doctor", check=False).stdout
+    assert "Files cannot be stored in the bucket" in web.run("doctor", check=False).stdout
