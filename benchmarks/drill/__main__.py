@@ -40,9 +40,14 @@ def main() -> int:
         from benchmarks.drill.night import run_night
 
         teams, seconds = (10, 30) if arguments.short else (50, 60)
-        problems = run_night(site, holds, postgres, redis, teams=teams, seconds=seconds, seed=arguments.seed)
-        if problems:
-            print(site.log[-8000:], file=sys.stderr)
+        problems = ["The drill did not end."]
+        try:
+            problems = run_night(
+                site, holds, postgres, redis, teams=teams, seconds=seconds, seed=arguments.seed
+            )
+        finally:
+            if problems and site.process:
+                print(site.log[-8000:], file=sys.stderr)
     print("\n".join(problems) or "Every check holds.")
     return bool(problems)
 

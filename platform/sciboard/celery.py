@@ -37,7 +37,9 @@ app.conf.update(
 if settings.REDIS_URL:
     app.conf.update(
         broker_url=settings.REDIS_URL,
-        broker_transport_options={"socket_connect_timeout": 1, "socket_timeout": 5},
+        # An acknowledgement that cannot reach Redis would keep its slot for good, and with all of them gone
+        # the worker asks for no more. The sweeper makes up for lost messages, so Redis need not track them.
+        broker_transport_options={"socket_connect_timeout": 1, "socket_timeout": 5, "ack_emulation": False},
         # A busy worker leaves the messages to idle ones.
         task_acks_late=True,
         worker_prefetch_multiplier=1,

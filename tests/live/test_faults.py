@@ -4,6 +4,7 @@ import re
 import sqlite3
 import subprocess
 import sys
+import time
 from collections import Counter
 from contextlib import closing
 
@@ -71,6 +72,20 @@ def test_uploads_are_accepted_while_redis_hangs_or_is_down_and_scored_once_it_is
         assert response.status_code == 202
         cure()
         assert site.finished(token, response.json()["id"])["metrics"] == {"accuracy": right / 100}
+
+
+def test_a_worker_goes_on_after_all_its_jobs_ended_while_redis_was_down(make_site, redis_server):
+    site, holds, token = marked_site(make_site, REDIS_URL=redis_server.url)
+    site.start()
+    with Hold(holds, "one") as one, Hold(holds, "other") as other:
+        held = [site.upload("task", token, marked_file(50, mark)).json()["id"] for mark in ("one", "other")]
+        eventually(lambda: one.pid() and other.pid())
+        redis_server.stop()
+    assert [site.finished(token, each)["status"] for each in held] == ["scored", "scored"]
+    time.sleep(1)
+    redis_server.start()
+    later = site.upload("task", token, marked_file(70, "good")).json()["id"]
+    assert site.finished(token, later)["metrics"] == {"accuracy": 0.7}
 
 
 def test_the_log_shows_one_celery_task_for_each_job(make_site):

@@ -43,7 +43,7 @@ def start(organizer, people, kind, run=None, overlap="0"):
     organizer.locator(".toolbar").get_by_role("link", name=kind).click()
     organizer.get_by_label("People without an address").fill("2")
     organizer.get_by_label("Guidelines").fill("Look **closely**.")
-    organizer.get_by_label("Overlap").fill(overlap)
+    organizer.get_by_label("Overlap, in percent").fill(overlap)
     if run:
         organizer.get_by_label("Run", exact=True).select_option(label=run)
     # A double click, of which only the first may count.

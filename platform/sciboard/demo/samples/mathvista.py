@@ -85,6 +85,6 @@ def _authors_output(answers: Mapping[str, str]) -> str:
 def _evalscope_output(answers: Mapping[str, str]) -> str:
     messages = {pid: {"content": _response(rf"$\boxed{{{answer}}}$")} for pid, answer in answers.items()}
     return as_json_lines(
-        {"index": int(pid) - 1, "model_output": {"choices": [{"message": message}]}}
+        {"index": int(pid) - 1, "pid": pid, "model_output": {"choices": [{"message": message}]}}
         for pid, message in messages.items()
     )
