@@ -7,6 +7,7 @@ import io
 import json
 import random
 import re
+from datetime import datetime
 
 import pytest
 from django.apps import apps
@@ -80,7 +81,8 @@ def all_that_a_team_gets(**settings):
 @pytest.mark.slow
 def test_a_team_gets_the_same_responses_whatever_the_hidden_gold_is(settings, monkeypatch):
     now = timezone.now()
-    monkeypatch.setattr(timezone, "now", lambda: now)
+    # Not `timezone.now` itself, which the defaults of fields already hold.
+    monkeypatch.setattr(timezone, "datetime", type("Stopped", (datetime,), {"now": lambda tz: now}))
     one, other = all_that_a_team_gets(**settings), all_that_a_team_gets(hide=otherwise, **settings)
     assert one.keys() == other.keys()
     assert len(one) > 70
