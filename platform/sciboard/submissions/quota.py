@@ -45,7 +45,7 @@ def quota_of(team: Team, phase: Phase, at: datetime) -> Quota:
 
 def quotas_of(team: Team, phases: Sequence[Phase], at: datetime) -> dict[Phase, Quota]:
     days = {phase: _day_around(at, phase) for phase in phases}
-    counts: dict[str, Count] = {}
+    counts: dict[str, Q] = {}
     for phase, (start, end) in days.items():
         charged = Q(phase=phase, charge=Submission.Charge.QUOTA)
         counts |= {
