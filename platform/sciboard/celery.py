@@ -7,9 +7,8 @@ import warnings
 from celery import Celery
 from celery.signals import setup_logging
 from django.conf import settings
-from kombu.transport import sqlalchemy as embedded
+from kombu.transport import TRANSPORT_ALIASES
 from sqlalchemy import NullPool
-from sqlalchemy.exc import DatabaseError
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "sciboard.settings")
 
@@ -45,10 +44,7 @@ if settings.REDIS_URL:
         worker_prefetch_multiplier=1,
     )
 else:
-    # This transport ignores the transport option of the same name.
-    embedded.Transport.polling_interval = 0.1
-    # A damaged file is then waited out like a lost connection, and does not end the worker.
-    embedded.Transport.connection_errors = (DatabaseError,)  # type: ignore[assignment]
+    TRANSPORT_ALIASES["sqla"] = "sciboard.config.embedded_broker:Transport"
     app.conf.update(
         broker_url=f"sqla+sqlite:///{settings.BROKER_FILE}",
         # A connection that was kept open would not notice that the file has been replaced.

@@ -9,7 +9,6 @@ from contextlib import contextmanager, suppress
 from functools import cache
 
 import billiard
-from celery.exceptions import WorkerShutdown
 from celery.signals import worker_init, worker_process_init, worker_shutting_down
 from django.db.backends.signals import connection_created
 
@@ -76,8 +75,6 @@ def _shut_down(**_: object) -> None:
             os.kill(child.pid, signal.SIGINT)
     # A job that is inside C code does not notice.
     signal.alarm(_LONGEST_SHUTDOWN_SECONDS)
-    # Celery would first poll the embedded broker for another four seconds.
-    raise WorkerShutdown(0)
 
 
 worker_init.connect(_import_kinds)

@@ -1,0 +1,35 @@
+"""Celery's broker without Redis: kombu's SQLAlchemy transport, on a SQLite file."""
+
+import os
+import threading
+from typing import Any
+
+from kombu.transport import sqlalchemy as transport
+from sqlalchemy.exc import DatabaseError
+
+_POLL_SECONDS = 0.1
+
+# The pool replaces a dead process by a fork from another thread. A process that is forked in the middle of a
+# poll inherits SQLite's locks, with no thread to release them, and hangs at its first query.
+_polling = threading.Lock()
+os.register_at_fork(
+    before=_polling.acquire, after_in_parent=_polling.release, after_in_child=_polling.release
+)
+
+
+class Channel(transport.Channel):  # type: ignore[misc]
+    def _get(self, queue: str) -> Any:
+        with _polling:
+            return super()._get(queue)
+
+
+class Transport(transport.Transport):  # type: ignore[misc]
+    Channel = Channel
+    # The base class ignores the transport option of the same name.
+    polling_interval = _POLL_SECONDS
+    # A damaged file is waited out like a lost connection, and does not end the worker.
+    connection_errors = (DatabaseError,)
+
+    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+        """Returns soon, as Celery notices a shutdown only between two calls."""
+        super().drain_events(connection, timeout=_POLL_SECONDS)
