@@ -2,11 +2,13 @@
 
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import httpx
@@ -54,6 +56,8 @@ class Site:
         self.url = f"http://127.0.0.1:{self.port}"
         self.http = httpx.Client(base_url=self.url, timeout=60, trust_env=False)
         self.process = None
+        #: Gives a migrated database, which spares `create` the seconds of making one.
+        self.blank_database = None
         self.command = command or [sys.executable, "-m", "sciboard"]
         self.environment = {
             **{
@@ -116,12 +120,15 @@ class Site:
                     found.append(child)
         return found
 
-    def share_cache(self, cache):
+    def share_cache(self, folder):
         self.data.mkdir(exist_ok=True)
-        (self.data / "cache").symlink_to(cache)
+        (self.data / "cache").symlink_to(folder)
 
     def create(self, slug, benchmark, gold, *arguments):
         """A competition with the one phase `test`. `gold` is a path or bytes."""
+        if self.blank_database and not self.data.exists() and not self.environment.get("DATABASE_URL"):
+            self.data.mkdir(mode=0o700)
+            shutil.copy(self.blank_database(), self.data)
         if isinstance(gold, bytes):
             (self.folder / "gold").write_bytes(gold)
             gold = self.folder / "gold"
@@ -144,20 +151,38 @@ class Site:
         return self.http.get(f"/api/v1/submissions/{submission_id}", headers=headers).json()
 
     def finished(self, token, submission_id, seconds=120):
-        eventually(lambda: self.submission(token, submission_id)["status"] in {"scored", "failed"}, seconds)
+        try:
+            eventually(
+                lambda: self.submission(token, submission_id)["status"] in {"scored", "failed"}, seconds
+            )
+        except AssertionError as error:
+            error.add_note(f"The end of the site's log:\n{self.log[-3000:]}")
+            raise
         return self.submission(token, submission_id)
 
     def rows(self, slug, phase="test"):
         return self.http.get(f"/api/v1/competitions/{slug}/phases/{phase}/leaderboard").json()["rows"]
 
 
+@pytest.fixture(scope="session")
+def blank_database(tmp_path_factory):
+    @cache
+    def migrated():
+        site = Site(tmp_path_factory.mktemp("blank"))
+        site.run("manage", "migrate")
+        return site.data / "sciboard.sqlite3"
+
+    return migrated
+
+
 @pytest.fixture
-def make_site(tmp_path_factory):
+def make_site(tmp_path_factory, blank_database):
     """Makes sites that are not started yet, and stops them afterwards."""
     sites = []
 
     def make(**settings):
         sites.append(Site(tmp_path_factory.mktemp("site"), **settings))
+        sites[-1].blank_database = blank_database
         return sites[-1]
 
     yield make
