@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from scoring.benchmark import Benchmark, GradingContext
 from scoring.benchmarks.sciclaimeval import ClaimVerification
 from scoring.data import Gold, Item, Predictions
-from scoring.metrics.answer_match import same_answer
+from scoring.metrics.answer_accuracy import answers_item
 
 #: A box, or a word with more after it.
 _RESPONSE = re.compile(r"\\boxed|[^\W\d]{2}[\s:]+\S")
@@ -31,7 +31,7 @@ def tool_of(benchmark: Benchmark) -> Tool:
 
 def reward(benchmark: Benchmark, item: Item, answer: str) -> float:
     if not benchmark.grades_inline:
-        return float(any(same_answer(answer, accepted) for accepted in item.answers))
+        return float(answers_item(benchmark, item, answer))
     options = [text for _, text in benchmark.view(item.fields).options]
     is_bare = answer.strip() in options or not _RESPONSE.search(answer)
     if benchmark.reads == "responses" and (is_bare or options):

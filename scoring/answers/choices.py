@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from scoring.answers.commitments import Passage
 from scoring.answers.markup import plain
@@ -34,12 +35,12 @@ _NAMED_LETTER = re.compile(
     r"(?<![A-Za-z])\(([A-Z])\)|(?:\b(?i:option|choice|letter)|选项):? ?([A-Z])(?![A-Za-z])"
     r"|(?:(?<=is )|(?<=be )|(?<=: ))([A-Z])(?:\)|\.(?: |$))|\b([A-Z]) is (?:the )?correct"
 )
-_REJECTED = re.compile(
+REJECTED = re.compile(
     r"\b(?:not|than|instead of) (?:option )?\(?[A-Z]\b\)?"
     r"|\(?\b[A-HJ-Z]\b\)?[^,;()]{0,30} is (?:not|wrong|incorrect)"
 )
 #: What a choice is compared with, and the "no" of "no cubes".
-_UNCHOSEN = re.compile(
+UNCHOSEN = re.compile(
     r"(?<=than) (?:the )?\w+|, (?:above|below|followed by) .*|\bnot .* but "
     r"|\b[Nn]o (?=(?!change|effect)[a-z])"
 )
@@ -70,7 +71,7 @@ def without_list(text: str, choices: Choices) -> str:
 
 def choice_in(passage: Passage, choices: Choices) -> str:
     """By its letter or its text."""
-    text = _REJECTED.sub("", plain(passage.text))
+    text = REJECTED.sub("", plain(passage.text))
     named = ["".join(groups) for groups in _NAMED_LETTER.findall(text)]
     if len(set(named)) >= min(3, max(len(choices), 2)) and not passage.is_stated:
         return ""
@@ -80,7 +81,7 @@ def choice_in(passage: Passage, choices: Choices) -> str:
     if not passage.is_stated:
         opening = _LABELLED.match(text)
         labelled = [opening[1]] if opening else []
-        chosen = _UNCHOSEN.sub("", clause)
+        chosen = UNCHOSEN.sub("", clause)
         return _first_valid([*reversed(named), *labelled], choices) or _quoted(chosen, choices)
     if verdict := re.match(r"\W*+(?:A: )?(yes|no)\b(?! \w)", text, re.IGNORECASE):
         text = clause = verdict[1] if _quoted(verdict[1], choices) else text
@@ -143,7 +144,8 @@ def _words_of(choice: str) -> list[str]:
     return words(respelled(choice))
 
 
-def _phrase(text: str) -> str:
+@lru_cache(maxsize=1000)
+def phrase_of(text: str) -> str:
     """With spaces around each word, so that `in` finds whole ones only."""
     digits = re.sub("[A-Za-z]+", lambda word: str(WORD_VALUES.get(word[0].lower(), word[0])), respelled(text))
     return f" {' '.join(words(digits))} "
@@ -151,8 +153,8 @@ def _phrase(text: str) -> str:
 
 def _quoted(text: str, choices: Choices) -> str:
     """The choice whose text is there: the longest, in the predicate if one is there."""
-    phrases = {letter: _phrase(choice) for letter, choice in choices.items()}
-    for part in (_phrase(after_last(COPULA, text)), _phrase(text)):
+    phrases = {letter: phrase_of(choice) for letter, choice in choices.items()}
+    for part in (phrase_of(after_last(COPULA, text)), phrase_of(text)):
         if quoted := [letter for letter, phrase in phrases.items() if phrase.strip() and phrase in part]:
             return max(quoted, key=lambda letter: len(phrases[letter]))
     return ""

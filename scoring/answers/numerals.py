@@ -1,5 +1,6 @@
 """The numbers in a text, however they are written."""
 
+import math
 import re
 import unicodedata
 
@@ -43,9 +44,7 @@ _IN_WORDS = re.compile(
 
 def numbers_in_digits(text: str) -> list[float]:
     """Also `12 500`, `2,5`, `2 1/2`, `2½`, `2.5 million` and `1.5 × 10³`."""
-    text = re.sub("[¼-¾⅐-⅞]", lambda sign: " " + unicodedata.normalize("NFKC", sign[0]), text)
-    text = re.sub("[⁰¹²³⁴-⁹⁻]+", lambda power: "^" + power[0].translate(_SUPERSCRIPTS), text)
-    values = map(_value_of_digits, _IN_DIGITS.finditer(text.replace("⁄", "/").replace("  ", " ")))
+    values = map(_value_of_digits, _IN_DIGITS.finditer(_in_plain_digits(text)))
     return [value for value in values if value is not None]
 
 
@@ -54,7 +53,25 @@ def numbers_in_words(text: str) -> list[float]:
     return [_value_of_words(number) for number in _IN_WORDS.finditer(text.lower())]
 
 
+def spelled_numbers(text: str) -> tuple[str, list[float]]:
+    """A lower-case text with `#` for each number, and their values. Words count where there are no digits."""
+    text = _in_plain_digits(text)
+    if numbers := list(_IN_DIGITS.finditer(text)):
+        values = map(_value_of_digits, numbers)
+        return _IN_DIGITS.sub("#", text), [math.nan if value is None else value for value in values]
+    return _IN_WORDS.sub("#", text), numbers_in_words(text)
+
+
+def _in_plain_digits(text: str) -> str:
+    if not text.isascii():
+        text = re.sub("[¼-¾⅐-⅞]", lambda sign: " " + unicodedata.normalize("NFKC", sign[0]), text)
+        text = re.sub("[⁰¹²³⁴-⁹⁻]+", lambda power: "^" + power[0].translate(_SUPERSCRIPTS), text)
+    return text.replace("⁄", "/").replace("  ", " ")
+
+
 def _value_of_digits(number: re.Match[str]) -> float | None:
+    if number[0] == number["decimal"] and len(number[0]) < 100:
+        return float(number[0].replace(",", "."))
     digits = number["fraction"] or (number["decimal"] or "").replace(",", ".")
     digits = digits or re.sub("[, ']", "", number["grouped"])
     size = f"({number['whole'] or 0}+{digits})*1e{number['power'] or 0}*{_SUFFIXES.get(number['scale'], 1)}"

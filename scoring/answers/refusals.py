@@ -30,6 +30,20 @@ _REFUSAL = re.compile(
     ) | 无法(?:回答|确定|查?看|识别|判断|提供) | 请(?:提供|上传)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_UNANSWERABLE = re.compile(
+    rf"""\b(?:(?:not\ possible|impossible|cannot|can(?:'t|\ not)|unable)
+        \ (?:to\ |be\ )?(?:answer|determin|infer)
+      | unanswerable | not\ answerable
+      | (?:not|\w+n't)\ {_UP_TO_TWO_WORDS}(?:enough|sufficient|provide|contain)
+        \ {_UP_TO_TWO_WORDS}(?:information|data)
+      | insufficient\ (?:information|data))""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_GUESS_OR_EXCUSE = re.compile(
+    r"\b(?:guess|probably|likely|maybe|perhaps|approximately|otherwise|upload|attach)|(?:^|[,.] )or\b"
+    r"|\b(?:but|however,) (?:it|I|the answer)\b|\b(?:cannot|can't) (?:see|view)",
+    re.IGNORECASE,
+)
 _TOOL_ERROR = re.compile(
     r"""
     ^\W{0,4}(?:(?:(?:api|http|server|request|inference|response|unknown)\ )?(?:error|exception|failed|timeout)
@@ -57,3 +71,8 @@ def refuses(text: str) -> bool:
 
 def is_tool_error(text: str) -> bool:
     return bool(_TOOL_ERROR.search(text[:_ERROR_OPENING].partition("\n")[0]))
+
+
+def calls_unanswerable(text: str) -> bool:
+    """Whether it says that the data hold no answer, and guesses none. "I don't know" does not say so."""
+    return bool(_UNANSWERABLE.search(text)) and not _GUESS_OR_EXCUSE.search(text)

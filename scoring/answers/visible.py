@@ -38,6 +38,8 @@ def ends_of(text: str, length: int) -> str:
 
 
 def respelled(text: str) -> str:
+    if text.isascii():
+        return text.replace("\r", "")
     return re.sub(r"(?<!\S)—(?=\d)", "-", text.translate(_SPELLING))
 
 

@@ -9,8 +9,7 @@ from scoring.benchmarks.fields import web_address
 from scoring.data import Gold, Item, Predictions
 from scoring.item_scores import ItemScores
 from scoring.metric import FromSums, Metric
-from scoring.metrics import bertscore, rouge
-from scoring.metrics.answer_match import match_scorer, same_answer
+from scoring.metrics import answer_accuracy, bertscore, rouge
 from scoring.metrics.references import score_items
 
 _GROUPS = {"rouge1": "ROUGE-1", "rougeL": "ROUGE-L", "bertS": "BERTScore"}
@@ -80,7 +79,7 @@ class SciVQA(Benchmark):
         columns = score_items(rouge.rouge_scores, gold, predictions, context)
         columns |= score_items(bertscore.bert_scores, gold, predictions, context)
         columns["avg_f1"] = (columns["rouge1.f1"] + columns["rougeL.f1"] + columns["bertS.f1"]) / 3
-        columns |= score_items(match_scorer("answer_accuracy", same_answer), gold, predictions, context)
+        columns["answer_accuracy"] = answer_accuracy.answer_accuracy(self, gold, predictions)
         return ItemScores(columns)
 
     def prepare(self, gold: Gold, context: GradingContext) -> None:
@@ -95,7 +94,7 @@ class SciVQA(Benchmark):
         ]
 
     def settings(self) -> Mapping[str, Any]:
-        return {**rouge.SETTINGS, **bertscore.SETTINGS}
+        return {**rouge.SETTINGS, **bertscore.SETTINGS, **answer_accuracy.SETTINGS}
 
     def view(self, fields: Mapping[str, Any]) -> ItemView:
         paper = str(fields.get("paper_id") or "")
