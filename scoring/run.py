@@ -14,7 +14,9 @@ from scoring.limits import Limits
 from scoring.reading.files import Source
 from scoring.reading.gold import read_gold
 from scoring.reading.predictions import read_predictions
+from scoring.reading.verdicts import read_verdicts
 from scoring.summary import Summary, summarize
+from scoring.verdicts import Pool, apply_verdicts, signature_with, with_judged_accuracy
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -52,10 +54,12 @@ def score_files(
     context: GradingContext | None = None,
     id_field: str = "",
     prediction_field: str = "",
+    verdicts: "Source | None" = None,
 ) -> Result:
     """Raises `Refusal` or `ModelUnavailable`. `rename` maps the gold's field names to the benchmark's.
 
-    `id_field` and `prediction_field` name the fields of the predictions to read.
+    `id_field` and `prediction_field` name the fields of the predictions to read. A file of `verdicts` adds
+    the metric `judged_accuracy`.
     """
     if isinstance(benchmark, str):
         benchmark = get_benchmark(benchmark)
@@ -72,12 +76,20 @@ def score_files(
             prediction_field=prediction_field,
             items=split.items,
         )
-    scores = benchmark.grade(split, read, context or GradingContext())
+    with naming_file("Verdicts"):
+        judged = None if verdicts is None else read_verdicts(benchmark, verdicts, split, limits=limits)
+    scores, signature = benchmark.grade(split, read, context or GradingContext()), benchmark.signature
+    warnings = [*(f"Gold: {warning}" for warning in split.warnings), *read.warnings, *scores.warnings]
+    if judged:
+        pool = Pool(judged.verdicts)
+        scores = apply_verdicts(benchmark, split, read, scores, pool)
+        benchmark, signature = with_judged_accuracy(benchmark), signature_with(signature, pool.digest)
+        warnings += (f"Verdicts: {warning}" for warning in judged.warnings)
     return Result(
         summary=summarize(benchmark, split, scores),
-        signature=benchmark.signature,
+        signature=signature,
         scores=scores,
-        warnings=(*(f"Gold: {warning}" for warning in split.warnings), *read.warnings, *scores.warnings),
+        warnings=tuple(warnings),
         gold=split,
         predictions=read,
         item_metrics=benchmark.item_metrics,

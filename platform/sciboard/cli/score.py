@@ -15,6 +15,7 @@ from sciboard.cli.terminal import progress_bars, warn
 from sciboard.config.paths import cache_dir
 from scoring import GradingContext, read_inputs, read_predictions, score_files
 from scoring.run import naming_file
+from scoring.verdicts import with_judged_accuracy
 
 _predictions_option = click.option(
     "--predictions", "--pred_file", "predictions", type=INPUT_FILE, required=True, help="The predictions."
@@ -34,6 +35,7 @@ _predictions_option = click.option(
 @click.option(
     "--only", type=INPUT_FILE, help="Count only the items whose ids this file lists, one on a line."
 )
+@click.option("--verdicts", type=INPUT_FILE, help="Verdicts on answers, which add judged_accuracy.")
 @reading_options
 @engine_option
 @click.option(
@@ -54,6 +56,7 @@ def score(
     as_json: bool,
     items: Path | None,
     only: Path | None,
+    verdicts: Path | None,
     allow_partial: bool,
     id_field: str,
     prediction_field: str,
@@ -65,7 +68,11 @@ def score(
 ) -> None:
     """Score a prediction file against a gold file."""
     benchmark, limits = set_up(name, options)
-    if items and items.exists() and any(map(items.samefile, filter(None, (gold, predictions, only)))):
+    if (
+        items
+        and items.exists()
+        and any(map(items.samefile, filter(None, (gold, predictions, only, verdicts))))
+    ):
         raise click.BadParameter("It would overwrite a file that is being scored.", param_hint="--items")
     with readable_errors():
         # Before the scoring, which can take minutes.
@@ -82,7 +89,10 @@ def score(
                 rename=rename,
                 limits=limits,
                 context=GradingContext(progress=progress, cache_dir=cache_dir(), engine=engine),
+                verdicts=verdicts,
             )
+        if verdicts:
+            benchmark = with_judged_accuracy(benchmark)
         if only:
             result = narrowed(benchmark, result, only)
         for warning in result.warnings:

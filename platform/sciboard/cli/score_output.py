@@ -8,6 +8,7 @@ from sciboard.spreadsheets import item_scores_csv
 from scoring import Benchmark, Metric, Predictions, Result
 from scoring.statistics import resample
 from scoring.statistics.bootstrap import Interval
+from scoring.verdicts import count_sources
 
 #: The lines of the SciVQA organizers' scores.txt, in their order.
 _SCORES_TXT_KEYS = [
@@ -39,7 +40,11 @@ def _primary_interval(benchmark: Benchmark, result: Result, seed: int | None) ->
 
 def as_json(benchmark: Benchmark, result: Result, seed: int | None) -> dict[str, Any]:
     summary = result.summary
-    optional = {"confusion": summary.confusion, "method": result.scores.method}
+    optional = {
+        "confusion": summary.confusion,
+        "method": result.scores.method,
+        "verdicts": count_sources(result.scores),
+    }
     return {
         "benchmark": benchmark.name,
         "signature": result.signature,
@@ -83,8 +88,19 @@ def print_tables(benchmark: Benchmark, result: Result, seed: int | None) -> None
     primary = benchmark.metric_named(benchmark.primary)
     if interval := _primary_interval(benchmark, result, seed):
         console.print(f"95% interval of {benchmark.primary}: {describe_interval(primary, interval)}")
-    notes = (describe_fields(result.predictions), result.scores.method, f"Signature: {result.signature}")
+    notes = (
+        describe_fields(result.predictions),
+        result.scores.method,
+        _describe_sources(result),
+        f"Signature: {result.signature}",
+    )
     console.print(printable("\n".join(filter(None, notes))), soft_wrap=True)
+
+
+def _describe_sources(result: Result) -> str:
+    counts = count_sources(result.scores)
+    sentence = "Judged by people: {person:,}; by a model: {model:,}; by the rules: {rules:,}."
+    return sentence.format(**counts) if counts else ""
 
 
 def write_items(benchmark: Benchmark, result: Result, path: Path) -> None:
