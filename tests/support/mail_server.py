@@ -1,5 +1,6 @@
 """A real SMTP server on loopback."""
 
+import asyncio
 from email import message_from_bytes, policy
 
 import pytest
@@ -9,18 +10,24 @@ from tests.support.site import free_port
 
 
 class MailServer:
-    def __init__(self):
+    def __init__(self, **options):
         self.port = free_port()
         self.messages = []
         #: The reply to RCPT, by address.
         self.refusals = {}
-        self._controller = Controller(self, hostname="127.0.0.1", port=self.port, server_hostname="localhost")
+        #: The addresses at which it falls silent.
+        self.hangs_at = set()
+        self._controller = Controller(
+            self, hostname="127.0.0.1", port=self.port, server_hostname="localhost", **options
+        )
 
     @property
     def recipients(self):
         return [message["To"] for message in self.messages]
 
     async def handle_RCPT(self, server, session, envelope, address, options):
+        if address in self.hangs_at:
+            await asyncio.Event().wait()
         if address in self.refusals:
             return self.refusals[address]
         envelope.rcpt_tos.append(address)

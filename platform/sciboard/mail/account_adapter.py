@@ -1,13 +1,17 @@
 from typing import Any
+from urllib.parse import urlsplit
 
+from allauth.account.models import EmailConfirmation
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.sites.shortcuts import get_current_site
+from django.http import HttpRequest
 
 from sciboard.accounts.adapter import AccountAdapter
 from sciboard.jobs.views import show_on_next_page
 from sciboard.mail.rules import VISITOR_SCOPE
 from sciboard.mail.sending import Letter, send_mail
+from sciboard.web.addresses import absolute_url
 
 
 class MailingAccountAdapter(AccountAdapter):
@@ -21,3 +25,13 @@ class MailingAccountAdapter(AccountAdapter):
         letter = Letter(email, written.subject, written.body)
         job = send_mail([letter], title=f"A link for {email}", scope=VISITOR_SCOPE, owner=None)
         show_on_next_page(self.request, job)
+
+    # Allauth takes a link's host from the request, where a proxy may have put the one behind it.
+
+    def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: EmailConfirmation) -> str:
+        return absolute_url(
+            request, urlsplit(super().get_email_confirmation_url(request, emailconfirmation)).path
+        )
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        return absolute_url(self.request, urlsplit(super().get_reset_password_from_key_url(key)).path)

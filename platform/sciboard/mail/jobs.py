@@ -2,6 +2,7 @@
 
 import logging
 import smtplib
+import ssl
 from collections import defaultdict
 from contextlib import suppress
 
@@ -20,6 +21,7 @@ logger = logging.getLogger(__name__)
 #: After each failed attempt. Servers that greylist want a few minutes.
 _PAUSES_SECONDS = (10, 60, 300, 1200)
 _FIRST_PERMANENT_CODE = 500
+_SILENT = "the mail server did not respond in time"
 
 
 @job_kind("mail")
@@ -74,6 +76,10 @@ def _hang_up(server: BaseEmailBackend) -> None:
 def _server_problem(error: OSError) -> str:
     if isinstance(error, smtplib.SMTPAuthenticationError):
         return "the mail server refused the site’s login"
+    if isinstance(error, ssl.SSLError):
+        return "no secure connection to the mail server could be made"
+    if _is_timeout(error):
+        return _SILENT
     return "the mail server is unavailable"
 
 
@@ -91,9 +97,14 @@ def _message_problem(error: OSError | ValueError) -> tuple[str, bool]:
         case ValueError():
             return "mail cannot be written to such an address", True
         case _:
-            return "the connection to the mail server broke", False
+            return _SILENT if _is_timeout(error) else "the connection to the mail server broke", False
     words = single_line(reply.decode(errors="replace"))[:200]
     return f"the mail server refused {refused} (“{words}”)", code >= _FIRST_PERMANENT_CODE
+
+
+def _is_timeout(error: Exception) -> bool:
+    """smtplib reports a reply that never came as a closed connection."""
+    return isinstance(error, TimeoutError) or isinstance(error.__context__, TimeoutError)
 
 
 def _report(unsent: QuerySet[Message], total: int) -> str:

@@ -1,4 +1,9 @@
+import socket
+import ssl
+import subprocess
+
 import pytest
+from aiosmtpd.smtp import AuthResult
 from django.utils import timezone
 
 from sciboard.account_deletion.deleting import delete_account
@@ -9,6 +14,7 @@ from sciboard.mail.models import Message
 from sciboard.mail.sending import Letter, send_mail
 from sciboard.teams.membership import create_team
 from tests.support.builders import client_of, make_phase, make_user, work
+from tests.support.mail_server import MailServer
 from tests.support.panel import Panel, followed_jobs
 from tests.support.site import free_port
 
@@ -74,6 +80,53 @@ def test_a_server_that_stays_down_is_given_up_at_the_fifth_attempt(panel, mail_s
     for _ in range(6):
         work_later()
     assert list(Job.objects.values_list("state", "attempts")) == [("failed", 5)]
+
+
+def test_a_server_that_never_greets_holds_no_worker_and_loses_no_mail(panel, mail_server, settings):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        settings.EMAIL_PORT, settings.EMAIL_TIMEOUT = silent.getsockname()[1], 0.1
+        page = mail_all(panel)
+    assert f"{A}, {B}, {C}: the mail server did not respond in time" in page
+    assert "The next attempt is at" in page
+    settings.EMAIL_PORT, settings.EMAIL_TIMEOUT = mail_server.port, 10
+    work_later()
+    assert (mail_server.recipients, Job.objects.get().state) == ([A, B, C], "done")
+
+
+def test_a_server_that_hangs_at_one_address_still_gets_the_others(panel, mail_server, settings):
+    settings.EMAIL_TIMEOUT, mail_server.hangs_at = 1, {B}
+    assert f"could not be sent to {B}: the mail server did not respond in time" in mail_all(panel)
+    assert mail_server.recipients == [A, C]
+    mail_server.hangs_at.clear()
+    work_later()
+    assert mail_server.recipients == [A, C, B]
+
+
+def test_a_login_goes_only_to_a_trusted_server_and_a_wrong_one_is_named(
+    panel, mail_server, settings, tmp_path, monkeypatch
+):
+    make = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=mail -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*make.split(), "-keyout", "key", "-out", "certificate"], cwd=tmp_path, check=True)
+    tls, logins = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), []
+    tls.load_cert_chain(tmp_path / "certificate", tmp_path / "key")
+
+    def check(server, session, envelope, mechanism, login):
+        logins.append(login)
+        return AuthResult(success=tuple(login) == (b"site", b"right"), handled=False)
+
+    with MailServer(
+        tls_context=tls, require_starttls=True, auth_required=True, authenticator=check
+    ) as server:
+        settings.EMAIL_PORT, settings.EMAIL_USE_TLS = server.port, True
+        settings.EMAIL_HOST_USER, settings.EMAIL_HOST_PASSWORD = "site", "wrong"
+        assert "no secure connection to the mail server" in mail_all(panel)
+        assert logins == []
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "certificate"))
+        work_later()
+        assert "refused the site’s login" in Job.objects.get().error
+        settings.EMAIL_HOST_PASSWORD = "right"
+        work_later()
+        assert server.recipients == [A, B, C]
 
 
 def test_a_team_is_told_of_an_invitation_that_did_not_arrive(panel, mail_server):
