@@ -4,6 +4,7 @@ pytest_plugins = [
     "tests.support.browser",
     "tests.support.servers",
     "tests.support.mail_server",
+    "tests.support.identity_provider",
 ]
 
 

@@ -1,3 +1,4 @@
+import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
@@ -12,6 +13,8 @@ from django.http import HttpRequest
 from sciboard.accounts.models import User
 from sciboard.accounts.ownership import drop_claims, owner_of
 from sciboard.errors import RateLimited
+
+logger = logging.getLogger(__name__)
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -56,3 +59,10 @@ class ProviderAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         if not sociallogin.is_existing:
             for address in sociallogin.email_addresses:
                 drop_claims(address.email, except_of=request.user.pk)
+
+    def on_authentication_error(
+        self, request: HttpRequest, provider: object, exception: Exception | None = None, **details: Any
+    ) -> None:
+        """Only the operator can correct a wrong secret or address, and allauth tells nobody of it."""
+        if cause := exception or request.GET.get("error"):
+            logger.warning("Signing in through another service failed: %.500r", cause)

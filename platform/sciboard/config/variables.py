@@ -146,11 +146,16 @@ def _client(variables: Mapping[str, str], name: str) -> dict[str, Any]:
     client = {"client_id": required("CLIENT_ID"), "secret": required("SECRET")}
     if name != "OIDC":
         return client
+    issuer = _split(required("URL"), "https", "http")
+    if not (issuer and issuer.hostname):
+        raise BadSetting(
+            "SCIBOARD_OIDC_URL must be the provider's issuer, such as https://login.example.org."
+        )
     return {
         **client,
         "provider_id": "sso",
         "name": variables.get("SCIBOARD_OIDC_NAME") or "single sign-on",
-        "settings": {"server_url": required("URL").rstrip("/")},
+        "settings": {"server_url": issuer.geturl().rstrip("/")},
     }
 
 
