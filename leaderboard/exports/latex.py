@@ -1,5 +1,6 @@
 """A sheet as booktabs tables."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -10,6 +11,10 @@ from sciboard.text import single_line
 # A float cannot break across pages, and a box of hundreds of columns is too large for TeX.
 _LINES_IN_A_TABLE = 35
 _COLUMNS_IN_A_TABLE = 16
+# LaTeX holds only so many floats that wait for a page. Setting them all also ends the paper's page.
+_WAITING_TABLES = 12
+_LONGEST_WORD = 80
+_BREAKS = re.compile(r"/|\\textbar\{\}|\{\]\}|\\[&%_]")
 
 _OPENING = r"""% Compile this file alone, or \input it in a paper that loads booktabs and graphicx.
 \expandafter\ifx\csname @nodocument\endcsname\relax \def\sciboardend{}\else
@@ -30,7 +35,8 @@ def as_latex(sheet: Sheet) -> str:
         for columns in _column_groups(sheet.headings)
         for start in range(0, len(lines) or 1, _LINES_IN_A_TABLE)
     ]
-    return _OPENING + "\n\\clearpage\n".join(tables) + _CLOSING
+    batches = ("\n".join(tables[at : at + _WAITING_TABLES]) for at in range(0, len(tables), _WAITING_TABLES))
+    return _OPENING + "\n\\clearpage\n".join(batches) + _CLOSING
 
 
 def _column_groups(headings: Sequence[Heading]) -> Iterator[list[int]]:
@@ -44,7 +50,9 @@ def _column_groups(headings: Sequence[Heading]) -> Iterator[list[int]]:
 def _table(sheet: Sheet, columns: list[int], lines: list[_Line]) -> Iterator[str]:
     headings = [sheet.headings[at] for at in columns]
     alignment = "".join("l" if heading.is_text else "r" for heading in headings)
-    yield r"\begin{table*}[tp]\centering\small"
+    yield r"\begin{table*}[tp]\centering\small\sloppy"
+    # The rest of the page's height is for the caption and the notes.
+    yield r"\resizebox*{!}{\ifdim\totalheight>.75\textheight.75\textheight\else\totalheight\fi}{%"
     yield r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
     yield rf"\begin{{tabular}}{{{alignment}}}"
     yield r"\toprule"
@@ -54,9 +62,9 @@ def _table(sheet: Sheet, columns: list[int], lines: list[_Line]) -> Iterator[str
         yield r"\midrule"
         yield from (_line([line[at] for at in columns]) for _, line in section)
     yield r"\bottomrule"
-    yield r"\end{tabular}}"
-    yield rf"\caption{{{latex_text(sheet.caption)}}}"
-    yield from _notes(sheet)
+    yield r"\end{tabular}}}"
+    yield rf"\caption{{{_breakable(sheet.caption)}}}"
+    yield from _notes(sheet, {cell.note for _, line in lines for cell in line})
     yield r"\end{table*}"
 
 
@@ -83,11 +91,19 @@ def _cell(cell: SheetCell) -> str:
     return f"{text}$^{{{cell.note}}}$" if cell.note else text
 
 
-def _notes(sheet: Sheet) -> Iterator[str]:
+def _notes(sheet: Sheet, cited: set[int | None]) -> Iterator[str]:
     yield r"{\raggedright\footnotesize"
     for number, source in enumerate(sheet.sources, 1):
-        yield rf"$^{{{number}}}${latex_text(source)}\par"
+        if number in cited:
+            yield rf"$^{{{number}}}${_breakable(source)}\par"
     for note in sheet.provenance.notes:
-        # A signature has no spaces at which to break.
-        yield latex_text(note).replace(r"\textbar{}", r"\textbar\allowbreak{}") + r"\par"
+        yield _breakable(note) + r"\par"
     yield "}"
+
+
+def _breakable(text: str) -> str:
+    """A signature, an address or a row of code points has no spaces at which a line could end."""
+    return " ".join(
+        _BREAKS.sub(r"\g<0>\\allowbreak{}", word) if len(word) > _LONGEST_WORD else word
+        for word in latex_text(text).split(" ")
+    )

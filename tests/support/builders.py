@@ -30,6 +30,21 @@ def gold_bytes(items=ITEMS):
     return "\n".join(map(json.dumps, records)).encode()
 
 
+def mathvista_phase(items=ITEMS, **fields):
+    """Its right answer is always 1."""
+    gold = [
+        {"pid": str(n), "question": "How many?", "answer": "1", "question_type": "free_form"}
+        | {"answer_type": "integer", "metadata": {"task": "geometry problem solving"}}
+        for n in range(items)
+    ]
+    return make_phase(benchmark="mathvista", gold=json.dumps(gold).encode(), **fields)
+
+
+def send_mathvista(phase, team, right, *, items=ITEMS, field="extraction"):
+    answers = [{"pid": str(n), field: "1" if n < right else "2"} for n in range(items)]
+    return submit(phase=fresh(phase), team=team, upload=upload_of(json.dumps(answers).encode()))
+
+
 def prediction_bytes(right, items=ITEMS, wrong="B"):
     """The first `right` answers are right."""
     rows = (f"q{n},{'A' if n < right else wrong}\n" for n in range(items))

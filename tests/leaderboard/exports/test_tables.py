@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 from datetime import timedelta
+from xml.etree import ElementTree
 
 import pytest
 from django.template.loader import render_to_string
@@ -17,14 +18,29 @@ from leaderboard.exports.latex import as_latex
 from leaderboard.exports.sheet import Heading, Provenance, Sheet, SheetCell
 from leaderboard.frozen.results import freeze
 from sciboard.competitions.creation import create_open_competition
-from sciboard.submissions.references import add_published_rows
+from sciboard.submissions.references import add_published_rows, add_reported_reference
 from tests.needs import lacking
-from tests.support.builders import client_of, gold_bytes, make_organizer, make_phase, make_team, send, work
+from tests.support.builders import (
+    client_of,
+    gold_bytes,
+    make_organizer,
+    make_phase,
+    make_team,
+    mathvista_phase,
+    send,
+    send_mathvista,
+    work,
+)
 
 pytestmark = pytest.mark.django_db
 
 ASCII_NAMES = ["=1+1", "<b>", "R&D_50%", "a|b", "[x]", r"\input{x}", '*$#"--', "www.example.org"]
 NAMES = [*ASCII_NAMES, "Ωμέγα", "中文", "🚀", "Çağrı Müller ą"]
+TWO_COLUMN_PAPER = r"""
+\documentclass[twocolumn,12pt]{article}\usepackage{booktabs,graphicx}
+\begin{document}Before. \input{board} After.\end{document}
+"""
+ORIGIN = Provenance(competition="c", phase="p", is_sample=False, part="all", gold_version=1, signature="s")
 
 
 def board_file(phase, suffix, client=None, **query):
@@ -74,6 +90,32 @@ def test_the_published_scivqa_board_compiles_to_table_1(typeset, tmp_path):
     assert "Borisova et al. 2025, Table 1" in text
 
 
+def test_a_wide_and_long_board_fits_a_two_column_paper(typeset, tmp_path):
+    phase = mathvista_phase(public_gold=True)
+    add_published_rows(phase=phase, actor=None)
+    address = "https://example.org" + "/proceedings/volume_12" * 9
+    add_reported_reference(
+        phase=phase, name="Cited", kind="baseline", values={"accuracy": 0.5}, source=address, actor=None
+    )
+    names = [f"Laboratory {n} of the Łódź University of Technology & Friends" for n in range(10, 46)]
+    for place, name in enumerate(names):
+        send_mathvista(phase, make_team(phase, name), place % 11)
+    work()
+    (tmp_path / "board.tex").write_text(board_file(phase, "tex").text)
+    text = typeset(TWO_COLUMN_PAPER)
+
+    assert re.match(r"Before\. After\.", text), "the tables float, and do not cut the paper's text"
+    assert sorted(re.findall(r"Laboratory (\d+) of", text)) == [str(n) for n in range(10, 46)]
+    assert text.count("https://example.org") == 1
+    # Where the glyphs really are: the article class centres its text on a letter page, 612 points wide.
+    glyphs = subprocess.check_output(["mutool", "draw", "-F", "stext", "main.pdf"], cwd=tmp_path)
+    for page in ElementTree.fromstring(glyphs):
+        for line in page.iter("line"):
+            left, top, right, bottom = map(float, line.get("bbox").split())
+            assert 71 <= left < right <= 612 - 71
+            assert 72 <= top < bottom <= 792 - 72
+
+
 def test_names_stay_text_in_every_format(typeset):
     phase, _ = scored_phase({name: 100 - 3 * place**2 // 4 for place, name in enumerate(NAMES)})
     assert [row["name"] for row in board_file(phase, "json").json()["rows"]] == NAMES
@@ -89,11 +131,8 @@ def test_names_stay_text_in_every_format(typeset):
 
 
 def test_a_long_and_wide_table_is_set_in_pieces(typeset):
-    origin = Provenance(
-        competition="c", phase="p", is_sample=False, part="all", gold_version=1, signature="s"
-    )
     sheet = Sheet(
-        provenance=origin,
+        provenance=ORIGIN,
         description="",
         headings=[Heading("System", is_text=True), *[Heading("x")] * 20],
         sections=[[[SheetCell(f"{row}:{column}") for column in range(21)] for row in range(100)]],
@@ -102,6 +141,20 @@ def test_a_long_and_wide_table_is_set_in_pieces(typeset):
         fields=[],
     )
     assert len(set(re.findall(r"\d+:\d+", typeset(as_latex(sheet))))) == 100 * 21
+
+
+def test_many_tables_with_a_line_under_each_team_fit_the_papers_pages(typeset, tmp_path):
+    sheet = Sheet(
+        provenance=ORIGIN,
+        description="",
+        headings=[Heading("System", is_text=True)],
+        sections=[[[SheetCell(f"team{row}")]] for row in range(2000)],
+        sources=[],
+        records=[],
+        fields=[],
+    )
+    (tmp_path / "board.tex").write_text(as_latex(sheet))
+    assert re.findall(r"team(\d+)", typeset(TWO_COLUMN_PAPER)) == [str(row) for row in range(2000)]
 
 
 def test_a_file_holds_the_view_that_was_asked_for():
