@@ -6,12 +6,9 @@ it reveals nothing beyond those inputs.
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from leaderboard.explorer.statistics import distribution
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.gold import CACHED_VERSIONS, current_gold, gold_key
 from sciboard.competitions.inputs import without_gold
@@ -20,6 +17,7 @@ from sciboard.competitions.parts import Positions, positions_as_given_out
 from sciboard.competitions.rules import can_view_gold
 from sciboard.competitions.searching import with_words
 from sciboard.web.caching import cached_by
+from sciboard.web.folding import folded
 from scoring import Benchmark, Breakdown, Gold, Item, ItemView
 from scoring.datasets import image_names
 from scoring.summary import categorize
@@ -46,17 +44,9 @@ class Catalogue:
     positions: Positions
     facets: list[Facet]
     texts: list[str]
-    #: The names of each item's images.
+    #: The names of each item's images, uploaded or not.
     images: list[Sequence[str]]
     mean_question_words: float
-
-    @cached_property
-    def image_count(self) -> int:
-        return len(set().union(*self.images))
-
-    @cached_property
-    def distributions(self) -> list[tuple[Facet, list[Any]]]:
-        return [(facet, distribution(facet.groups, self.images)) for facet in self.facets]
 
     def matching(self, words: str, categories: Mapping[str, str]) -> Positions:
         """The items with all these words, and in these categories, which are given by facet."""
@@ -79,11 +69,11 @@ def catalogue_shown_to(viewer: Viewer, split: Split) -> Catalogue:
     return _catalogue(split, can_view_gold(viewer, split))
 
 
-def _key(split: Split, with_gold: bool) -> Hashable:
+def catalogue_key(split: Split, with_gold: bool) -> Hashable:
     return gold_key(split), split.seed, split.gold_is_public, split.gives_optional_inputs, with_gold
 
 
-@cached_by(_key, CACHED_VERSIONS)
+@cached_by(catalogue_key, CACHED_VERSIONS)
 def _catalogue(split: Split, with_gold: bool) -> Catalogue:
     benchmark, known = split.benchmark, current_gold(split)
     if not with_gold:
@@ -131,4 +121,4 @@ def _in_order(categories: Mapping[str, Sequence[int]]) -> list[str]:
 
 def _searched_text(item: Item, view: ItemView) -> str:
     options = (text for _, text in view.options)
-    return " ".join((item.id, view.question, view.caption, view.credit, *options, *item.answers)).casefold()
+    return folded(" ".join((item.id, view.question, view.caption, view.credit, *options, *item.answers)))

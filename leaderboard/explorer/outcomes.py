@@ -29,22 +29,29 @@ _solved = LRUCache[Hashable, Bits](32 * MEGABYTE, lambda bits: 500 + len(bits))
 _solved_lock = threading.Lock()
 
 
+def has_full_run(viewer: Viewer, phase: Phase) -> bool:
+    """Without one on the board, an item that nobody gets right may be one that nobody has tried."""
+    return any(not row.is_sample for row in scored_rows(viewer, phase).values())
+
+
 def unsolved(viewer: Viewer, phase: Phase) -> NDArray[np.bool_]:
     """For each item of the gold, whether every run on the board gets it wrong."""
+    count = current_version(phase.split).item_count
+    if not has_full_run(viewer, phase):
+        return np.zeros(count, dtype=bool)
     on_board = board_scores(phase, shown_part(phase)).filter(
         evaluation__submission__in=list(scored_rows(viewer, phase))
     )
     scores = dict(on_board.values_list("evaluation", "pk"))
 
     def compute() -> NDArray[np.bool_]:
-        count = current_version(phase.split).item_count
         solved = np.packbits(np.zeros(count, dtype=bool))
         for bits in _solved_by_each(phase, scores):
             solved |= bits
         return ~np.unpackbits(solved, count=count).astype(bool)
 
     version = gold_key(phase.split), frozenset(scores.values())
-    return _unsolved.get((phase.pk, bool(scores)), version, compute)
+    return _unsolved.get(phase.pk, version, compute)
 
 
 def _solved_by_each(phase: Phase, scores: Mapping[int, int]) -> Iterator[Bits]:

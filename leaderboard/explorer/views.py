@@ -6,7 +6,8 @@ from django.shortcuts import render
 
 from leaderboard.explorer.catalogue import Catalogue, catalogue_shown_to
 from leaderboard.explorer.forms import RIGHT, UNSOLVED, FilterForm
-from leaderboard.explorer.outcomes import unsolved
+from leaderboard.explorer.outcomes import has_full_run, unsolved
+from leaderboard.explorer.statistics import statistics_shown_to
 from leaderboard.runs.answers import AnsweredItem, answered_items
 from leaderboard.runs.forms import chosen_runs
 from leaderboard.runs.grades import grades_of
@@ -42,6 +43,7 @@ def items_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse
         "page": page,
         "answered_items": _shown_items(viewer, phase, list(page), runs),
         "has_more_runs": len(answering) > len(runs),
+        "has_full_run": bool(answering) and has_full_run(viewer, phase),
         "own_run": next(iter(own_runs(viewer, phase)), None),
         "total": len(catalogue.texts),
     }
@@ -64,8 +66,8 @@ def item_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse:
 
 def statistics_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse:
     phase = _explored_phase(request, slug, phase_slug)
-    catalogue = catalogue_shown_to(request.user, phase.split)
-    return _render(request, phase, "statistics", {"catalogue": catalogue, "total": len(catalogue.texts)})
+    statistics = statistics_shown_to(request.user, phase.split)
+    return _render(request, phase, "statistics", {"statistics": statistics})
 
 
 def _explored_phase(request: HttpRequest, slug: str, phase_slug: str) -> Phase:

@@ -18,16 +18,16 @@ def field_names(split: Split) -> frozenset[str]:
     return frozenset(name for item in current_gold(split).items for name in item.fields)
 
 
-def _images_key(split: Split) -> Hashable:
+def images_key(split: Split) -> Hashable:
     """An image is only ever added."""
     return gold_key(split), *split.images.aggregate(Count("pk"), Max("pk")).values()
 
 
-@cached_by(_images_key, _CACHED_SPLITS)
+@cached_by(images_key, _CACHED_SPLITS)
 def missing_image_count(split: Split) -> int:
     return len(missing_images(split))
 
 
-@cached_by(_images_key, _CACHED_SPLITS)
+@cached_by(images_key, _CACHED_SPLITS)
 def image_warnings(split: Split) -> list[str]:
     return missing_image_warnings(split)

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from sciboard.competitions.gold import load_gold
 from sciboard.competitions.models import GoldVersion
 from sciboard.web.caching import cached_by
+from sciboard.web.folding import folded
 from scoring import Item
 
 
 def with_words(words: str, texts: Sequence[str], positions: list[int]) -> list[int]:
-    """Those of the positions whose case-folded text holds every word."""
+    """Those of the positions whose folded text holds every word."""
     # A long word is likely to leave the fewest for the others.
-    for word in sorted(set(words.casefold().split()), key=len, reverse=True):
+    for word in sorted(set(folded(words).split()), key=len, reverse=True):
         positions = [at for at in positions if word in texts[at]]
     return positions
 
@@ -28,6 +29,6 @@ def search_gold(version: GoldVersion, words: str) -> Sequence[Item]:
 @cached_by(lambda version: version.items_file, 2)
 def _whole_texts(version: GoldVersion) -> list[str]:
     return [
-        " ".join(map(str, (item.id, *item.answers, *item.fields.values()))).casefold()
+        folded(" ".join(map(str, (item.id, *item.answers, *item.fields.values()))))
         for item in load_gold(version).items
     ]

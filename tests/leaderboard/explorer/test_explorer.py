@@ -4,8 +4,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from sciboard.competitions.models import Split
+from sciboard.competitions.models import Image, Split
 from sciboard.submissions.intake import submit
+from sciboard.submissions.references import add_scored_reference
 from sciboard.submissions.runs import withdraw
 from tests.needs import shared_data
 from tests.support.builders import (
@@ -14,11 +15,13 @@ from tests.support.builders import (
     make_phase,
     make_team,
     member_of,
+    prediction_bytes,
     send,
     upload_of,
     work,
 )
 from tests.support.pages import listed_ids, phase_page, words_of
+from tests.support.studies import figures_gold
 
 pytestmark = pytest.mark.django_db
 
@@ -122,9 +125,42 @@ def test_items_stay_back_until_a_phase_opens():
     assert "/data/" not in phase_page("board", phase).text
 
 
+def store_images(phase, names):
+    Image.objects.bulk_create(
+        Image(split=phase.split, name=name, alias=str(n), width=1, height=1) for n, name in enumerate(names)
+    )
+
+
+def test_statistics_count_only_the_images_that_were_uploaded():
+    phase = make_phase(gold=figures_gold(6), public_gold=True)
+    text = words_of(phase_page("explorer_statistics", phase))
+    assert "Items 12 Images 0 (6 not uploaded)" in text
+    assert "Category Items Share bar 6 50.0% pie 6 50.0%" in text
+    store_images(phase, ["0.png", "1.png", "5.png", "of a dropped item.png"])
+    text = words_of(phase_page("explorer_statistics", phase))
+    assert "Items 12 Images 3 (3 not uploaded)" in text
+    assert "Category Images Items Share bar 2 6 50.0% pie 1 6 50.0%" in text
+
+
+@pytest.mark.parametrize("board", ["empty", "a sample", "hidden"])
+def test_what_nobody_gets_right_needs_a_run_on_all_the_items(board):
+    phase = make_phase(public_gold=True, **({"feedback": "blind"} if board == "hidden" else {}))
+    if board == "hidden":
+        send(phase, make_team(phase, "Alpha"), 6)
+    elif board == "a sample":
+        upload = upload_of(prediction_bytes(2, items=3))
+        add_scored_reference(phase=phase, name="Human", kind="human", upload=upload, is_sample=True)
+    work()
+    page = phase_page("explorer", phase, show="unsolved")
+    assert listed_ids(page) == []
+    assert "too early to say what nobody gets right" in words_of(page)
+    assert "?show=unsolved" not in phase_page("explorer", phase).text
+
+
 def test_scivqa_statistics_tell_question_types_only_once_they_are_given_out():
     gold = shared_data("scivqa/test_2025-07-03_09-01.json").read_bytes()
     phase = make_phase(benchmark="scivqa", gold=gold, shown_breakdowns=["qa_pair_type"])
+    store_images(phase, {record["image_file"] for record in json.loads(gold)})
     text = words_of(phase_page("explorer_statistics", phase))
     # The paper's Table 4.
     assert "Items 4,200 Images 600" in text
