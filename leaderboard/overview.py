@@ -1,5 +1,6 @@
 """The pages that a visitor meets first: what the task is, who leads, and how to take part."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -8,7 +9,7 @@ from django.db.models import QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from leaderboard.freshness import cached_lookup
+from leaderboard.freshness import cached_lookup, unscored_uploads
 from leaderboard.ranking import Row
 from leaderboard.responses import cached_response, version_of
 from leaderboard.rules import can_view_archive
@@ -27,6 +28,8 @@ class Glance:
     phase: Phase
     is_hidden: bool = True
     teams: int = 0
+    #: The uploads that wait for a score, counted only while no team has one.
+    unscored: int = 0
     #: The leading teams and the best human and baseline rows, best first, each with its written figure.
     leaders: tuple[tuple[Row, str], ...] = ()
 
@@ -42,7 +45,7 @@ def home(request: HttpRequest) -> HttpResponse:
         cards = [(competition, glances.get(competition.pk)) for competition in competitions]
         return render(request, "leaderboard/home.html", {"cards": cards})
 
-    return cached_response(request, (*(one.revision for one in competitions), *map(version_of, phases)), page)
+    return cached_response(request, _version(competitions, phases), page)
 
 
 def competition_page(request: HttpRequest, slug: str) -> HttpResponse:
@@ -63,7 +66,11 @@ def competition_page(request: HttpRequest, slug: str) -> HttpResponse:
         }
         return render(request, "leaderboard/competition.html", context)
 
-    return cached_response(request, (competition.revision, *map(version_of, phases)), page)
+    return cached_response(request, _version([competition], phases), page)
+
+
+def _version(competitions: list[Competition], phases: list[Phase]) -> Hashable:
+    return *((one.revision, one.queue_revision) for one in competitions), *map(version_of, phases)
 
 
 def _listed() -> tuple[list[Competition], list[Phase]]:
@@ -100,4 +107,5 @@ def _glance(viewer: Viewer, phase: Phase) -> Glance:
         key=lambda row: board.ranking.sort_key(row.ranking_value(metric)),
     )
     leaders = tuple((row, board.ranking.format(row.values.get(metric))) for row in rows)
-    return Glance(phase, is_hidden=False, teams=len(board.ranked), leaders=leaders)
+    unscored = 0 if board.ranked else unscored_uploads(phase)
+    return Glance(phase, is_hidden=False, teams=len(board.ranked), unscored=unscored, leaders=leaders)

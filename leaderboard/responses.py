@@ -36,7 +36,10 @@ def version_of(phase: Phase) -> Hashable:
 
 
 def cached_response(
-    request: HttpRequest, version: Hashable, make: Callable[[], HttpResponse]
+    request: HttpRequest,
+    version: Hashable,
+    make: Callable[[], HttpResponse],
+    refuse: Callable[[HttpRequest, int, str], HttpResponse] = error_response,
 ) -> HttpResponse:
     """The response of `make` with an ETag, or 304. Check the viewer's access before calling it."""
     try:
@@ -47,7 +50,7 @@ def cached_response(
             # Middleware writes to a response, so each request needs its own.
             response = HttpResponse(cached.content, headers=cached.headers)
     except NoSuchView as reason:
-        return error_response(request, 404, str(reason))
+        return refuse(request, 404, str(reason))
     return get_conditional_response(request, etag=response["ETag"], response=response) or response
 
 

@@ -51,6 +51,8 @@ class Board:
     categories: Sequence[Category] = ()
     #: The one that it is sliced by.
     within: Category | None = None
+    #: The parameter `sort` that its rows follow, if any.
+    sort: str = ""
 
     @cached_property
     def ranking(self) -> Metric:

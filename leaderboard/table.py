@@ -1,5 +1,6 @@
 """A board laid out like a results table in a paper."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -26,6 +27,13 @@ class Line:
     note: int | None
     interval: str
     rank_range: str
+    #: Empty where the table says it once for all rows.
+    method: str
+
+    @property
+    def key(self) -> str:
+        """Names a scored line across updates of the page, whichever run of its team counts."""
+        return f"team-{self.row.team_id}" if self.row.competes else f"run-{self.row.submission_id}"
 
 
 @dataclass(frozen=True)
@@ -35,11 +43,20 @@ class Table:
     references: list[Line]
     teams: list[Line]
     notes: list[str]
+    #: How the answers of most runs were read.
+    usual_method: str
     compared_teams = COMPARED_TEAMS
 
     @cached_property
     def has_intervals(self) -> bool:
         return any(line.interval for line in (*self.references, *self.teams))
+
+    @property
+    def method_note(self) -> str:
+        if not self.usual_method:
+            return ""
+        has_others = any(line.method for line in (*self.references, *self.teams))
+        return f"Answers scored here{', unless a row says otherwise' * has_others}: {self.usual_method}."
 
     @property
     def has_ranges(self) -> bool:
@@ -69,6 +86,7 @@ def lay_out(board: Board, teams: Sequence[Row]) -> Table:
     """The reference rows, then the given rows of the board."""
     notes = list(dict.fromkeys(_note(row) for row in (*board.references, *teams) if row.source))
     metrics = {column.metric: board.metric_named(column.metric) for column in board.columns}
+    usual_method = _usual_method(board)
 
     def line(row: Row) -> Line:
         cells = [
@@ -80,12 +98,13 @@ def lay_out(board: Board, teams: Sequence[Row]) -> Table:
             for column in board.columns
         ]
         note = notes.index(_note(row)) + 1 if row.source else None
-        return Line(row, cells, note, written_interval(row, board.ranking), _written_range(row))
+        method = "" if row.method == usual_method else row.method
+        return Line(row, cells, note, written_interval(row, board.ranking), _written_range(row), method)
 
     groups = [
         (heading, list(columns)) for heading, columns in groupby(board.columns, lambda column: column.group)
     ]
-    return Table(groups, [line(row) for row in board.references], [line(row) for row in teams], notes)
+    return Table(groups, list(map(line, board.references)), list(map(line, teams)), notes, usual_method)
 
 
 def lay_out_for_screen(board: Board, teams: Sequence[Row]) -> Table:
@@ -101,6 +120,12 @@ def lay_out_for_screen(board: Board, teams: Sequence[Row]) -> Table:
 
 def written_interval(row: Row, metric: Metric) -> str:
     return "–".join(map(metric.format, row.interval or ()))
+
+
+def _usual_method(board: Board) -> str:
+    """That of several runs, and of more than half. A sample's size always stays beside its figures."""
+    methods = Counter(row.method for row in board.rows if row.submission_id and not row.is_sample)
+    return next((method for method, runs in methods.items() if runs > max(1, methods.total() / 2)), "")
 
 
 def _written_range(row: Row) -> str:

@@ -12,6 +12,7 @@ from leaderboard.slices import category_board
 from leaderboard.standings import Board, board_shown_to
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.models import Phase
+from sciboard.web.folding import folded
 
 BY_NAME = "name"
 
@@ -25,20 +26,26 @@ def board_in_view(viewer: Viewer, phase: Phase, query: Mapping[str, Any]) -> Boa
     board = board_shown_to(viewer, phase)
     if board is None:
         return None
+    sort = query.get("sort") or ""
     if key := query.get("slice"):
         category = next((one for one in board.categories if one.key == key), None)
         if category is None:
             raise NoSuchView(f"This leaderboard shows no slice “{key}”.")
-        board = category_board(phase, board, category)
+        whole, board = board, category_board(phase, board, category)
+        # A reader who has sorted by a category's column may go on to a slice, which has no such columns.
+        if sort.removeprefix("-") in _metrics_by_column(whole).keys() - _metrics_by_column(board).keys():
+            sort = ""
     if not can_view_category_sizes(viewer, phase):
         board = _without_category_sizes(board)
-    if words := (query.get("q") or "").strip().casefold():
+    if words := folded(query.get("q") or "").strip():
         board = replace(
-            board, rows=[row for row in board.rows if row.kind != TEAM or words in row.name.casefold()]
+            board, rows=[row for row in board.rows if row.kind != TEAM or words in folded(row.name)]
         )
-    if sort := query.get("sort"):
-        board = replace(board, rows=_sorted(board, sort))
-    return board
+    return replace(board, rows=_sorted(board, sort), sort=sort) if sort else board
+
+
+def _metrics_by_column(board: Board) -> dict[str, str]:
+    return {column.key: column.metric for column in board.columns}
 
 
 def _without_category_sizes(board: Board) -> Board:
@@ -50,8 +57,8 @@ def _sorted(board: Board, sort: str) -> list[Row]:
     """Best first, and names from A to Z. A leading minus reverses that. Rows without a figure are last."""
     key, reverse = sort.removeprefix("-"), sort.startswith("-")
     if key == BY_NAME:
-        return sorted(board.rows, key=lambda row: row.name.casefold(), reverse=reverse)
-    keys = {column.key: column.metric for column in board.columns}
+        return sorted(board.rows, key=lambda row: folded(row.name), reverse=reverse)
+    keys = _metrics_by_column(board)
     if key not in keys:
         raise NoSuchView(f"There is no column “{key}”. Sort by one of: {', '.join([BY_NAME, *keys])}.")
 

@@ -1,9 +1,11 @@
 """A phase's live board, on this site and framed in another."""
 
+from functools import partial
+
 from csp.decorators import csp_replace
 from django.contrib.auth.models import AnonymousUser
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.clickjacking import xframe_options_exempt
@@ -15,6 +17,7 @@ from leaderboard.responses import cached_response, version_of
 from leaderboard.rules import slice_rule
 from leaderboard.table import lay_out_for_screen
 from leaderboard.viewing import board_in_view
+from sciboard.accounts.models import Viewer
 from sciboard.competitions.models import Phase
 from sciboard.competitions.preparing import lane_of
 from sciboard.competitions.rules import board_is_public, can_view_board, is_organizer
@@ -29,17 +32,16 @@ _tables = VersionedCache[str](_CACHED_CHARACTERS, len)
 
 def board_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse:
     phase = current_phase(request.user, slug, phase_slug)
-    wait = _wait_of_last_upload(phase) if can_view_board(request.user, phase) else None
+    wait = _wait_of_last_upload(request.user, phase)
 
     def page() -> HttpResponse:
         results = results_shown_to(request.user, phase)
         organizes = is_organizer(request.user, phase.competition)
         context = {
-            **_standings(request, phase, is_scoring=bool(wait)),
+            **_standings(request, phase, wait),
             "results": results,
             "result_is_outdated": organizes and results and is_outdated(results[0], phase),
             "is_public": board_is_public(phase),
-            "wait": wait,
         }
         return render(request, "leaderboard/board.html", context)
 
@@ -51,19 +53,30 @@ def board_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse
 def embedded_board(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse:
     """Any site may frame it, so it shows nothing of whoever is signed in."""
     request.user = AnonymousUser()
-    phase = current_phase(request.user, slug, phase_slug)
-    return cached_response(
-        request,
-        version_of(phase),
-        lambda: render(request, "leaderboard/embedded.html", _standings(request, phase, is_framed=True)),
-    )
+    try:
+        phase = current_phase(request.user, slug, phase_slug)
+    except Http404:
+        return _framed_refusal(request, 404, "There is no public leaderboard at this address.")
+    wait = _wait_of_last_upload(request.user, phase)
+
+    def page() -> HttpResponse:
+        return render(request, "leaderboard/embedded.html", _standings(request, phase, wait, is_framed=True))
+
+    return cached_response(request, (version_of(phase), wait), page, partial(_framed_refusal, phase=phase))
+
+
+def _framed_refusal(
+    request: HttpRequest, status: int, reason: str, phase: Phase | None = None
+) -> HttpResponse:
+    context = {"reason": reason, "phase": phase, "competition": phase and phase.competition}
+    return render(request, "leaderboard/embedded.html", context, status=status)
 
 
 def _standings(
-    request: HttpRequest, phase: Phase, *, is_scoring: bool = False, is_framed: bool = False
+    request: HttpRequest, phase: Phase, wait: Wait | None, *, is_framed: bool = False
 ) -> dict[str, object]:
     """The table is the costly part of the page, so signed-in viewers who see the same one share it."""
-    context: dict[str, object] = {"competition": phase.competition, "phase": phase}
+    context: dict[str, object] = {"competition": phase.competition, "phase": phase, "wait": wait}
     board = board_in_view(request.user, phase, request.GET)
     if board is None:
         return context
@@ -75,19 +88,18 @@ def _standings(
     def write() -> str:
         own = {
             "table": lay_out_for_screen(board, list(page)),
-            "sort": request.GET.get("sort") or board.ranking_metric,
+            "sort": board.sort or board.ranking_metric,
             "own_team": marked,
-            "is_scoring": is_scoring,
             "is_framed": is_framed,
         }
         return render_to_string("leaderboard/standings.html", context | own, request)
 
     key = (request.get_full_path(), board.part, slice_rule(request.user, phase), marked)
-    version = (phase.competition.revision, phase.state, is_scoring and not page)
+    version = (phase.competition.revision, phase.state, bool(wait) and not page)
     return context | {"standings": _tables.get(key, version, write)}
 
 
-def _wait_of_last_upload(phase: Phase) -> Wait | None:
+def _wait_of_last_upload(viewer: Viewer, phase: Phase) -> Wait | None:
     """Its place is the number of the phase's uploads that are not scored yet."""
-    waiting = unscored_uploads(phase)
+    waiting = unscored_uploads(phase) if can_view_board(viewer, phase) else 0
     return lane_wait(lane_of(phase.split), waiting) if waiting else None

@@ -83,7 +83,7 @@ def _sheet(board: Board, provenance: Provenance, description: str) -> Sheet:
         row = line.row
         return [
             SheetCell(str(row.rank or "–")),
-            SheetCell(_name(row), note=line.note),
+            SheetCell(_name(line), note=line.note),
             *(SheetCell(cell.text, cell.is_best) for cell in line.cells),
             *[SheetCell(interval_text(board.ranking, row.interval))] * table.has_intervals,
             *[SheetCell(line.rank_range or "–")] * table.has_ranges,
@@ -92,6 +92,8 @@ def _sheet(board: Board, provenance: Provenance, description: str) -> Sheet:
     description += " The best team in each column is in bold."
     if table.has_ranges:
         description += " A rank range spans the ranks that paired tests cannot rule out."
+    if table.method_note:
+        description += f" {table.method_note}"
     fields = [*_LEADING_FIELDS, *(column.key for column in board.columns), *_TRAILING_FIELDS]
     return Sheet(
         provenance=provenance,
@@ -110,9 +112,10 @@ def _sheet(board: Board, provenance: Provenance, description: str) -> Sheet:
     )
 
 
-def _name(row: Row) -> str:
+def _name(line: Line) -> str:
+    row = line.row
     contrast = f"contrastive: {row.run_name}" if row.is_contrastive else ""
-    remarks = ", ".join(filter(None, (row.kind_label, contrast, row.method)))
+    remarks = ", ".join(filter(None, (row.kind_label, contrast, line.method)))
     return f"{row.name} ({remarks})" if remarks else row.name
 
 

@@ -1,11 +1,12 @@
-// Every page works without this. It adds local times, countdowns, buttons that copy, and a guard on forms.
+// Every page works without this. It adds local times, countdowns, buttons that copy, a guard on forms, and
+// updates that keep the reader's place.
 
 const localFormat = new Intl.DateTimeFormat(undefined, {
   day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", timeZoneName: "short",
 });
 
-function addLocalTimes() {
-  for (const time of document.querySelectorAll("time:not([title])")) {
+function addLocalTimes(part) {
+  for (const time of part.querySelectorAll("time:not([title])")) {
     const when = new Date(time.dateTime);
     time.title = localFormat.format(when);
     if (when.getTimezoneOffset() !== 0 && !time.closest("table")) time.append(` (${time.title})`);
@@ -38,6 +39,28 @@ function addCopyButton(block) {
   block.append(button);
 }
 
+// Changes only the nodes that differ, so that scrolling, a selection and the focus go on undisturbed.
+function update(part, fresh) {
+  const focused = document.activeElement;
+  const region = focused.closest(".scroll");
+  addLocalTimes(fresh);
+  Idiomorph.morph(part, fresh);
+  // Moving a row can take the focus from its link, and a row can leave the page.
+  if (document.activeElement !== focused) {
+    (document.getElementById(focused.id) ?? region)?.focus({ preventScroll: true });
+  }
+}
+
+// Every part that polls has hx-swap="morph".
+htmx.defineExtension("morph", {
+  handleSwap(style, part, response) {
+    if (style !== "morph") return false;
+    if (response.firstElementChild) update(part, response.firstElementChild);
+    else location.reload(); // The page no longer has this part.
+    return [part];
+  },
+});
+
 // A double click would send a form twice. The limit frees a form whose sending was cancelled.
 const SENDING_MILLISECONDS = 10000;
 let sentAt = -Infinity;
@@ -52,5 +75,4 @@ addEventListener("pageshow", (event) => event.persisted && (sentAt = -Infinity))
 if (navigator.clipboard) document.querySelectorAll("[data-copy]").forEach(addCopyButton);
 tick();
 setInterval(tick, 1000);
-addLocalTimes();
-document.addEventListener("htmx:afterSettle", addLocalTimes);
+addLocalTimes(document);

@@ -6,6 +6,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.html import strip_tags
 
 from leaderboard import views
 from leaderboard.frozen.results import freeze
@@ -20,12 +21,15 @@ from tests.support.builders import (
     make_organizer,
     make_phase,
     make_team,
+    mathvista_phase,
     member_of,
     prediction_bytes,
     send,
+    send_mathvista,
     upload_of,
     work,
 )
+from tests.support.pages import phase_page, words_of
 
 pytestmark = pytest.mark.django_db
 ITEMS = 100
@@ -195,3 +199,82 @@ def test_contrastive_runs_can_be_told_apart(client):
     work()
     page = client.get(phase.get_absolute_url()).text
     assert re.findall(r"contrastive: ([^<]+)", page) == ["Submission 2", "Small"]
+
+
+def test_names_are_sorted_without_their_accents():
+    phase = make_phase()
+    for name in ("Zurich", "Łódź", "Évry", "Madrid"):
+        send(phase, make_team(phase, name), 5)
+    work()
+    assert rows(phase, "name", sort="name") == [("Évry",), ("Łódź",), ("Madrid",), ("Zurich",)]
+
+
+@pytest.mark.parametrize(
+    ("sort", "names"), [("-accuracy", ["Weak", "Strong"]), ("-GPS", ["Strong", "Weak"])], ids=["kept", "gone"]
+)
+def test_a_slice_keeps_the_sort_if_it_has_the_column(sort, names):
+    phase = mathvista_phase(public_gold=True)
+    for name, right in [("Weak", 2), ("Strong", 8)]:
+        send_mathvista(phase, make_team(phase, name), right)
+    work()
+    form = re.search(
+        "<form class=.toolbar filters.*?</form>", phase_page("board", phase, sort=sort).text, re.S
+    )[0]
+    fields = dict(re.findall(r'name="(\w+)" value="(.*?)"', form))
+    assert fields == {"q": "", "sort": sort}
+    page = phase_page("board", phase, **fields, slice="task:geometry problem solving")
+    assert re.findall("Weak|Strong", words_of(page)) == names
+    assert page.text.count("aria-sort") == 1
+    assert phase_page("board", phase, sort="speed", slice="task:geometry problem solving").status_code == 404
+
+
+def test_what_most_runs_share_is_said_once_and_an_exception_on_its_row(client):
+    phase = mathvista_phase()
+    for name in "ABC":
+        send_mathvista(phase, make_team(phase, name), 5)
+    work()
+    assert "Answers scored here: extraction, as submitted." in words_of(phase_page("board", phase))
+    send_mathvista(phase, make_team(phase, "Raw"), 4, field="response")
+    work()
+    Phase.objects.update(closes_at=timezone.now() - timedelta(hours=1))
+    result = freeze(phase=fresh(phase), actor=None)
+    files = [address("board_file", phase, suffix) for suffix in ("md", "tex")]
+    for url in (phase.get_absolute_url(), address("embed", phase), result.get_absolute_url(), *files):
+        text = words_of(client.get(url))
+        assert text.count("as submitted") == 1
+        assert "unless a row says otherwise: extraction, as submitted." in text
+        assert re.search(r"Raw (· |\()response, extracted by rules", text)
+    assert client.get(address("board_file", phase, "csv")).text.count("as submitted") == 3
+
+
+@pytest.mark.parametrize(("fields", "is_shown"), [({}, True), ({"feedback": "blind"}, False)])
+def test_nobody_is_asked_to_be_the_first_while_an_upload_is_being_scored(client, fields, is_shown):
+    phase = make_phase(**fields)
+    urls = ["/", phase.competition.get_absolute_url(), phase.get_absolute_url(), address("embed", phase)]
+
+    def said():
+        texts = [words_of(client.get(url)).lower() for url in urls]
+        return {("be the first" in text, "1 submission is being scored" in text) for text in texts}
+
+    assert said() == {(is_shown, False)}
+    send(phase, make_team(phase, "Alpha"), 5)
+    assert said() == {(False, is_shown)}
+    work()
+    assert said() == {(False, False)}
+
+
+def test_an_embed_that_cannot_be_shown_says_why_inside_its_frame(client):
+    phase = contest(shown_breakdowns=[])
+    embed = address("embed", phase)
+    for url, reason in [
+        (f"{embed}?slice=domain:odd", "shows no slice “domain:odd”. Show the whole board"),
+        (f"{embed}?slice=domain:none", "shows no slice “domain:none”. Show the whole board"),
+        (f"{embed}?sort=speed", "There is no column “speed”"),
+        (reverse("embed", args=["task", "absent"]), "There is no public leaderboard at this address."),
+    ]:
+        response = client.get(url)
+        assert response.status_code == 404
+        assert reason in strip_tags(response.text)
+        assert not re.search("<script|<nav|Sign in", response.text)
+        assert "X-Frame-Options" not in response
+        assert "frame-ancestors *" in response["Content-Security-Policy"]
