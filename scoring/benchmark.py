@@ -199,6 +199,11 @@ class Benchmark:
         """Why it is wrong whatever the gold, such as "not one letter". Teams are told on upload."""
         return ""
 
+    def finds_valid_answer(self, predictions: Predictions, items: Iterable[Item]) -> bool:
+        """Whether any prediction could be right. `items` have their inputs alone, and are costly to fetch."""
+        texts = (text for repeats in predictions.answers.values() for text in repeats)
+        return any(text.strip() and not self.complaint_about(text) for text in texts)
+
     def takes_list(self, fields: Mapping[str, Any]) -> bool:
         """Whether a list in this item's gold is one answer, and not several accepted ones."""
         return False

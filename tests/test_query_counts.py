@@ -44,7 +44,15 @@ from tests.support.studies import make_study
 pytestmark = pytest.mark.django_db
 
 #: These compute something for each board or run that they show, once. So only a second request is compared.
-COMPUTED_FOR_EACH = {"home", "competition", "organize_review", "explorer", "explorer_item", "organize_phase"}
+COMPUTED_FOR_EACH = {
+    "home",
+    "competition",
+    "organize_review",
+    "explorer",
+    "explorer_item",
+    "organize_phase",
+    "team",
+}
 
 
 class GrowingSite:

@@ -92,6 +92,12 @@ class Custom(Benchmark):
         unmatchable = (item for item in answered if all(read(text) is None for text in item.answers))
         yield from items_problem(unmatchable, f"the answer is not {form}", "Rank by another metric.")
 
+    def complaint_about(self, prediction: str) -> str:
+        forms = [scorer.reads for scorer in self._scorers]
+        if any(read(prediction) is not None for read, _ in forms):
+            return ""
+        return f"not {' or '.join(form for _, form in forms)}"
+
     def settings(self) -> Mapping[str, Any]:
         chosen = (scorer.settings for name, scorer in self._offered.items() if name in self._chosen)
         return {"metrics": ",".join(self._chosen)} | dict(pair for one in chosen for pair in one.items())

@@ -55,6 +55,12 @@ class Readings:
         return (f"{count} counted as wrong: {complaint} ({name_ids(ids)}).",) if ids else ()
 
 
+def reads_any(read: Read, predictions: Predictions, items: Iterable[Item]) -> bool:
+    return any(
+        read(text, item) for item in items for text in predictions.answers.get(item.id, ()) if text.strip()
+    )
+
+
 def grade_labels(gold: Gold, predictions: Predictions, read: Callable[[str], str]) -> ItemScores:
     """Grade a task whose answers come from a fixed set. `read` names the label of a text, gold included."""
     readings = Readings.of(gold, predictions, lambda text, _: read(text))

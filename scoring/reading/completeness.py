@@ -1,13 +1,31 @@
 """What to say of a file that does not answer every item, or not equally often."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
+from scoring.benchmark import Benchmark
+from scoring.data import Item, Predictions
 from scoring.errors import Problem
 from scoring.reading.findings import first_few, quote
 from scoring.reading.matching import QUESTION
 from scoring.reading.records import HOW_TO_CHOOSE
 
 OtherSplits = Callable[[], Mapping[str, Collection[str]]]
+
+
+def no_valid_answer(benchmark: Benchmark, predictions: Predictions, items: Iterable[Item]) -> Problem | None:
+    """Such a file scores 0 whatever the gold. `items` have their inputs alone."""
+    texts = (text for repeats in predictions.answers.values() for text in repeats)
+    first, field = next(filter(str.strip, texts), None), quote(predictions.answer_field)
+    elsewhere = f"If another field has the answers, {HOW_TO_CHOOSE.format('prediction')}."
+    if first is None:
+        return Problem(f"The file has no answer: {field} is empty in every row.", f"Fill it in. {elsewhere}")
+    if benchmark.finds_valid_answer(predictions, items):
+        return None
+    complaint = benchmark.complaint_about(first) or "nothing that the grader can take an answer from"
+    return Problem(
+        f"The file has no valid answer in {field}. The first, {quote(first)}, is {complaint}.",
+        f"Write the answers as the task asks. {elsewhere}",
+    )
 
 
 def uneven_repeats(answers: Mapping[str, tuple[str, ...]]) -> Problem | None:

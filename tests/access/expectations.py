@@ -45,6 +45,7 @@ AUDIENCES = {
     # Teams. Each person gets their own team's page, or the form to make one.
     "team": SIGNED_IN,
     "accept_terms": SIGNED_IN,
+    "rename_team": SIGNED_IN,
     "invite": SIGNED_IN,
     "invitation": ANYONE,
     "remove_member": {"teammate"},

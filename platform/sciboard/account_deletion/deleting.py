@@ -12,12 +12,13 @@ from django.db import transaction
 from django.db.models import Q
 
 from sciboard.accounts.models import User
-from sciboard.accounts.users import confirmed_addresses
+from sciboard.accounts.users import owned_addresses
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.models import AuditEntry
 from sciboard.errors import Declined
 from sciboard.mail.sending import forget_addresses
 from sciboard.studies.models import Person
+from sciboard.submissions.uploaders import mark_before_deletion
 from sciboard.teams.models import Invitation, Team
 
 _NOBODY = "[deleted account]"
@@ -46,8 +47,8 @@ def delete_account(*, user: User) -> None:
         _leave(team, user)
     for competition in user.organized.all():
         record_change(competition, actor=None, action="An organizer deleted their account")
-    # Not the unconfirmed ones, as anybody can add somebody else's.
-    _erase_addresses({user.email, *confirmed_addresses(user)})
+    mark_before_deletion(user)
+    _erase_addresses(owned_addresses(user))
     _end_sessions(user)
     user.delete()
 

@@ -33,6 +33,16 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         """Allauth would go by the address that was the main one before staff changed it."""
         return self.authenticate(self.request, email=user.email, password=password) == user
 
+    def set_password(self, user: User, password: str) -> None:
+        """Changing, choosing and resetting a password all come here. No script may break by it."""
+        super().set_password(user, password)
+        if labels := [f"“{token}”" for token in user.tokens.order_by("pk")]:
+            messages.warning(
+                self.request,
+                f"Your API tokens still work: {', '.join(labels)}. "
+                "If somebody else may have one, revoke it on your account's page “API tokens”.",
+            )
+
     def clean_email(self, email: str) -> str:
         """Signing up and adding an address call this, and then ask whether the address is taken."""
         drop_claims(email, except_of=self.request.user.pk if self.request else None)

@@ -6,6 +6,7 @@ from allauth.account.utils import user_pk_to_url_str
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator, validate_email
 from django.urls import reverse
+from django.utils.crypto import salted_hmac
 
 from sciboard.accounts.models import User
 from sciboard.accounts.ownership import drop_claims, owner_of
@@ -40,6 +41,19 @@ def addresses_of(user: User) -> set[str]:
 
 def confirmed_addresses(user: User) -> set[str]:
     return set(EmailAddress.objects.filter(user=user, verified=True).values_list("email", flat=True))
+
+
+def owned_addresses(user: User) -> set[str]:
+    """Not the unconfirmed extra ones, as anybody can add somebody else's."""
+    return {user.email, *confirmed_addresses(user)}
+
+
+def address_digests(user: User) -> set[str]:
+    """They recognize an address without holding it. Even to test a guess takes the site's secret key."""
+    return {
+        salted_hmac("sciboard.address", address.lower(), algorithm="sha256").hexdigest()
+        for address in owned_addresses(user)
+    }
 
 
 def vouch_for(user: User) -> bool:

@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from sciboard.accounts.requests import SignedInRequest
-from sciboard.accounts.tokens import issue_token
+from sciboard.accounts.tokens import issue_token_once
 from sciboard.accounts.users import confirmed_addresses
 from sciboard.text import NAME_LENGTH
 from sciboard.web.forms import errors_shown_on
@@ -40,7 +40,7 @@ def tokens_page(request: SignedInRequest) -> HttpResponse:
     if form.is_valid():
         with errors_shown_on(form):
             # Shown without a redirect, so that it is never put in a cookie or the session.
-            new_token = issue_token(user=request.user, label=form.cleaned_data["label"])
+            new_token = issue_token_once(user=request.user, label=form.cleaned_data["label"])
             form = TokenForm()
     context = {"form": form, "new_token": new_token, "tokens": request.user.tokens.order_by("pk")}
     return render(request, "accounts/tokens.html", context)

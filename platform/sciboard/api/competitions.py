@@ -14,6 +14,7 @@ from sciboard.competitions import downloads
 from sciboard.competitions.lookup import find_competition, with_access_facts
 from sciboard.competitions.models import Competition, Image, Phase, Split
 from sciboard.competitions.rules import can_view_competition, can_view_inputs
+from sciboard.submissions.quota import is_open_to_team
 from sciboard.teams.models import Team
 from sciboard.teams.rules import teams_of
 from sciboard.web.addresses import absolute_url
@@ -41,6 +42,7 @@ class PhaseOut(Schema):
     title: str
     benchmark: str
     state: Literal["upcoming", "open", "closed", "archived"]
+    is_open_to_team: bool = Field(description="Whether it is open, or the caller's team has time left in it.")
     opens_at: datetime | None
     closes_at: datetime | None
     daily_quota: int | None
@@ -111,6 +113,7 @@ def _describe_all(request: HttpRequest, competitions: list[Competition]) -> list
     splits = Split.objects.filter(track__competition__in=competitions)
     with_images = set(splits.filter(Exists(Image.objects.filter(split=OuterRef("pk")))))
     teams = teams_of(request.user)
+    prefetch_related_objects(list(teams.values()), "grants")
     return [_describe(request, one, teams.get(one.pk), with_images) for one in competitions]
 
 
@@ -124,17 +127,20 @@ def _describe(
         "url": absolute_url(request, competition.get_absolute_url()),
         "team": team.name if team else None,
         "phases": [
-            _describe_phase(request, one, one.split in with_images) for one in competition.phases.all()
+            _describe_phase(request, one, team, one.split in with_images) for one in competition.phases.all()
         ],
     }
 
 
-def _describe_phase(request: HttpRequest, phase: Phase, has_images: bool) -> dict[str, object]:
+def _describe_phase(
+    request: HttpRequest, phase: Phase, team: Team | None, has_images: bool
+) -> dict[str, object]:
     return {
         "slug": phase.slug,
         "title": phase.title,
         "benchmark": phase.split.track.benchmark_name,
         "state": phase.state,
+        "is_open_to_team": is_open_to_team(phase, team),
         "opens_at": phase.opens_at,
         "closes_at": phase.closes_at,
         "daily_quota": phase.daily_quota,

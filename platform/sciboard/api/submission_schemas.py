@@ -44,6 +44,10 @@ class SubmissionOut(Schema):
     url: str
 
 
+class UploadOut(SubmissionOut):
+    is_repeat: bool = Field(description="Whether the file was the team's latest run already.")
+
+
 class SubmissionsOut(PageOut):
     rows: list[SubmissionOut]
 

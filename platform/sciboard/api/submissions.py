@@ -14,6 +14,7 @@ from sciboard.api.submission_schemas import (
     QuotaOut,
     SubmissionOut,
     SubmissionsOut,
+    UploadOut,
     describe_submission,
     describe_submissions,
 )
@@ -25,7 +26,7 @@ from sciboard.errors import Declined, NotAllowed
 from sciboard.submissions import runs
 from sciboard.submissions.checking import check_file
 from sciboard.submissions.field_choice import FieldChoice
-from sciboard.submissions.intake import submit
+from sciboard.submissions.intake import receive
 from sciboard.submissions.lookup import find_submission, upload_of
 from sciboard.submissions.quota import deadline_of, quota_of
 from sciboard.submissions.status import with_status_and_metrics
@@ -40,7 +41,7 @@ _SUBMISSION = "/submissions/{int:submission_id}"
 
 @router.post(
     f"{_PHASE}/submissions",
-    response={202: SubmissionOut, **errors(400, 401, 403, 404, 413, 422, 429, 503, 507)},
+    response={202: UploadOut, **errors(400, 401, 403, 404, 413, 422, 429, 503, 507)},
 )
 def create_submission(
     request: SignedInRequest,
@@ -53,7 +54,10 @@ def create_submission(
     id_field: Form[str] = "",
     prediction_field: Form[str] = "",
 ) -> Status[dict[str, object]]:
-    """Check a prediction file and queue it. Repeating the team's latest upload returns that submission.
+    """Check a prediction file and queue it.
+
+    Repeating the team's latest upload returns that submission, also after the deadline, and saves a `name`,
+    `description` or `link` that comes with it.
 
     `id_field` and `prediction_field` choose the fields to read. With other fields, a file is a new run.
     """
@@ -63,8 +67,8 @@ def create_submission(
     except Declined as reason:
         raise HttpError(422, str(reason)) from None
     upload = upload_of(request, file, FieldChoice(id_field, prediction_field))
-    submission = submit(phase=found, team=team, upload=upload, **details)
-    return Status(202, get_submission(request, submission.pk))
+    receipt = receive(phase=found, team=team, upload=upload, **details)
+    return Status(202, get_submission(request, receipt.submission.pk) | {"is_repeat": receipt.is_repeat})
 
 
 @router.get(f"{_PHASE}/submissions", response={200: SubmissionsOut, **errors(401, 403, 404, 422, 429)})
@@ -103,9 +107,9 @@ def check_submission(
 
 @router.get(f"{_PHASE}/quota", response={200: QuotaOut, **errors(401, 403, 404, 429)})
 def get_quota(request: SignedInRequest, slug: str, phase: str) -> dict[str, object]:
-    """What the caller's team has left."""
+    """What the caller's team has left, less what the caller has uploaded for other teams."""
     found, team = _phase_and_team(request, slug, phase)
-    quota = quota_of(team, found, timezone.now())
+    quota = quota_of(team, found, timezone.now(), request.user)
     return {**asdict(quota), "remaining": quota.remaining, "closes_at": deadline_of(team, found)}
 
 

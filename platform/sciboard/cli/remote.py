@@ -92,14 +92,16 @@ def submit(
     site = RemoteSite(url, token, remote_output.status_printer())
     fields = {"id_field": id_field, "prediction_field": prediction_field}
     with _readable_errors(as_json):
-        slug, phase = _target(site, slug, phase_slug, lambda phase: phase["state"] == "open")
+        slug, phase = _target(site, slug, phase_slug, _is_open_to_team)
         if check:
             result = site.check(slug, phase["slug"], file, fields)
         else:
             result = site.submit(slug, phase["slug"], file, details | fields)
+        if result.get("is_repeat"):
+            remote_output.print_repeat(has_details=any(details.values()))
         if wait:
             click.echo(printable(f"Received as {result['url']}"), err=True)
-            result = site.wait(result)
+            result |= site.wait(result)
     for warning in result["warnings"]:
         warn(warning)
     if as_json:
@@ -127,6 +129,11 @@ def leaderboard(
         click.echo(json.dumps(board, indent=2))
     else:
         remote_output.print_board(board, phase, board["columns"] if all_columns else [board["primary"]])
+
+
+def _is_open_to_team(phase: Json) -> bool:
+    # A site of release 0.1.0 gives only the state.
+    return bool(phase.get("is_open_to_team", phase["state"] == "open"))
 
 
 def _target(

@@ -30,6 +30,11 @@ def print_check(check: Json) -> None:
     click.echo("Nothing was submitted.")
 
 
+def print_repeat(*, has_details: bool) -> None:
+    saved = " The details that you gave are saved." * has_details
+    click.echo(f"That file is a repeat of your latest run, and cost no quota.{saved}", err=True)
+
+
 def print_submission(submission: Json, phase: Json) -> None:
     place = f"{submission['competition']}/{submission['phase']}"
     summary = f"Submission {submission['number']} to {place}: {submission['status']}. {submission['url']}"

@@ -60,6 +60,7 @@ _panel = [
     path("teams/mail/", teams.mail, name="organize_mail"),
     path("teams/<int:pk>/", teams.team_page, name="organize_team"),
     path("teams/<int:pk>/activate/", teams.activate, name="organize_activate"),
+    path("teams/<int:pk>/rename/", teams.rename, name="organize_rename_team"),
     path("teams/<int:pk>/disqualify/", teams.disqualify, name="organize_disqualify"),
     path(f"teams/<int:pk>/{_PHASE}/grant/", teams.grant, name="organize_grant"),
     path(f"teams/<int:pk>/{_PHASE}/upload/", teams.upload, name="organize_upload"),

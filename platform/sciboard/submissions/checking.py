@@ -17,7 +17,7 @@ from sciboard.competitions.rules import can_view_inputs
 from sciboard.errors import RateLimited
 from sciboard.submissions.field_choice import NO_CHOICE, FieldChoice
 from sciboard.submissions.isolated_reading import OutOfMemory, OutOfTime, Reading, read_isolated
-from scoring import Predictions, Problem, Refusal
+from scoring import Item, Predictions, Problem, Refusal
 from scoring.limits import MB
 
 #: While gold is hidden. Each doubling of the repeats lets a score tell one more hidden answer.
@@ -49,13 +49,18 @@ def check_file(
         options=split.track.benchmark_options,
         ids=gold.ids,
         allow_partial=phase.allows_partial,
+        # A reference may be all blank, as a random guess at open questions is.
+        needs_valid_answer=not is_reference,
         even_repeats_up_to=None if split.gold_is_public or is_reference else MOST_REPEATS,
         limits=settings.LIMITS,
         fields=fields,
     )
     content.seek(0)
     other_splits = partial(_released_splits_beside, split)
-    items = (without_gold(split, item) for item in gold.items)
+
+    def items() -> Iterator[Item]:
+        return (without_gold(split, item) for item in gold.items)
+
     if sender is None:
         return reading.read(content, other_splits, items)
     with _turn_of(sender) as waited:

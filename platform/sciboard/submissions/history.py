@@ -12,7 +12,7 @@ from sciboard.competitions.models import Phase
 from sciboard.competitions.rules import can_view_own_scores
 from sciboard.errors import Declined
 from sciboard.submissions.models import Submission
-from sciboard.submissions.quota import Quota, check_may_upload, deadline_of, quotas_of
+from sciboard.submissions.quota import Quota, check_deadline, check_has_access, deadline_of, quotas_of
 from sciboard.submissions.runs import why_not_primary, why_settled
 from sciboard.submissions.selection import counted_runs
 from sciboard.submissions.status import ranking_value_shown_to, status_of, with_status_and_metrics
@@ -50,7 +50,7 @@ def histories_of(viewer: User, team: Team, phases: Sequence[Phase]) -> list[Hist
     prefetch_related_objects([team], "grants")
     prefetch_related_objects(phases, "competition__organizers")
     submissions = list(with_status_and_metrics(team.submissions.filter(phase__in=phases).order_by("-number")))
-    counted, quotas = counted_runs(team, phases), quotas_of(team, phases, timezone.now())
+    counted, quotas = counted_runs(team, phases), quotas_of(team, phases, timezone.now(), viewer)
     return [
         _history(
             viewer, team, phase, [one for one in submissions if one.phase == phase], counted, quotas[phase]
@@ -94,7 +94,8 @@ def _history(
 
 def _obstacle(team: Team, phase: Phase, quota: Quota) -> str | None:
     try:
-        check_may_upload(team, phase, timezone.now())
+        check_has_access(team, phase, timezone.now())
+        check_deadline(team, phase, timezone.now())
         quota.next_charge()
     except Declined as reason:
         return str(reason)

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from django.db import Error as DatabaseError
 from django.db import transaction
@@ -19,10 +19,12 @@ from sciboard.errors import NotAllowed
 from sciboard.submissions.checking import Sender, check_file
 from sciboard.submissions.field_choice import NO_CHOICE, FieldChoice
 from sciboard.submissions.models import Arrival, Submission
-from sciboard.submissions.quota import check_may_upload, quota_of
+from sciboard.submissions.quota import check_deadline, check_has_access, quota_of
+from sciboard.submissions.runs import add_details
 from sciboard.submissions.scheduling import schedule
 from sciboard.submissions.status import status_of
 from sciboard.submissions.stored import answers_digest, fields_read, save_predictions
+from sciboard.submissions.uploaders import mark_uploader
 from sciboard.teams.models import Team
 from sciboard.text import single_line
 from scoring import Refusal
@@ -47,23 +49,40 @@ class Upload:
         return digest.hexdigest()
 
 
+class Receipt(NamedTuple):
+    submission: Submission
+    #: Whether the file was the team's latest run already.
+    is_repeat: bool = False
+    #: Whether a repeat changed that run's name, description or link.
+    has_new_details: bool = False
+
+
 def submit(*, phase: Phase, team: Team, upload: Upload, **details: str) -> Submission:
+    """`receive`, for a caller that has nobody to tell of a repeat."""
+    return receive(phase=phase, team=team, upload=upload, **details).submission
+
+
+def receive(*, phase: Phase, team: Team, upload: Upload, **details: str) -> Receipt:
     """Queue a team's file, or raise `Declined` or `Refusal` and leave nothing behind.
 
-    `details` are the run's name, description and link. A repeat of the latest upload returns that one,
-    unless other fields are read from it.
+    `details` are the run's name, description and link. A repeat of the latest upload, read from the same
+    fields, returns that run with the details that are given. It needs no quota and may be late.
     """
-    check_may_upload(team, phase, upload.received_at)
+    check_has_access(team, phase, upload.received_at)
     if (twin := _latest_if_same_file(phase, team, upload)) and _reads_same_fields(twin, phase, upload):
-        return twin
-    quota_of(team, phase, upload.received_at).next_charge()
+        return _repeat_of(twin, details)
+    check_deadline(team, phase, upload.received_at)
+    _charge_for(phase, team, upload)
 
     with drafted(phase=phase, team=team, upload=upload, **details) as submission:
         # Asked again, now that the team's other uploads are waiting.
         twin = _latest_if_same_file(phase, team, upload)
         if twin and fields_read(twin) == fields_read(submission):
-            return twin
-        return accept(submission, charge=quota_of(team, phase, upload.received_at).next_charge())
+            return _repeat_of(twin, details)
+        accept(submission, charge=_charge_for(phase, team, upload))
+        if upload.by:
+            mark_uploader(upload.by, [submission])
+        return Receipt(submission)
 
 
 @contextmanager
@@ -118,6 +137,14 @@ def _announced(phase: Phase) -> Iterator[None]:
         # It expires by itself, and must not turn an accepted upload into an error.
         with suppress(DatabaseError):
             arrival.delete()
+
+
+def _repeat_of(earlier: Submission, details: dict[str, str]) -> Receipt:
+    return Receipt(earlier, is_repeat=True, has_new_details=add_details(submission=earlier, **details))
+
+
+def _charge_for(phase: Phase, team: Team, upload: Upload) -> Submission.Charge:
+    return quota_of(team, phase, upload.received_at, upload.by).next_charge()
 
 
 def _latest_if_same_file(phase: Phase, team: Team, upload: Upload) -> Submission | None:

@@ -18,6 +18,7 @@ from typing import Any, BinaryIO
 
 from sciboard.submissions.field_choice import FieldChoice
 from scoring import FileTooLarge, Item, Limits, Predictions, Problem, Refusal, get_benchmark, read_predictions
+from scoring.reading.completeness import no_valid_answer
 
 #: A process that neither ends nor uses the processor is given up after this.
 _LONGEST_SECONDS = 120
@@ -45,6 +46,7 @@ class Reading:
     options: Mapping[str, str]
     ids: Sequence[str]
     allow_partial: bool
+    needs_valid_answer: bool
     even_repeats_up_to: int | None
     limits: Limits
     fields: FieldChoice
@@ -53,10 +55,11 @@ class Reading:
         self,
         content: BinaryIO,
         other_splits: Callable[[], Mapping[str, Sequence[str]]],
-        items: Iterable[Item],
+        items: Callable[[], Iterable[Item]],
     ) -> Predictions:
-        return read_predictions(
-            get_benchmark(self.benchmark, self.options),
+        benchmark = get_benchmark(self.benchmark, self.options)
+        predictions = read_predictions(
+            benchmark,
             content,
             self.ids,
             allow_partial=self.allow_partial,
@@ -65,8 +68,11 @@ class Reading:
             limits=self.limits,
             id_field=self.fields.id_field,
             prediction_field=self.fields.prediction_field,
-            items=items,
+            items=items(),
         )
+        if self.needs_valid_answer and (problem := no_valid_answer(benchmark, predictions, items())):
+            raise Refusal(problem)
+        return predictions
 
 
 def start_fork_server() -> None:
@@ -78,7 +84,7 @@ def read_isolated(
     reading: Reading,
     content: BinaryIO,
     other_splits: Callable[[], Mapping[str, Sequence[str]]],
-    items: Iterable[Item],
+    items: Callable[[], Iterable[Item]],
     *,
     seconds: int,
     seconds_used: float,
@@ -95,7 +101,7 @@ def read_isolated(
         deadline = time.monotonic() + seconds - seconds_used
         try:
             while (reply := _reply(ours, process.pid, deadline, seconds)) in ("other splits", "items"):
-                ours.send(list(items) if reply == "items" else dict(other_splits()))
+                ours.send(list(items()) if reply == "items" else dict(other_splits()))
         except (EOFError, ConnectionError):
             # The system has ended it, or a library that found no memory has.
             raise (OutOfTime if time.monotonic() >= deadline else OutOfMemory) from None
@@ -134,7 +140,7 @@ def _read_here(pipe: Connection, reading: Reading, source: Path | bytes, seconds
         return pipe.recv()
 
     def items() -> Iterator[Item]:
-        # Asked for only when needed, since few files are matched by question.
+        # Asked for only when needed, as most files are read without them.
         pipe.send_bytes(b'"items"')
         yield from pipe.recv()
 
@@ -146,7 +152,7 @@ def _read_here(pipe: Connection, reading: Reading, source: Path | bytes, seconds
         resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
     try:
         content = source.open("rb") if isinstance(source, Path) else io.BytesIO(source)
-        pipe.send_bytes(json.dumps(vars(reading.read(content, other_splits, items()))).encode())
+        pipe.send_bytes(json.dumps(vars(reading.read(content, other_splits, items))).encode())
     except Exception as error:
         if isinstance(error, MemoryError) or isinstance(error.__cause__, MemoryError):
             os._exit(1)

@@ -11,12 +11,12 @@ from sciboard.competitions.changes import refresh_boards
 from sciboard.competitions.models import Phase
 from sciboard.errors import Declined, NotAllowed
 from sciboard.submissions.models import Evaluation, Submission
-from sciboard.submissions.quota import deadline_of
+from sciboard.submissions.quota import is_late
 from sciboard.submissions.scheduling import drop_unfinished
 from sciboard.submissions.status import status_of
 from sciboard.teams.models import Team
 from sciboard.teams.rules import team_of
-from sciboard.text import clean_name, single_line
+from sciboard.text import clean_name, is_invisible, single_line
 
 DESCRIPTION_LENGTH = 2000
 LINK_LENGTH = 500
@@ -25,7 +25,7 @@ LINK_LENGTH = 500
 def clean_details(name: str = "", description: str = "", link: str = "") -> dict[str, str]:
     """The details as they are stored. Each may be empty."""
     return {
-        "name": clean_name(name) if single_line(name) else "",
+        "name": "" if is_invisible(name) else clean_name(name),
         "description": _clean_description(description),
         "link": _clean_link(link.strip()),
     }
@@ -35,6 +35,15 @@ def clean_details(name: str = "", description: str = "", link: str = "") -> dict
 def describe(*, submission: Submission, name: str, description: str, link: str) -> None:
     """Allowed at any time: a paper comes after the deadline."""
     _update(submission, **clean_details(name, description, link))
+
+
+@transaction.atomic
+def add_details(*, submission: Submission, **details: str) -> bool:
+    """Save those that are given, and keep the others. False if none is new."""
+    new = {name: text for name, text in details.items() if text and text != getattr(submission, name)}
+    if new:
+        _update(submission, **new)
+    return bool(new)
 
 
 @transaction.atomic
@@ -69,8 +78,7 @@ def why_not_primary(submission: Submission) -> str | None:
 
 def why_settled(team: Team, phase: Phase) -> str | None:
     """Why the team can no longer change which run counts: it could choose with hindsight."""
-    deadline = deadline_of(team, phase)
-    if deadline and timezone.now() > deadline:
+    if is_late(team, phase, timezone.now()):
         return "The deadline has passed, so runs can no longer be withdrawn or picked."
     if phase.is_revealed and (phase.feedback == Phase.Feedback.BLIND or phase.public_percent):
         return "The final scores are revealed, so runs can no longer be withdrawn or picked."

@@ -10,8 +10,7 @@ from sciboard.competitions.lookup import find_competition
 from sciboard.jobs.models import Job
 from sciboard.submissions.history import histories_of
 from sciboard.teams import terms
-from sciboard.teams.membership import captain_of
-from sciboard.teams.rules import team_of, team_scope
+from sciboard.teams.rules import can_rename_team, captain_of, team_of, team_scope
 from sciboard.teams.views import founding_page
 
 
@@ -22,13 +21,14 @@ def team_page(request: SignedInRequest, slug: str) -> HttpResponse:
     team = team_of(request.user, competition)
     if team is None:
         return founding_page(request, competition)
-    phases = competition.phases.filter(is_archived=False).select_related("split__track")
+    phases = competition.phases.filter(is_archived=False).select_related("split__track", "split__gold")
     context = {
         "competition": competition,
         "team": team,
         "histories": histories_of(request.user, team, list(phases)),
         "members": terms.members_with_acceptances(team),
         "is_captain": captain_of(team) == request.user,
+        "can_rename": can_rename_team(request.user, team),
         "invitations": team.invitations.open(),
         "undelivered": Job.objects.filter(scope=team_scope(team.pk)).exclude(state=Job.State.DONE),
         "terms_version": terms.version_to_accept(request.user, competition),

@@ -15,7 +15,7 @@ from sciboard.competitions.rules import can_view_inputs
 from sciboard.submissions.checking import check_file
 from sciboard.submissions.forms import UploadForm
 from sciboard.submissions.history import history_of
-from sciboard.submissions.intake import submit
+from sciboard.submissions.intake import receive
 from sciboard.submissions.lookup import upload_of
 from sciboard.submissions.models import Submission
 from sciboard.teams.models import Team
@@ -46,6 +46,7 @@ def upload_page(request: SignedInRequest, slug: str, phase_slug: str) -> HttpRes
             except Refusal as refusal:
                 context["problems"] = refusal.problems
     context |= {
+        "is_under_team": True,
         "has_inputs": has_inputs,
         "history": history_of(request.user, team, phase),
         "terms_version": version_to_accept(request.user, phase.competition),
@@ -56,9 +57,8 @@ def upload_page(request: SignedInRequest, slug: str, phase_slug: str) -> HttpRes
 def _submit(request: SignedInRequest, phase: Phase, team: Team, form: UploadForm) -> Submission:
     accept_terms(competition=phase.competition, user=request.user, version=request.POST.get("terms", ""))
     upload = upload_of(request, form.cleaned_data["file"], form.field_choice())
-    submission = submit(phase=phase, team=team, upload=upload, **form.details())
-    if submission.received_at != upload.received_at:
-        messages.info(
-            request, "That file is your latest run already. Nothing was changed, and it cost no quota."
-        )
-    return submission
+    receipt = receive(phase=phase, team=team, upload=upload, **form.details())
+    if receipt.is_repeat:
+        changed = "Its new details are saved." if receipt.has_new_details else "Nothing was changed."
+        messages.info(request, f"That file is a repeat of your latest run, and cost no quota. {changed}")
+    return receipt.submission

@@ -39,6 +39,7 @@ def submission_page(request: SignedInRequest, pk: int) -> HttpResponse:
                 messages.success(request, "The details are saved.")
                 return redirect(submission)
         context |= {
+            "is_under_team": True,
             "form": form,
             "settled": runs.why_settled(team, submission.phase),
             "can_be_primary": not runs.why_not_primary(submission),
@@ -49,6 +50,9 @@ def submission_page(request: SignedInRequest, pk: int) -> HttpResponse:
 def _progress(request: SignedInRequest, submission: Submission) -> dict[str, object]:
     evaluation, status = current_evaluation(submission), status_of(submission)
     score = score_shown_to(request.user, submission)
+    if score:
+        # The rank must come from a board that has this score, which may be newer than the revision read.
+        submission.phase.competition.refresh_from_db(fields=["revision"])
     benchmark = submission.phase.benchmark
     metrics = [benchmark.metric_named(metric.name) for metric in benchmark.metrics]
     return {

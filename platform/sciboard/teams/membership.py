@@ -8,17 +8,14 @@ from sciboard.competitions.models import Competition
 from sciboard.competitions.rules import has_seen_hidden_gold
 from sciboard.errors import Declined, NotAllowed
 from sciboard.teams.models import Membership, Team
-from sciboard.text import clean_name
+from sciboard.teams.names import clean_team_name
+from sciboard.teams.rules import captain_of
 
 
 @transaction.atomic
 def create_team(*, competition: Competition, name: str, founder: User) -> Team:
-    name = clean_name(name)
     Competition.objects.select_for_update().get(pk=competition.pk)
-    # Folded here, because SQLite folds the case of ASCII letters only.
-    if name.casefold() in {taken.casefold() for taken in competition.teams.values_list("name", flat=True)}:
-        raise Declined(f"This competition already has a team named “{name}”. Choose another name.")
-    team = competition.teams.create(name=name)
+    team = competition.teams.create(name=clean_team_name(name, competition))
     add_member(team=team, user=founder)
     return team
 
@@ -61,7 +58,3 @@ def remove_member(*, membership: Membership, actor: User) -> None:
         raise Declined("A team that has submitted needs a member. Invite somebody before you leave.")
     else:
         team.delete()
-
-
-def captain_of(team: Team) -> User:
-    return team.memberships.earliest("pk").user

@@ -4,9 +4,10 @@ import re
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Q
 
 from sciboard.accounts.models import User
-from sciboard.accounts.users import addresses_of, confirmed_addresses
+from sciboard.accounts.users import address_digests, addresses_of, confirmed_addresses
 from sciboard.competitions.models import Competition
 from sciboard.competitions.rules import is_organizer
 from sciboard.errors import NotAllowed
@@ -59,8 +60,9 @@ def why_approval_needed(founder: User, competition: Competition) -> str | None:
         return "An organizer approves each team before it can upload."
     if why_not_member(founder, competition):
         return "Your address is not confirmed, so an organizer has to approve your team before it can upload."
-    # Or else leaving a team would be a way to a fresh quota.
-    if competition.teams.filter(submissions__uploaded_by=founder).exists():
+    # Or else one person could fill a board with teams.
+    by_address = Q(submissions__uploader_marks__address_digest__in=address_digests(founder))
+    if competition.teams.filter(Q(submissions__uploaded_by=founder) | by_address).exists():
         return "You have uploaded for another team, so an organizer has to approve your new one."
     return None
 

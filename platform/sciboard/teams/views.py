@@ -1,4 +1,3 @@
-from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -12,19 +11,16 @@ from sciboard.competitions.lookup import find_competition
 from sciboard.competitions.models import Competition
 from sciboard.errors import Declined
 from sciboard.teams import invitations, registration, terms
+from sciboard.teams.forms import TeamForm
 from sciboard.teams.membership import remove_member
 from sciboard.teams.models import Invitation, Team
+from sciboard.teams.names import rename_team
 from sciboard.teams.rules import team_of
-from sciboard.text import NAME_LENGTH
 from sciboard.web.addresses import absolute_url
 from sciboard.web.errors import error_response
 from sciboard.web.forms import errors_shown_on
 from sciboard.web.notices import outcome_shown
 from sciboard.web.requests import next_url
-
-
-class TeamForm(forms.Form):
-    name = forms.CharField(label="Team name", max_length=NAME_LENGTH, help_text="Shown on the leaderboard.")
 
 
 def founding_page(request: SignedInRequest, competition: Competition) -> HttpResponse:
@@ -48,6 +44,16 @@ def founding_page(request: SignedInRequest, competition: Competition) -> HttpRes
         "terms_version": terms.version_to_accept(request.user, competition),
     }
     return render(request, "teams/create.html", context)
+
+
+@require_POST
+@login_required
+def rename(request: SignedInRequest, slug: str) -> HttpResponse:
+    team = _own_team(request, slug)
+    name, old_name = request.POST.get("name", ""), request.POST.get("old_name", team.name)
+    with outcome_shown(request, "The team's name is saved."):
+        rename_team(team=team, name=name, old_name=old_name, actor=request.user)
+    return redirect("team", slug)
 
 
 @require_POST

@@ -1,14 +1,14 @@
 """`mathvista`: the authors' normalisation of a short answer."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
 from scoring.benchmark import GradingContext
-from scoring.benchmarks.judging import Readings, name_ids
+from scoring.benchmarks.judging import Readings, name_ids, reads_any
 from scoring.benchmarks.mathvista.dataset import (
     MathVistaDataset,
     Question,
@@ -39,8 +39,23 @@ class MathVista(MathVistaDataset):
             method=f"{predictions.answer_field}, as submitted",
         )
 
+    def finds_valid_answer(self, predictions: Predictions, items: Iterable[Item]) -> bool:
+        read = _possible_answer if predictions.are_responses else _normalized
+        return reads_any(read, predictions, items)
+
     def settings(self) -> Mapping[str, Any]:
         return {"extractor": EXTRACTOR_VERSION}
+
+
+def _normalized(extraction: str, item: Item) -> str:
+    return normalize(extraction, Question.of(item)) or ""
+
+
+def _possible_answer(response: str, item: Item) -> str:
+    """Without gold. Any response but a refusal gets the nearest choice, or may be of a type left unsaid."""
+    question = Question.of(item)
+    takes_any = question.choices or not item.fields.get("answer_type")
+    return extract(response, question) or (response if takes_any and not declines(response) else "")
 
 
 def _grade_responses(gold: Gold, predictions: Predictions) -> ItemScores:

@@ -3,12 +3,12 @@ r"""`mathvista-boxed`: EvalScope's rule, which finds `\boxed{}` in a response an
 import math
 import re
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from scoring.answers.arithmetic import evaluate
 from scoring.benchmark import GradingContext, Option
-from scoring.benchmarks.judging import Readings
+from scoring.benchmarks.judging import Readings, reads_any
 from scoring.benchmarks.mathvista import evalscope_1_14
 from scoring.benchmarks.mathvista.dataset import MathVistaDataset, Question, bare_gold_warnings, count_warning
 from scoring.benchmarks.mathvista.notation import NUMBER_WORDS, last_box
@@ -56,6 +56,9 @@ class MathVistaBoxed(MathVistaDataset):
             extracted=readings.shown(),
             warnings=warnings + readings.unreadable("no answer was found in the response"),
         )
+
+    def finds_valid_answer(self, predictions: Predictions, items: Iterable[Item]) -> bool:
+        return reads_any(_read if self.rules == _DEFAULT_RULES else evalscope_1_14.read, predictions, items)
 
     def settings(self) -> Mapping[str, Any]:
         return {} if self.rules == _DEFAULT_RULES else {"rules": self.rules}

@@ -57,6 +57,7 @@ def test_a_teams_last_member_goes_and_its_results_stay(client):
     assert "Your account is deleted" in client.post(PAGE, {"address": user.email.upper()}, follow=True).text
 
     assert user.email not in whole_database()
+    assert Submission.objects.get().uploader_marks.count() == 1
     assert not Session.objects.exists()
     assert not Invitation.objects.open().exists()
     assert elsewhere.get(api_url(phase, "quota")).status_code == 401

@@ -96,3 +96,20 @@ def test_a_token_is_shown_once_and_revoked_by_its_owner():
     assert user_of_token(token) == user
     client.post(revoke)
     assert user_of_token(token) is None
+
+
+def test_reloading_the_token_page_makes_no_second_token(client):
+    client.force_login(user := make_user())
+    first, again = (client.post("/accounts/tokens/", {"label": "laptop"}).text for _ in range(2))
+    assert "no other was made" in again
+    assert user_of_token(re.search(r"sb_[\w-]+", first)[0]) == user.tokens.get().user
+
+
+def test_a_new_password_names_the_tokens_that_still_work():
+    user = User.objects.create_user(EMAIL, "the old phrase")
+    client, page = client_of(user), "/accounts/password/change/"
+    assert "does not end" in client.get(page).text
+    changed = client.post(page, {"oldpassword": "the old phrase", **NEW_PASSWORD}, follow=True)
+    reset = choose_password(link_in(staff_action("make_password_links", user).text))
+    for text in (changed.text, reset.client.get("/accounts/email/").text):
+        assert "Your API tokens still work: “test”" in text

@@ -36,10 +36,10 @@ def member(phase):
     return client_of(member_of(make_team(phase, "Alpha")))
 
 
-def post(client, phase, content):
+def post(client, phase, content, **details):
     file = io.BytesIO(content)
     file.name = "run.csv"
-    return client.post(api_url(phase, "submissions"), {"file": file})
+    return client.post(api_url(phase, "submissions"), {"file": file, **details})
 
 
 def stored_files(settings):
@@ -81,6 +81,26 @@ def test_repeating_the_latest_upload_returns_it(phase, member):
     ids = [post(member, phase, prediction_bytes(right)).json()["id"] for right in (5, 5, 6, 5)]
     assert ids[0] == ids[1]
     assert len(set(ids)) == 3
+
+
+def test_a_repeat_says_so_and_saves_the_details_that_it_brings(phase, member):
+    first = post(member, phase, prediction_bytes(5), name="Old", description="Kept").json()
+    again = post(member, phase, prediction_bytes(5), name="New", link="https://example.org").json()
+    assert (first["is_repeat"], again["is_repeat"], again["id"]) == (False, True, first["id"])
+    stored = Submission.objects.values_list("name", "description", "link").get()
+    assert stored == (again["name"], "Kept", again["link"]) == ("New", "Kept", "https://example.org")
+
+
+def test_after_the_deadline_only_a_repeat_of_the_latest_run_is_taken():
+    phase = make_phase(closes_at=DEADLINE, total_quota=2)
+    team = make_team(phase, "Alpha")
+    _, latest = (send(phase, team, right, received_at=DEADLINE) for right in (4, 5))
+    client = client_of(member_of(team))
+    repeat = post(client, phase, prediction_bytes(5))
+    assert (repeat.status_code, repeat.json()["id"]) == (202, latest.pk)
+    assert post(client, phase, prediction_bytes(4)).status_code == 403
+    phase.competition.teams.update(status="disqualified")
+    assert post(client, phase, prediction_bytes(5)).status_code == 403
 
 
 @pytest.mark.parametrize("headers", [{}, {"Authorization": "Bearer wrong"}, {"Authorization": "Basic eDp5"}])

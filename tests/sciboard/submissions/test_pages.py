@@ -8,7 +8,16 @@ from django.utils.html import strip_tags
 
 from sciboard.competitions.models import Competition
 from sciboard.submissions.models import Submission
-from tests.support.builders import client_of, make_phase, make_team, member_of, prediction_bytes, send, work
+from tests.support.builders import (
+    client_of,
+    make_phase,
+    make_team,
+    make_user,
+    member_of,
+    prediction_bytes,
+    send,
+    work,
+)
 
 pytestmark = pytest.mark.django_db
 TEAM_PAGE = "/competitions/task/team/"
@@ -127,3 +136,58 @@ def test_a_team_with_a_later_deadline_can_still_upload():
     page = client.get(UPLOAD).text
     assert "own deadline" in page
     assert "Check and submit" in page
+
+
+def test_a_later_deadline_with_no_quota_left_gives_the_reason():
+    phase, team, client = enter(closes_at=timezone.now() - DAY, total_quota=1)
+    team.grants.create(phase=phase, closes_at=timezone.now() + DAY)
+    send(phase, team, 5)
+    for url in (UPLOAD, TEAM_PAGE):
+        assert "used all its submissions" in client.get(url).text
+
+
+def test_a_repeat_on_the_page_saves_its_name():
+    _, _, client = enter()
+    post_file(client)
+    assert "Its new details are saved" in post_file(client, name="Final").text
+    assert Submission.objects.get().name == "Final"
+
+
+@pytest.mark.parametrize(
+    ("feedback", "is_revealed", "is_shown"),
+    [("public", False, True), ("own", False, False), ("blind", False, False), ("blind", True, True)],
+)
+def test_the_rank_shows_where_the_board_does(feedback, is_revealed, is_shown):
+    phase, team, client = enter(feedback=feedback, reveal_at=timezone.now() if is_revealed else None)
+    best, worse = send(phase, team, 7), send(phase, team, 3)
+    for name, right in [("Beta", 9), ("Gamma", 7)]:
+        send(phase, make_team(phase, name), right)
+    work()
+    for url, sentence in [
+        (TEAM_PAGE, "Rank 2 of 3 (shared) with “Submission 1”."),
+        (best.get_absolute_url(), "Rank 2 of 3 (shared) with this run."),
+        (worse.get_absolute_url(), "Another run counts. Rank 2 of 3 (shared) with “Submission 1”."),
+    ]:
+        page = words(client.get(url).text)
+        assert (sentence in page, "Rank 2" in page) == (is_shown, is_shown)
+
+
+def test_an_unrelated_error_keeps_the_terms_ticked_and_new_terms_do_not():
+    _, _, client = enter()
+    Competition.objects.update(terms="Be fair.")
+    version = re.search(r'name="terms" value="(\w+)"', client.get(UPLOAD).text)[1]
+
+    def ticked():
+        sent = [(client, UPLOAD), (client_of(make_user()), TEAM_PAGE)]
+        pages = [one.post(url, {"name": "Alpha", "terms": version}).text for one, url in sent]
+        return ["checked" in re.search(r'name="terms"[^>]*', page)[0] for page in pages]
+
+    assert ticked() == [True, True]
+    Competition.objects.update(terms="Be kind.")
+    assert ticked() == [False, False]
+
+
+def test_the_upload_page_and_a_run_are_under_my_team():
+    phase, team, client = enter()
+    for url in (UPLOAD, send(phase, team, 5).get_absolute_url()):
+        assert re.findall(r'aria-current="\w+">([^<]+)', client.get(url).text) == ["My team"]

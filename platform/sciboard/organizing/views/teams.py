@@ -25,7 +25,9 @@ from sciboard.submissions.field_choice import FieldChoice
 from sciboard.submissions.forms import PredictionsForm
 from sciboard.submissions.lookup import upload_of
 from sciboard.submissions.quota import deadline_of, quotas_of
+from sciboard.teams.forms import TeamForm
 from sciboard.teams.models import Team
+from sciboard.teams.names import rename_team
 from sciboard.teams.terms import acceptances_by_text, members_with_acceptances
 from sciboard.web.forms import bind
 from sciboard.web.templatetags.site import zone_name
@@ -58,6 +60,21 @@ def activate(request: SignedInRequest, competition: Competition, pk: int) -> str
     team = get_object_or_404(competition.teams, pk=pk)
     moderation.activate_team(team=team, actor=request.user)
     return f"{team} is active."
+
+
+def rename(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
+    team = get_object_or_404(competition.teams, pk=pk)
+    return form_page(
+        request,
+        competition,
+        bind(TeamForm, request, initial={"name": team.name}),
+        partial(rename_team, team=team, old_name=team.name, actor=request.user),
+        heading=f"Rename {team}",
+        intro="Live leaderboards show the new name at once. Frozen results keep the old one.",
+        submit="Rename the team",
+        done="The team's name is saved.",
+        back=address("organize_team", competition, pk),
+    )
 
 
 def disqualify(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:

@@ -2,7 +2,7 @@ from sciboard.submissions.models.arrival import Arrival
 from sciboard.submissions.models.correction import Correction
 from sciboard.submissions.models.evaluation import Evaluation, EvaluationQuerySet, ItemResults, Score
 from sciboard.submissions.models.reference_rows import ReferenceRow, ReportedTeam, Respondent, RespondentScore
-from sciboard.submissions.models.submission import Submission
+from sciboard.submissions.models.submission import Submission, UploaderMark
 
 __all__ = [
     "Arrival",
@@ -16,4 +16,5 @@ __all__ = [
     "RespondentScore",
     "Score",
     "Submission",
+    "UploaderMark",
 ]

@@ -50,3 +50,18 @@ class Submission(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("submission", args=[self.pk])
+
+
+class UploaderMark(models.Model):
+    """Ties a run to an address of its uploader, so that a new account with it gets no new quota."""
+
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="uploader_marks")
+    address_digest = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["address_digest", "submission"], name="unique_uploader_mark")
+        ]
+
+    def __str__(self) -> str:
+        return f"Uploader of {self.submission}"
