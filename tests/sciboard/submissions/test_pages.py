@@ -5,9 +5,12 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 from django.utils.html import strip_tags
+from playwright.sync_api import sync_playwright
 
 from sciboard.competitions.models import Competition
 from sciboard.submissions.models import Submission
+from tests.needs import ROOT
+from tests.support.browser import find_chromium
 from tests.support.builders import (
     client_of,
     make_phase,
@@ -191,3 +194,20 @@ def test_the_upload_page_and_a_run_are_under_my_team():
     phase, team, client = enter()
     for url in (UPLOAD, send(phase, team, 5).get_absolute_url()):
         assert re.findall(r'aria-current="\w+">([^<]+)', client.get(url).text) == ["My team"]
+
+
+@pytest.mark.live
+def test_make_primary_is_whole_on_a_phone():
+    phase, team, client = enter(selection="primary")
+    send(phase, team, 8)
+    Submission.objects.update(name="Sample-model-72B-Instruct with self-consistency")
+    work()
+    markup = re.sub(r"<(script|link|img)[^>]*>(</script>)?", "", client.get(TEAM_PAGE).text)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium())
+        page = browser.new_page(viewport={"width": 375, "height": 700})
+        page.set_content(markup)
+        for name in ("site", "teams"):
+            page.add_style_tag(path=ROOT / f"static/css/{name}.css")
+        button, frame = (page.locator(one).bounding_box() for one in (".runs button", ".scroll"))
+    assert button["x"] + button["width"] <= frame["x"] + frame["width"] <= 375
