@@ -45,6 +45,7 @@ INSTALLED_APPS = [
     "sciboard.teams",
     "sciboard.submissions",
     "sciboard.organizing",
+    "sciboard.staff",
     "sciboard.bundles",
     "sciboard.review",
     "sciboard.studies",

@@ -4,11 +4,11 @@ from django.contrib import admin
 from django.urls import include, path
 
 from sciboard.account_deletion.views import deletion_page
-from sciboard.accounts.admin import staff_sign_in
 from sciboard.api import api
 from sciboard.operations.health import healthz
 from sciboard.operations.metrics import metrics
 from sciboard.organizing.guard import guarded
+from sciboard.staff.admin import staff_sign_in
 from sciboard.web import errors
 
 urlpatterns = [

@@ -26,20 +26,23 @@ _NOBODY = "[deleted account]"
 def obstacles_to_deletion(user: User) -> list[str]:
     others = User.objects.filter(is_active=True).exclude(pk=user.pk)
     obstacles = [
-        f"You are the only organizer of “{competition}”. Add another organizer first."
+        f"{user} is the only organizer of “{competition}”. Add another organizer first."
         for competition in user.organized.all()
         if not others.filter(organized=competition).exists()
     ]
-    if user.is_superuser and not others.filter(is_superuser=True, is_staff=True).exists():
-        obstacles.append(
-            "Yours is the site's last staff account. Make somebody else staff and superuser first."
-        )
-    return obstacles
+    return obstacles + obstacles_to_demotion(user)
+
+
+def obstacles_to_demotion(user: User) -> list[str]:
+    others = User.objects.filter(is_active=True, is_superuser=True, is_staff=True).exclude(pk=user.pk)
+    if user.is_superuser and not others.exists():
+        return [f"{user} is the site's last staff account. Make somebody else staff and superuser first."]
+    return []
 
 
 @transaction.atomic
 def delete_account(*, user: User) -> None:
-    _lock_with_peers(user)
+    lock_with_peers(user)
     if obstacles := obstacles_to_deletion(user):
         raise Declined(" ".join(obstacles))
     for team in Team.objects.select_for_update(of=["self"]).filter(memberships__user=user).order_by("pk"):
@@ -52,7 +55,7 @@ def delete_account(*, user: User) -> None:
     user.delete()
 
 
-def _lock_with_peers(user: User) -> None:
+def lock_with_peers(user: User) -> None:
     """So that of two last organizers, or two last staff, who go at the same moment, one is refused."""
     peers = User.objects.filter(Q(pk=user.pk) | Q(is_superuser=True) | Q(organized__organizers=user))
     list(User.objects.select_for_update(no_key=True).filter(pk__in=peers).order_by("pk"))

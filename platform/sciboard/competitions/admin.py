@@ -1,15 +1,26 @@
-from django.contrib import admin
+from typing import Any, cast
 
-from sciboard.competitions.audited_admin import AuditedAdmin
+from django.contrib import admin
+from django.http import HttpRequest
+
+from sciboard.accounts.requests import SignedInRequest
+from sciboard.competitions import running
 from sciboard.competitions.models import AuditEntry, Competition, GoldVersion, Phase
-from sciboard.web.admin_bases import ReadOnlyAdmin
+from sciboard.web.admin_bases import EditOnlyAdmin, ReadOnlyAdmin
 
 
 @admin.register(Competition)
-class CompetitionAdmin(AuditedAdmin):
+class CompetitionAdmin(EditOnlyAdmin):
     list_display = ["title", "slug", "visibility", "created_at"]
     search_fields = ["title", "slug"]
     autocomplete_fields = ["organizers"]
+    readonly_fields = ["slug"]
+
+    def apply(self, request: HttpRequest, row: Competition, changed: dict[str, Any]) -> None:
+        actor = cast(SignedInRequest, request).user
+        if "organizers" in changed:
+            running.set_organizers(competition=row, users=set(changed.pop("organizers")), actor=actor)
+        running.update_competition(competition=row, actor=actor, **changed)
 
 
 @admin.register(Phase)

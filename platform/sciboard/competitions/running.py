@@ -1,6 +1,7 @@
 """A competition's own settings, and who organizes it."""
 
 import re
+from collections.abc import Set
 
 from django.db import transaction
 
@@ -14,7 +15,16 @@ from sciboard.errors import Declined
 from sciboard.jobs.models import Job
 from sciboard.jobs.queueing import delete_jobs
 
-_SETTINGS = {"title", "summary", "description", "terms", "visibility", "registration", "allow_list"}
+_SETTINGS = {
+    "title",
+    "summary",
+    "description",
+    "terms",
+    "visibility",
+    "registration",
+    "allow_list",
+    "is_sample",
+}
 _ADDRESS_OR_DOMAIN = re.compile(r"([^@]*@|\*?\.)?[\w-]+(\.[\w-]+)+")
 
 
@@ -46,17 +56,13 @@ def remove_draft(*, competition: Competition) -> None:
 
 @transaction.atomic
 def add_organizer(*, competition: Competition, email: str, actor: User | None) -> None:
+    lock(competition)
     user = User.objects.filter(email=email.strip().lower(), is_active=True).first()
     if user is None:
         raise Declined(f"No account has the address {email}. Ask them to sign up, then add them here.")
     if competition.organizers.contains(user):
         raise Declined(f"{user} is an organizer already.")
-    team = competition.teams.filter(memberships__user=user).exclude(status="disqualified").first()
-    if team and Split.objects.filter(track__competition=competition, gold_is_public=False).exists():
-        raise Declined(
-            f"{user} is in the team “{team}”, and would see the hidden gold. "
-            "They have to leave it first, or you can disqualify it."
-        )
+    check_may_organize(user, competition)
     competition.organizers.add(user)
     record_change(competition, actor=actor, action=f"Added the organizer {user}")
 
@@ -64,10 +70,28 @@ def add_organizer(*, competition: Competition, email: str, actor: User | None) -
 @transaction.atomic
 def remove_organizer(*, competition: Competition, user: User, actor: User | None) -> None:
     lock(competition)
-    if not competition.organizers.exclude(pk=user.pk).exists():
+    if not competition.organizers.filter(is_active=True).exclude(pk=user.pk).exists():
         raise Declined("A competition needs an organizer. Add another one first.")
     competition.organizers.remove(user)
     record_change(competition, actor=actor, action=f"Removed the organizer {user}")
+
+
+@transaction.atomic
+def set_organizers(*, competition: Competition, users: Set[User], actor: User | None) -> None:
+    present = set(competition.organizers.all())
+    for user in users - present:
+        add_organizer(competition=competition, email=user.email, actor=actor)
+    for user in present - users:
+        remove_organizer(competition=competition, user=user, actor=actor)
+
+
+def check_may_organize(user: User, competition: Competition) -> None:
+    team = competition.teams.filter(memberships__user=user).exclude(status="disqualified").first()
+    if team and Split.objects.filter(track__competition=competition, gold_is_public=False).exists():
+        raise Declined(
+            f"{user} is in the team “{team}”, and would see the hidden gold of “{competition}”. "
+            "They have to leave the team first, or you can disqualify it."
+        )
 
 
 def _check_allow_list(competition: Competition) -> None:

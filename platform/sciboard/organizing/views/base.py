@@ -1,7 +1,5 @@
 """The three shapes of the panel's views: a page, a page with a form, and a button."""
 
-import hashlib
-import json
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar
@@ -17,17 +15,13 @@ from django.urls import reverse
 from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions.models import Competition
 from sciboard.errors import Declined
-from sciboard.web.forms import bind, errors_shown_on
+from sciboard.web.forms import bind, check_not_stale, errors_shown_on, shown_version
 from sciboard.web.requests import next_url
 
 View = Callable[..., HttpResponse]
 Row = TypeVar("Row", bound=Model)
 
 _ROWS_ON_A_PAGE = 50
-_CHANGED_ELSEWHERE = (
-    "Nothing was saved, because this was changed elsewhere after you opened the page. "
-    "Copy what you want to keep, and open the page again."
-)
 
 
 def button(back_to: str) -> Callable[[Callable[..., str]], View]:
@@ -65,22 +59,15 @@ def form_page(
     **context: object,
 ) -> HttpResponse:
     """Call `act` with a valid form's values, then go to the address that it returns, or else `back`."""
-    current = _fingerprint(form)
-    shown = request.POST.get("shown", current)
     if form.is_valid():
         with errors_shown_on(form):
-            if shown != current:
-                raise Declined(_CHANGED_ELSEWHERE)
+            check_not_stale(request, form)
             result = act(**form.cleaned_data)
             messages.success(request, done)
             return redirect(result if isinstance(result, str) else back)
-    return show(request, competition, template, form=form, shown=shown, back=back, **context)
-
-
-def _fingerprint(form: forms.Form) -> str:
-    """Of the stored values that it starts from. An old tab would put back those that have changed since."""
-    values = {name: form.initial.get(name) for name in form.fields}
-    return hashlib.sha256(json.dumps(values, default=str).encode()).hexdigest()
+    return show(
+        request, competition, template, form=form, shown=shown_version(request, form), back=back, **context
+    )
 
 
 def confirmation(

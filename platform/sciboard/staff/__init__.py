@@ -1,0 +1,1 @@
+"""What the site's staff do to accounts, whose rules reach into every app."""
