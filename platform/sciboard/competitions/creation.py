@@ -15,15 +15,15 @@ from sciboard.accounts.models import User
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.editing import lock
 from sciboard.competitions.exposure import check_gold_release, check_phase_exposure
-from sciboard.competitions.gold import add_gold_version, current_gold, gold_key, stored_gold
+from sciboard.competitions.gold import add_gold_version, stored_gold
 from sciboard.competitions.models import Competition, Phase, Split, Track
 from sciboard.competitions.phases import assign_settings
 from sciboard.competitions.preparing import queue_preparation
+from sciboard.competitions.ranking_metric import check_ranking_metric, default_metric
 from sciboard.config.storage import new_files
 from sciboard.errors import Declined
 from sciboard.text import single_line
-from sciboard.web.caching import cached_by
-from scoring import Benchmark, Gold, GradingContext, Predictions, get_benchmark, read_gold, summarize
+from scoring import Benchmark, Gold, get_benchmark, read_gold
 from scoring.datasets import inspect_gold
 
 _SLUG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,49}")
@@ -141,6 +141,7 @@ def add_phase(*, split: Split, slug: str, actor: User | None, **fields: Any) -> 
     phase = Phase(competition=competition, split=split, slug=slug)
     changes = assign_settings(phase, {"title": slug, **phase_defaults(split), **fields})
     phase.save()
+    check_ranking_metric(phase)
     check_phase_exposure(phase)
     first_values = {name: (None, value) for name, (_, value) in changes.items()}
     record_change(competition, actor=actor, action=f"Added the phase {phase}", changes=first_values)
@@ -151,25 +152,9 @@ def phase_defaults(split: Split) -> dict[str, Any]:
     """The benchmark's customs, and no uploads where there is no gold."""
     return {
         "is_archived": split.gold is None,
-        "ranking_metric": _default_metric(split),
+        "ranking_metric": default_metric(split),
         "shown_breakdowns": sorted({column.within[0] for column in split.benchmark.columns if column.within}),
     }
-
-
-def _default_metric(split: Split) -> str:
-    """The primary metric, unless the gold leaves it undefined: pair accuracy needs pairs."""
-    if split.gold is None or not split.benchmark.grades_inline:
-        return split.benchmark.primary
-    return _first_defined_metric(split)
-
-
-@cached_by(gold_key, 1024)
-def _first_defined_metric(split: Split) -> str:
-    benchmark = split.benchmark
-    gold = current_gold(split)
-    metrics = summarize(benchmark, gold, benchmark.grade(gold, Predictions({}), GradingContext())).metrics
-    names = [benchmark.primary, *(metric.name for metric in benchmark.metrics)]
-    return next((name for name in names if metrics.get(name) is not None), benchmark.primary)
 
 
 def _check_slug(slug: str, thing: str, *, taken: bool) -> None:

@@ -14,6 +14,7 @@ from sciboard.competitions.editing import Changes, assign, lock, remove
 from sciboard.competitions.exposure import check_phase_exposure, hidden_alongside
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.models import Phase
+from sciboard.competitions.ranking_metric import check_ranking_metric
 from sciboard.errors import Declined
 from sciboard.text import single_line
 
@@ -64,6 +65,9 @@ def update_phase(*, phase: Phase, actor: User | None, together: bool = False, **
     changed += [_save(other, {"reveal_at": phase.reveal_at}, actor) for other in others]
     for one in filter(None, changed):
         check_phase_exposure(one)
+    # Only then, so that a phase which release 0.1.0 let rank by an undefined metric can still be closed.
+    if fields.keys() & {"ranking_metric", "public_percent", "is_archived"}:
+        check_ranking_metric(phase)
 
 
 def close_phase(*, phase: Phase, actor: User | None) -> None:

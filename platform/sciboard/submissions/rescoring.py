@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from sciboard.competitions.models import Split
+from sciboard.competitions.ranking_metric import why_unranked
 from sciboard.submissions.models import Evaluation, EvaluationQuerySet
 from sciboard.submissions.selection import select_runs
 
@@ -61,6 +62,11 @@ def obstacle_to_publishing(split: Split, rescoring: Rescoring | None = None) -> 
     if rescoring.waiting:
         return f"Rescoring is under way: {rescoring.done:,} of {rescoring.total:,} runs are done."
     for phase in split.phases.all():
-        if len(select_runs(phase, gold_id=split.pending_gold_id).counted) < len(select_runs(phase).counted):
+        counted = select_runs(phase, gold_id=split.pending_gold_id).counted
+        if len(counted) < len(select_runs(phase).counted):
             return f"The corrected items give no {phase.ranking_label}, by which {phase} ranks its teams."
+        # A ranked run has shown the metric to be defined, but not on a private part.
+        is_shown = counted and not phase.public_percent
+        if not is_shown and split.pending_gold and (reason := why_unranked(phase, split.pending_gold)):
+            return f"With this correction, {reason}"
     return None
