@@ -110,10 +110,12 @@ def _runs(phase: Phase, rows: list[Row]) -> list[ArchivedRun]:
         return []
     names = {row.evaluation_id: row.name for row in rows if row.evaluation_id}
     scores = Score.objects.filter(
-        Q(evaluation__submission__team=None) | Q(evaluation__submission__team__status=Team.Status.ACTIVE),
+        Q(evaluation__submission__team=None)
+        | Q(
+            evaluation__submission__team__status=Team.Status.ACTIVE, evaluation__submission__withdrawn_at=None
+        ),
         part=part,
         evaluation__in=names,
-        evaluation__submission__withdrawn_at=None,
         evaluation__submission__hidden_reason="",
     )
     scores = scores.select_related("evaluation__submission", "evaluation__gold").order_by(

@@ -1,5 +1,7 @@
 """A frozen result's public page."""
 
+from dataclasses import replace
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -7,7 +9,8 @@ from leaderboard.frozen.results import results_shown_to
 from leaderboard.frozen.snapshots import from_stored
 from leaderboard.models import Result
 from leaderboard.rules import slice_rule
-from leaderboard.table import lay_out_for_screen
+from leaderboard.table import Table, lay_out_for_screen
+from sciboard.competitions.models import Phase
 from sciboard.competitions.rules import board_is_public, can_view_competition
 from sciboard.web.addresses import absolute_url
 
@@ -26,8 +29,18 @@ def result_page(request: HttpRequest, pk: int) -> HttpResponse:
         "result": result,
         "results": results,
         "snapshot": snapshot,
-        "table": lay_out_for_screen(board, board.teams),
+        "table": _without_dead_links(lay_out_for_screen(board, board.teams), phase),
         "address": absolute_url(request, result.get_absolute_url()),
         "is_public": board_is_public(phase),
     }
     return render(request, "leaderboard/frozen/result.html", context)
+
+
+def _without_dead_links(table: Table, phase: Phase) -> Table:
+    """Release 0.1.0 deleted a removed row's run, even where a result showed it."""
+    stored = set(phase.submissions.filter(team=None).values_list("pk", flat=True))
+    references = [
+        line if line.row.submission_id in stored else replace(line, row=replace(line.row, submission_id=None))
+        for line in table.references
+    ]
+    return replace(table, references=references)

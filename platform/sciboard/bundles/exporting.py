@@ -26,9 +26,11 @@ from sciboard.competitions.models import Competition, Phase, Split, Track
 from sciboard.config.storage import load_bytes
 from sciboard.errors import Declined
 from sciboard.submissions.models import ReferenceRow
+from sciboard.submissions.stored import load_predictions
 from sciboard.web.downloads import zip_chunks
 from scoring.benchmark import Progress, no_progress
 from scoring.datasets.image_paths import path_parts
+from scoring.reading.matching import QUESTION
 
 _HEADING = "# A SciBoard competition. Keep the bundle private while its gold is hidden.\n"
 
@@ -102,7 +104,11 @@ class _Export:
             for name, value in _settings(phase, PhaseSettings).items()
         }
         rows = _filled(
-            references=[self._reference(row, n) for n, row in enumerate(phase.reference_rows.all(), 1)],
+            references=[
+                entry
+                for n, row in enumerate(phase.reference_rows.all(), 1)
+                if (entry := self._reference(row, n))
+            ],
             reported_teams=[
                 {"name": team.name, "figures": team.reported, "source": team.source}
                 for team in phase.reported_teams.all()
@@ -112,9 +118,15 @@ class _Export:
             {"slug": phase.slug, "track": phase.split.track.slug, "split": phase.split.name} | settings | rows
         )
 
-    def _reference(self, row: ReferenceRow, number: int) -> dict[str, Any]:
-        predictions = None
+    def _reference(self, row: ReferenceRow, number: int) -> dict[str, Any] | None:
+        """None if corrections have dropped every item that the row answers."""
+        predictions, lacks_items = None, False
         if row.submission:
+            answers, ids = load_predictions(row.submission).answers, current_gold(row.phase.split).ids
+            if answers.keys().isdisjoint(ids):
+                return None
+            # Rows that are matched by their questions miss one that has been reworded since.
+            lacks_items = row.submission.id_field == QUESTION or any(one not in answers for one in ids)
             suffix = slugify(PurePosixPath(row.submission.file_name).suffix)[:10] or "txt"
             name = f"references/{row.phase.slug}/{number}-{slugify(row.name) or row.kind}.{suffix}"
             predictions = self._file(name, partial(load_bytes, row.submission.file, row.submission.sha256))
@@ -127,6 +139,7 @@ class _Export:
             figures=row.reported,
             source=row.source,
             is_sample=row.is_sample,
+            allows_partial=lacks_items and not row.is_sample,
         )
 
     def _text(self, name: str, text: str) -> str | None:

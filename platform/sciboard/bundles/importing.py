@@ -25,6 +25,7 @@ from sciboard.competitions import creation
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.images import add_images, missing_image_warnings
 from sciboard.competitions.models import Competition, Phase, Split, Track
+from sciboard.competitions.ranking_metric import check_ranking_metric
 from sciboard.competitions.running import update_competition
 from sciboard.competitions.splits import stored_files
 from sciboard.config.storage import NewFiles
@@ -106,6 +107,7 @@ class _Filling:
     def __init__(self, competition: Competition, actor: User | None, progress: Progress) -> None:
         self.competition, self.actor, self.progress = competition, actor, progress
         self.splits: list[tuple[Split, SplitEntry]] = []
+        self.notes: list[str] = []
 
     def fill(self, manifest: Manifest) -> list[str]:
         """Images come last, so that a slip in the manifest is reported at once."""
@@ -119,7 +121,7 @@ class _Filling:
         for phase in manifest.phases:
             with _naming(f"The phase {phase.slug}"):
                 self._add_phase(phase)
-        return [
+        return self.notes + [
             f"The split {split}: {warning}"
             for split, entry in self.splits
             if split.gold
@@ -163,11 +165,10 @@ class _Filling:
         if entry.reported_teams and not phase.is_archived:
             raise Declined("Only a phase with `is_archived: true` can have `reported_teams`.")
         for team in entry.reported_teams:
-            if phase.ranking_metric not in team.figures:
-                raise Declined(f"The `figures` of {team.name} lack {phase.ranking_metric}, which ranks.")
             phase.reported_teams.create(
                 name=clean_name(team.name), reported=team.figures, source=single_line(team.source)[:500]
             )
+        check_ranking_metric(phase)
 
     def _split_of(self, entry: PhaseEntry) -> Split:
         found = [
@@ -187,11 +188,14 @@ class _Filling:
             return
         fields = FieldChoice(entry.id_field, entry.prediction_field)
         with _file(entry.predictions, "predictions").open("rb") as file:
-            add_scored_reference(
+            added = add_scored_reference(
                 upload=Upload(content=file, file_name=entry.predictions.name, by=self.actor, fields=fields),
                 is_sample=entry.is_sample,
+                allows_partial=entry.allows_partial,
                 **row,
             )
+        if entry.allows_partial and added.submission:
+            self.notes += [f"The row {added} of {phase}: {warning}" for warning in added.submission.warnings]
 
 
 def _settings(entry: ManifestSection, keys: type[ManifestSection]) -> dict[str, Any]:

@@ -84,6 +84,7 @@ class ReferenceEntry(ManifestSection):
     figures: Figures = {}
     source: str = ""
     is_sample: bool = False
+    allows_partial: bool = False
 
     @model_validator(mode="after")
     def _is_scored_or_reported(self) -> Self:

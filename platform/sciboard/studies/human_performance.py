@@ -16,6 +16,7 @@ from sciboard.studies.models import Study
 from sciboard.submissions.intake import Upload
 from sciboard.submissions.models import ReferenceRow, RespondentScore
 from sciboard.submissions.references import add_scored_reference, remove_row
+from sciboard.submissions.scheduling import locked
 from sciboard.submissions.status import current_evaluation
 from scoring import Benchmark
 
@@ -32,8 +33,10 @@ def publish_row(*, study: Study, name: str, actor: User | None) -> ReferenceRow:
     answered = set().union(*answers.values())
     if not answered:
         raise Declined("Nobody has answered all the questions of a figure yet.")
-    if study.row:
-        remove_row(row=study.row, actor=actor)
+    locked(study.split)
+    study.refresh_from_db(fields=["row"])
+    if study.standing_row:
+        remove_row(row=study.standing_row, actor=actor)
     content = io.BytesIO(_prediction_file(study.phase.benchmark, answers))
     people = "1 person" if len(answers) == 1 else f"{len(answers)} people"
     is_sample = len(answered) < len(current_gold(study.split).ids)

@@ -59,6 +59,10 @@ class Study(models.Model):
         return self.phase.split
 
     @property
+    def standing_row(self) -> ReferenceRow | None:
+        return None if self.row is None or self.row.is_removed else self.row
+
+    @property
     def shows_gold(self) -> bool:
         return self.kind in SHOWING_GOLD
 

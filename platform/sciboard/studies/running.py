@@ -14,6 +14,7 @@ from sciboard.studies.assignment import assign_items
 from sciboard.studies.error_analysis import DEFAULT_TYPES, NO_ERROR, label_weights
 from sciboard.studies.models import Kind, Study
 from sciboard.studies.people import invite
+from sciboard.submissions.references import delete_removed_run
 from sciboard.text import clean_name
 
 
@@ -72,3 +73,5 @@ def remove_study(*, study: Study, actor: User | None) -> None:
         raise Declined("This study must stay: it records who was shown gold. Close it instead.")
     record_change(study.competition, actor=actor, action=f"Removed the study {study}")
     remove(study)
+    if study.run:
+        delete_removed_run(study.run)

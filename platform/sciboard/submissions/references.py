@@ -4,24 +4,39 @@ from collections.abc import Mapping
 from copy import copy
 
 from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
 
 from sciboard.accounts.models import User
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.editing import remove
 from sciboard.competitions.models import Phase
+from sciboard.competitions.ranking_metric import check_ranking_metric
+from sciboard.competitions.rules import shown_part
 from sciboard.errors import Declined
 from sciboard.submissions.intake import Upload, accept, drafted
-from sciboard.submissions.models import ReferenceRow, ReportedTeam, Submission
+from sciboard.submissions.models import Evaluation, ReferenceRow, ReportedTeam, Submission
+from sciboard.submissions.scheduling import drop_unfinished, locked
 from sciboard.text import clean_name, single_line
 from scoring.published import PublishedRow, published_rows
 
 
 def add_scored_reference(
-    *, phase: Phase, name: str, kind: str, upload: Upload, source: str = "", is_sample: bool = False
+    *,
+    phase: Phase,
+    name: str,
+    kind: str,
+    upload: Upload,
+    source: str = "",
+    is_sample: bool = False,
+    allows_partial: bool = False,
 ) -> ReferenceRow:
-    """The row appears once a worker has scored its file. A sample is scored on the file's items alone."""
+    """The row appears once a worker has scored its file. A sample is scored on the file's items alone.
+
+    With `allows_partial`, missing items count as wrong even where the phase would refuse the file.
+    """
     phase = copy(phase)
-    phase.allows_partial |= is_sample
+    phase.allows_partial |= is_sample or allows_partial
     with drafted(phase=phase, team=None, upload=upload) as submission:
         if is_sample:
             # The reader's would say that the other items count as wrong.
@@ -67,17 +82,44 @@ def add_published_rows(*, phase: Phase, actor: User | None) -> int:
             add_reported_reference(
                 phase=phase, name=row.name, kind=row.kind, values=row.values, source=row.source, actor=actor
             )
+    if phase.is_archived:
+        check_ranking_metric(phase)
     return len(rows)
+
+
+def rows_without_items(phase: Phase) -> QuerySet[ReferenceRow]:
+    """Samples that are off the board, since none of their items is among those that it covers."""
+    return phase.reference_rows.filter(
+        submission__evaluations__gold=phase.split.gold_id,
+        submission__evaluations__scores__part=shown_part(phase),
+        submission__evaluations__scores__items=0,
+    )
 
 
 @transaction.atomic
 def remove_row(*, row: ReferenceRow | ReportedTeam, actor: User | None) -> None:
-    """A scored row's file and evaluations go with it."""
+    """It leaves the live board, and its name is free again."""
+    # Freezing takes this lock too.
+    locked(row.phase.split)
     record_change(row.phase.competition, actor=actor, action=f"Removed the row {row} from {row.phase}")
-    if isinstance(row, ReferenceRow) and (submission := row.submission):
-        remove(submission, files=[submission.file, submission.predictions_file])
+    if isinstance(row, ReferenceRow) and (run := row.submission):
+        ReferenceRow.objects.filter(pk=row.pk).update(is_removed=True)
+        Submission.objects.filter(pk=run.pk).update(withdrawn_at=timezone.now())
+        drop_unfinished(Evaluation.objects.filter(submission=run))
+        delete_removed_run(run)
     else:
         remove(row)
+
+
+def delete_removed_run(run: Submission) -> None:
+    """If it is a removed row's, unless a study shows it or a result was frozen while it was on the board."""
+    removed_at = (
+        Submission.objects.filter(pk=run.pk, team=None).values_list("withdrawn_at", flat=True).first()
+    )
+    if removed_at is None or run.studies.exists():
+        return
+    if not run.phase.results.filter(frozen_at__range=(run.received_at, removed_at)).exists():
+        remove(run, files=[run.file, run.predictions_file])
 
 
 def _add_row(

@@ -9,7 +9,8 @@ from scoring import Gold
 
 def is_sampled(submission: Submission) -> bool:
     return (
-        not submission.team_id and ReferenceRow.objects.filter(submission=submission, is_sample=True).exists()
+        not submission.team_id
+        and ReferenceRow._base_manager.filter(submission=submission, is_sample=True).exists()
     )
 
 

@@ -37,6 +37,8 @@ def board_scores(phase: Phase, part: Part, gold_id: int | None = None) -> QueryS
     """The scores that may stand together on a board: one gold version, one signature, one part."""
     return Score.objects.filter(
         part=part,
+        # A sample can miss a part, or lose its items to a correction.
+        items__gt=0,
         evaluation__gold=gold_id or phase.split.gold_id,
         evaluation__signature=phase.split.signature,
         evaluation__submission__phase=phase,

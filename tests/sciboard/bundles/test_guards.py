@@ -108,6 +108,10 @@ def test_a_wrong_manifest_is_refused_by_its_key(refusal, old, new, message):
     assert message in refusal(zipped(FILES | {"sciboard.yaml": MANIFEST.replace(old, new)}))
 
 
+def test_a_row_that_lacks_items_has_to_say_so(refusal):
+    assert "missing for 1 of 10" in refusal(zipped(FILES | {"people.csv": prediction_bytes(5, 9)}))
+
+
 @pytest.mark.parametrize("name", ["../out.txt", "a/../../out.txt", "..\\out.txt", "{folder}/out.txt"])
 def test_a_member_cannot_leave_the_zip(refusal, tmp_path, name):
     assert "points outside" in refusal(zipped(FILES | {name.format(folder=tmp_path): b"x"}))

@@ -11,10 +11,12 @@ from PIL import Image
 
 from sciboard.bundles.exporting import write_bundle
 from sciboard.bundles.importing import import_bundle
-from sciboard.competitions.creation import create_open_competition
+from sciboard.competitions.creation import create_open_competition, read_split
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.images import add_images
 from sciboard.competitions.models import Competition
+from sciboard.competitions.phases import update_phase
+from sciboard.submissions.corrections import propose_gold, publish
 from sciboard.submissions.references import add_published_rows, add_reported_reference, add_scored_reference
 from tests.support import builders as build
 from tests.support.panel import after_jobs
@@ -146,3 +148,45 @@ def test_a_sampled_row_stays_a_sample(tmp_path):
     copy = import_bundle(source=tmp_path / "out", actor=None, slug="copy").competition
     build.work()
     assert build.board_rows(copy.phases.get())[0]["metrics"] == {"accuracy": 0.75}
+
+
+def correct(phase, records):
+    gold = read_split(phase.benchmark, io.BytesIO(b"\n".join(records)))
+    version = propose_gold(split=phase.split, gold=gold, actor=None)
+    build.work()
+    publish(version=version, actor=None)
+
+
+def test_rows_keep_their_scores_after_a_correction_that_adds_and_drops_items(tmp_path):
+    phase = build.make_phase()
+    for name, right, items in (("All", 7, 10), ("Sample", 3, 4), ("Dropped", 2, 2)):
+        upload = build.upload_of(build.prediction_bytes(right, items))
+        add_scored_reference(phase=phase, name=name, kind="human", upload=upload, is_sample=items < 10)
+    build.work()
+    correct(phase, build.gold_bytes(12).splitlines()[2:])
+
+    write_bundle(competition=phase.competition, target=tmp_path / "out")
+    imported = import_bundle(source=tmp_path / "out", actor=None, slug="copy")
+    build.work()
+
+    copy = imported.competition.phases.get()
+    for one in (phase, copy):
+        # Five of the ten items from q2 to q11, and one of q2 and q3.
+        assert {row["name"]: row["metrics"]["accuracy"] for row in build.board_rows(one)} == {
+            "All": 0.5,
+            "Sample": 0.5,
+        }
+    assert not copy.allows_partial
+    assert any(note.startswith("The row All") and "counted as wrong: 2" in note for note in imported.notes)
+
+
+def test_a_partial_row_outlasts_the_phases_setting(tmp_path):
+    phase = build.make_phase(allows_partial=True)
+    add_scored_reference(
+        phase=phase, name="Few", kind="baseline", upload=build.upload_of(build.prediction_bytes(3, 4))
+    )
+    update_phase(phase=phase, actor=None, allows_partial=False)
+    write_bundle(competition=phase.competition, target=tmp_path / "out")
+    copy = import_bundle(source=tmp_path / "out", actor=None, slug="copy").competition
+    build.work()
+    assert build.board_rows(copy.phases.get())[0]["metrics"] == {"accuracy": 0.3}

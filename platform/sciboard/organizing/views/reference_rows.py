@@ -41,6 +41,7 @@ def row_list(request: SignedInRequest, competition: Competition, phase_slug: str
         "rows",
         phase=phase,
         rows=rows,
+        without_items=references.rows_without_items(phase),
         published=references.published_rows_lacking(phase),
         counted_split=baselines.split_to_count(phase.split),
     )
@@ -117,7 +118,8 @@ def remove_row(
         competition,
         partial(references.remove_row, row=row, actor=request.user),
         heading=f"Remove the row {row}",
-        intro=f"It leaves the leaderboard of {row.phase}. If it was scored from a file, that is deleted.",
+        intro=f"It leaves the leaderboard of {row.phase}. If it was scored from a file, that is deleted, "
+        "unless a frozen result or an error analysis shows it.",
         submit="Remove the row",
         done="The row is removed.",
         back=address("organize_rows", competition, row.phase.slug),

@@ -25,6 +25,7 @@ from sciboard.studies.agreement import agreement_in
 from sciboard.studies.human_performance import publish_row, scores_by_person
 from sciboard.studies.models import Kind, Person, Study
 from sciboard.studies.validation import changed_shares
+from sciboard.submissions.references import rows_without_items
 from sciboard.submissions.status import status_of
 from sciboard.web.addresses import absolute_url
 from sciboard.web.downloads import attachment
@@ -76,12 +77,13 @@ def study_page(request: SignedInRequest, competition: Competition, pk: int) -> H
         "agreement": agreement_in(study),
         "changes": changed_shares(study) if study.kind == Kind.VALIDATION else None,
     }
-    if study.row and study.row.submission:
+    if (row := study.standing_row) and row.submission:
         metrics = [study.phase.benchmark.metric_named(one.name) for one in study.phase.benchmark.metrics]
-        context["row_status"] = status_of(study.row.submission)
+        context["row_status"] = status_of(row.submission)
+        context["has_no_items"] = rows_without_items(study.phase).contains(row)
         context["scores"] = [
             (score, [metric.format(score.metrics.get(metric.name)) for metric in metrics])
-            for score in scores_by_person(study.row)
+            for score in scores_by_person(row)
         ]
     return render(request, "studies/study.html", context)
 

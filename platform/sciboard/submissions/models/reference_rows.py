@@ -8,6 +8,11 @@ from sciboard.submissions.models.submission import Submission
 from sciboard.text import NAME_LENGTH
 
 
+class _ReferenceRows(models.Manager["ReferenceRow"]):
+    def get_queryset(self) -> models.QuerySet["ReferenceRow"]:
+        return super().get_queryset().filter(is_removed=False)
+
+
 class ReferenceRow(models.Model):
     """Scored here from its submission, or else reported from a source. It takes no rank."""
 
@@ -25,10 +30,18 @@ class ReferenceRow(models.Model):
     source = models.CharField(max_length=500, blank=True)
     #: Scored on the items that its file answers, and on no others.
     is_sample = models.BooleanField(default=False)
+    #: Off the board, and kept for the frozen results and the studies that show its run.
+    is_removed = models.BooleanField(default=False)
+
+    objects = _ReferenceRows()
 
     class Meta:
         ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["phase", "name"], name="unique_reference_row")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["phase", "name"], condition=models.Q(is_removed=False), name="unique_reference_row"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name
