@@ -3,11 +3,21 @@
 import math
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 from typing import Literal, Protocol
 
 import numpy as np
 
 from scoring.item_scores import Columns, Floats, Weights
+
+#: Further decimals of a score are the error of binary arithmetic: 0.8425 - 0.842 is 0.000500000000000056.
+_EXACT_DECIMALS = 12
+
+
+def rounded_text(value: float, digits: int, scale: int = 1) -> str:
+    """`scale` times the value, rounded as on paper: half up on the decimal value, and with no -0."""
+    with localcontext(rounding=ROUND_HALF_UP):
+        return f"{scale * Decimal(repr(round(float(value), _EXACT_DECIMALS))):z.{digits}f}"
 
 
 class Formats(Protocol):
@@ -22,7 +32,7 @@ class Display:
 
     def format(self, value: float | None) -> str:
         scale = 100 if self.style == "percent" else 1
-        return "–" if value is None else f"{scale * value:.{self.digits}f}"
+        return "–" if value is None else rounded_text(value, self.digits, scale)
 
 
 @dataclass(frozen=True)

@@ -13,15 +13,22 @@ from sciboard.competitions.models import Part, Phase
 from sciboard.competitions.rules import shown_part
 from sciboard.submissions.selection import board_scores
 from scoring import Column, Display, Metric
+from scoring.metric import rounded_text
 
 
 @dataclass(frozen=True)
 class NumberFormat:
     scale: int
     decimals: int
+    #: False in the results of release 0.1.0, whose digits may have been cited.
+    rounds_half_up: bool = False
 
     def format(self, value: float | None) -> str:
-        return "–" if value is None else f"{self.scale * value:.{self.decimals}f}"
+        if value is None:
+            return "–"
+        if self.rounds_half_up:
+            return rounded_text(value, self.decimals, self.scale)
+        return f"{self.scale * value:.{self.decimals}f}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,15 +104,19 @@ def take_snapshot(phase: Phase) -> Snapshot:
         items=score.items if score else None,
         ranking_metric=phase.ranking_metric,
         ranking_label=phase.ranking_label,
-        numbers=NumberFormat(100 if benchmark.as_percent else 1, len(benchmark.format(0).partition(".")[2])),
+        numbers=_number_format(benchmark.as_percent, len(benchmark.format(0).partition(".")[2])),
         columns=board.columns,
         category_items={key: cell["items"] for key, cell in score.category_columns.items()} if score else {},
         rows=board.rows,
         selection=Phase.Selection(phase.selection),
         own_numbers={
-            one.name: NumberFormat(100 if one.display.style == "percent" else 1, one.display.digits)
+            one.name: _number_format(one.display.style == "percent", one.display.digits)
             for one in benchmark.metrics
             if isinstance(one.display, Display)
         },
         lower_is_better=tuple(one.name for one in benchmark.metrics if not one.higher_is_better),
     )
+
+
+def _number_format(as_percent: bool, decimals: int) -> NumberFormat:
+    return NumberFormat(100 if as_percent else 1, decimals, rounds_half_up=True)

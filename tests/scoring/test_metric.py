@@ -139,3 +139,29 @@ def test_a_metric_is_shown_as_it_declares_or_else_as_its_benchmark_does():
 
 def test_a_columns_key_finds_its_metric():
     assert get_benchmark("mathvista").metric_named("undeclared").format(0.5) == "50.0"
+
+
+@pytest.mark.parametrize(
+    ("display", "value", "text"),
+    [
+        (Display("percent", 1), 0.8425, "84.3"),
+        (Display("percent", 1), np.float64(0.0015), "0.2"),
+        (Display("percent", 1), 0.84249999, "84.2"),
+        (Display("percent", 1), 0.8435 - 0.843, "0.1"),
+        (Display("percent", 1), -0.8425, "-84.3"),
+        (Display("percent", 1), -0.0004, "0.0"),
+        (Display("fraction", 4), 0.80345, "0.8035"),
+        (Display("number", 2), 2.675, "2.68"),
+        (Display("number", 2), 1234567.005, "1234567.01"),
+        (Display("number", 0), 1e30, "1" + "0" * 30),
+    ],
+)
+def test_a_half_is_rounded_up_on_the_decimal_value(display, value, text):
+    assert display.format(value) == text
+
+
+def test_every_share_of_2000_items_is_rounded_as_whole_numbers_say():
+    for right in range(2001):
+        tenths = (right + 1) // 2
+        for value in (right / 2000, 1 - (2000 - right) / 2000):
+            assert Display("percent", 1).format(value) == f"{tenths // 10}.{tenths % 10}"

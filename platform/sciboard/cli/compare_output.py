@@ -7,6 +7,7 @@ from typing import Any
 from sciboard.cli.score_output import describe_interval
 from sciboard.cli.terminal import describe_fields_read, printable, table_console, text_table
 from scoring import Benchmark, Gold, Metric
+from scoring.metric import rounded_text
 from scoring.statistics import Estimate, difference, order
 from scoring.statistics.comparison import ALPHA
 from scoring.summary import Metrics
@@ -83,7 +84,7 @@ def print_tables(benchmark: Benchmark, report: dict[str, Any]) -> None:
         runs.add_row(printable(run["name"]), *_figures(metric, run), ranks, str(run["group"]))
     pairs = text_table("pair", "difference", "95% interval", "corrected p")
     for pair in report["differences"]:
-        p_value = "<0.001" if pair["p_value"] < 0.001 else f"{pair['p_value']:.3f}"
+        p_value = "<0.001" if pair["p_value"] < 0.001 else rounded_text(pair["p_value"], 3)
         pairs.add_row(printable(f"{pair['first']} - {pair['second']}"), *_figures(metric, pair), p_value)
     console = table_console()
     for table in (runs, pairs):

@@ -1,6 +1,7 @@
 """A site's responses, for a person at a terminal."""
 
 from collections.abc import Callable
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 
 import click
 
@@ -72,6 +73,10 @@ def _row_heading(row: Json) -> str:
 
 
 def _figure(value: float | None, phase: Json) -> str:
+    """Rounded as by `scoring.metric.rounded_text`, which the client must not load."""
     if value is None:
         return "-"
-    return format(value, ".1%").removesuffix("%") if phase["as_percent"] else format(value, ".4f")
+    with localcontext(rounding=ROUND_HALF_UP):
+        return f"{Decimal(repr(round(value, 12))):z{'.1%' if phase['as_percent'] else '.4f'}}".removesuffix(
+            "%"
+        )

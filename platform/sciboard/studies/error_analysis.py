@@ -12,6 +12,7 @@ from sciboard.studies.models import Kind, Study
 from sciboard.studies.rules import can_view_error_shares
 from sciboard.submissions.answers import answers_to
 from sciboard.submissions.models import Submission
+from scoring.metric import rounded_text
 
 #: The categories of the SciVQA overview paper (Borisova, Rauscher and Rehm, 2025).
 DEFAULT_TYPES = [
@@ -74,7 +75,8 @@ def distribution_shown_to(viewer: Viewer, study: Study) -> Distribution | None:
     percents = {name: 100 * count / (sum(counts.values()) or 1) for name, count in counts.items()}
     names = sorted(counts, key=lambda name: -counts[name])
     if not can_view_gold(viewer, study.split):
-        return Distribution(study, [Bar(name, round(percents[name]), None, []) for name in names], None, None)
+        shares = [Bar(name, int(rounded_text(percents[name], 0)), None, []) for name in names]
+        return Distribution(study, shares, None, None)
     examples = _examples(study, study.run, {name: weights[name] for name in names})
     bars = [Bar(name, percents[name], counts[name], examples[name]) for name in names]
     return Distribution(study, bars, items, no_errors)

@@ -1,10 +1,12 @@
 import re
+import zipfile
 from datetime import timedelta
 
 import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from leaderboard.exports.archive import write_archive
 from leaderboard.frozen.results import freeze, obstacles_to_freezing
 from leaderboard.frozen.snapshots import from_stored
 from sciboard.competitions.gold_edits import Edit
@@ -13,6 +15,7 @@ from sciboard.errors import Declined
 from sciboard.submissions import intake
 from sciboard.submissions.corrections import propose_edits
 from sciboard.submissions.models import Arrival
+from sciboard.submissions.references import add_scored_reference, remove_row
 from sciboard.teams.models import Team
 from scoring import Column
 from tests.support.builders import (
@@ -23,9 +26,13 @@ from tests.support.builders import (
     make_phase,
     make_team,
     member_of,
+    prediction_bytes,
     send,
+    upload_of,
     work,
 )
+from tests.support.pages import words_of
+from tests.support.panel import Panel
 
 pytestmark = pytest.mark.django_db
 
@@ -186,3 +193,52 @@ def test_a_result_shows_no_category_that_the_policy_hides(client, monkeypatch):
     assert "Odd ones" in client.get(url).text
     change(phase, shown_breakdowns=[])
     assert "Odd ones" not in client.get(url).text
+
+
+def frozen_with_a_row():
+    """A sample of four items, of which three are right."""
+    phase, upload = closed_phase(), upload_of(prediction_bytes(3, 4))
+    row = add_scored_reference(phase=phase, name="People", kind="human", upload=upload, is_sample=True)
+    work()
+    return row, freeze(phase=phase, actor=None)
+
+
+def test_a_removed_row_keeps_its_page_and_its_files_in_a_result(
+    client, tmp_path, django_capture_on_commit_callbacks
+):
+    row, result = frozen_with_a_row()
+    phase, link = row.phase, f"{reverse('run', args=[row.submission_id])}?result=1"
+    with django_capture_on_commit_callbacks(execute=True):
+        page = Panel.of(phase).post("organize_remove_row", row.pk)
+
+    assert "People" not in page + table_of(client.get(phase.get_absolute_url()))
+    assert link in client.get(result.get_absolute_url()).text
+    assert re.search(r"People human .* 75\.0", words_of(client.get(link)))
+    write_archive(competition=fresh(phase.competition), target=tmp_path / "archive.zip")
+    with zipfile.ZipFile(tmp_path / "archive.zip") as archive:
+        [ids] = (name for name in archive.namelist() if "people-sample" in name)
+        assert archive.read(ids) == b"q0\nq1\nq2\nq3\n"
+
+    later = add_scored_reference(
+        phase=phase, name="People", kind="human", upload=upload_of(prediction_bytes(1))
+    )
+    remove_row(row=later, actor=None)
+    assert list(phase.submissions.filter(team=None)) == [row.submission]
+
+
+def test_a_result_has_no_link_to_a_run_that_is_gone(client):
+    row, result = frozen_with_a_row()
+    row.submission.delete()
+    table = table_of(client.get(result.get_absolute_url()))
+    assert ("People" in table, table.count("?result=1")) == (True, 2)
+
+
+def test_a_result_keeps_the_rounding_that_it_was_frozen_with(client):
+    phase = make_phase(gold=gold_bytes(16))
+    send(phase, make_team(phase, "Alpha"), 13, items=16)
+    work()
+    result = freeze(phase=change(phase, closes_at=ago(hours=1)), actor=None)
+    assert ">81.3<" in client.get(result.get_absolute_url()).text
+    del result.snapshot["numbers"]["rounds_half_up"]
+    result.save()
+    assert ">81.2<" in client.get(result.get_absolute_url()).text

@@ -6,14 +6,18 @@ from django.test import Client
 from django.urls import reverse
 
 from sciboard.competitions.gold_edits import Edit
+from sciboard.competitions.models import Part
+from sciboard.competitions.parts import current_positions_in
+from sciboard.competitions.phases import close_phase, reveal_phase
 from sciboard.demo.samples import SAMPLE_BENCHMARKS, write_sample
 from sciboard.jobs.models import Lane
 from sciboard.studies.human_performance import publish_row, scores_by_person
 from sciboard.studies.judging import judge
+from sciboard.studies.running import start_study
 from sciboard.submissions.corrections import propose_edits
 from sciboard.submissions.models import RespondentScore
 from tests.needs import shared_data
-from tests.support.builders import board_rows, fresh, make_phase, make_team, send, work
+from tests.support.builders import board_rows, client_of, fresh, make_phase, make_team, send, work
 from tests.support.panel import Panel
 from tests.support.studies import figures_gold, held, judge_all, make_study, save
 
@@ -71,14 +75,62 @@ def test_a_sample_is_scored_on_its_own_items_and_is_not_tested_against_full_runs
     assert client.get(phase.get_absolute_url(), {"slice": "figure_type:bar"}).status_code == 200
 
 
-def test_a_sample_may_miss_a_whole_part():
+def test_a_sample_is_on_the_board_only_while_that_covers_some_of_its_items():
     phase = make_phase(gold=figures_gold(), public_percent=50)
-    study, [person] = make_study(phase, "human", 1, sample_figures=1)
+    study, [person] = make_study(phase, "human", 1)
+    private = {f"q{at}" for at in current_positions_in(Part.PRIVATE, phase)}
+    person.assignments.exclude(item_id__in=private).delete()
     judge_all(person, picked="A")
-    scored_row(study)
+    publish_row(study=study, name="Human", actor=None)
+    work()
 
-    scores = fresh(study).row.submission.evaluations.get().scores.order_by("items")
-    assert [(score.items, score.metrics["accuracy"]) for score in scores] == [(0, None), (2, 1)]
+    assert board_rows(phase) == []
+    panel = Panel.of(phase)
+    assert "None of its items" in panel.get("organize_study", study.pk)
+    assert "None of its items" in panel.get("organize_rows", "test")
+
+    close_phase(phase=phase, actor=None)
+    reveal_phase(phase=fresh(phase), actor=None)
+    assert [row["metrics"] for row in board_rows(phase)] == [{"accuracy": 1}]
+    assert "None of its items" not in panel.get("organize_study", study.pk)
+
+
+def test_an_error_analysis_of_the_row_does_not_stop_it_being_scored_again():
+    phase = make_phase(gold=figures_gold(2))
+    study, [person] = make_study(phase, "human", 1)
+    judge_all(person, picked="B")
+    scored_row(study)
+    analysis, [analyst] = make_study(phase, "errors", 1, run=fresh(study).row.submission)
+    judge_all(person, picked="A")
+    panel = Panel.of(phase)
+
+    panel.post("organize_study_row", study.pk, name="Human")
+    work()
+
+    assert [(row["name"], row["metrics"]) for row in board_rows(phase)] == [("Human", {"accuracy": 1})]
+    assert client_of(analyst.user).get(analyst.assignments.first().get_absolute_url()).context["answers"] == (
+        "B",
+    )
+    judge_all(analyst, types="Other")
+    page = panel.get("organize_study", analysis.pk)
+    assert ("100.0%" in page, "withdrawn or replaced" in page) == (True, True)
+
+
+def test_a_removed_row_stays_only_as_long_as_its_analysis():
+    phase = make_phase(gold=figures_gold(2))
+    study, [person] = make_study(phase, "human", 1)
+    judge_all(person, picked="B")
+    scored_row(study)
+    row, panel = fresh(study).row, Panel.of(phase)
+    analysis = start_study(
+        phase=phase, kind="errors", title="Why", run=row.submission, addresses=[], links=1, actor=None
+    )
+
+    panel.post("organize_remove_row", row.pk)
+    assert (board_rows(phase), phase.submissions.count()) == ([], 1)
+    assert "Score the answers<" in panel.get("organize_study", study.pk)
+    panel.post("organize_remove_study", analysis.pk)
+    assert not phase.submissions.exists()
 
 
 @pytest.mark.parametrize("name", sorted({*SAMPLE_BENCHMARKS, "mathvista-boxed"} - {"scivqa"}))

@@ -14,7 +14,7 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
 from sciboard.web.addresses import absolute_url
-from scoring.metric import Formats
+from scoring.metric import Formats, rounded_text
 
 register = template.Library()
 _markdown = MarkdownIt("js-default")
@@ -29,6 +29,17 @@ def markdown(text: str) -> SafeString:
 @register.filter
 def score(value: float | None, shown_by: Formats) -> str:
     return shown_by.format(value)
+
+
+@register.filter
+def rounded(value: float, digits: int) -> str:
+    return rounded_text(value, digits)
+
+
+@register.simple_tag
+def percent(part: float, whole: float = 1) -> str:
+    """Django's `widthratio` would round a half to the even number."""
+    return f"{rounded_text(part / whole, 0, 100)}%"
 
 
 @register.filter
