@@ -99,6 +99,8 @@ class Option:
     many: bool = False
     #: The allowed values, each with its label. Empty where any text will do.
     choices: tuple[tuple[str, str], ...] = ()
+    #: Where the first of several choices has a role of its own: the label under which a form asks for it.
+    first_label: str = ""
 
 
 class Benchmark:

@@ -25,7 +25,15 @@ class Custom(Benchmark):
     options = (
         Option("title", "Title", default=title),
         Option("description", "Description", "One sentence on what the task is.", description),
-        Option("metrics", "Metrics", "The first one ranks.", "exact_match", many=True, choices=_CHOICES),
+        Option(
+            "metrics",
+            "Further metrics",
+            "Shown beside the one that ranks.",
+            "exact_match",
+            many=True,
+            choices=_CHOICES,
+            first_label="Rank by",
+        ),
         Option("id", "Id field", "Gold without a field called id is numbered from 0.", "id"),
         Option("answer", "Answer field", "A list holds several accepted answers.", "answer"),
         Option("prediction", "Prediction field", "Its name in the files of teams.", "prediction"),

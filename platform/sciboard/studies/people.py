@@ -21,7 +21,7 @@ MOST_PEOPLE = 200
 def invite(*, study: Study, addresses: Sequence[str], links: int = 0, actor: User | None) -> list[Person]:
     """A place for each address, and `links` more for whoever is given their links."""
     lock(study.competition)
-    present = {str(person) for person in study.people.all()}
+    present = {str(person) for person in study.people.filter(is_removed=False)}
     emails = [*dict.fromkeys(map(clean_address, addresses)), *[""] * links]
     if not emails:
         raise Declined("Give an address, or ask for a link.")
@@ -54,16 +54,20 @@ def accept(*, person: Person, user: User) -> None:
     study = person.study
     lock(study.competition)
     _check_in_no_team(user, study)
-    if study.people.filter(user=user).exists():
+    if study.people.filter(user=user, is_removed=False).exists():
         raise Declined("You have already joined this study. This link is for somebody else.")
-    place = open_invitations().filter(pk=person.pk)
-    if not place.update(has_joined=True, user=user, email=""):
+    if not (place := open_invitations().filter(pk=person.pk).first()):
         raise Declined("This invitation is no longer open. Ask the organizers for a new one.")
+    if earlier := study.people.filter(user=user).first():
+        place = _merged_into(earlier, place)
+    Person.objects.filter(pk=place.pk).update(
+        has_joined=True, is_removed=False, user=user, email="", key=person.key
+    )
     if study.shows_gold:
         user.gold_viewings.create(split=study.split, was_hidden=study.shows_hidden_gold)
-    person.refresh_from_db()
+    place.refresh_from_db()
     # Only now is it known who took the place.
-    person.assignments.filter(figure__in=barred_figures(person)).update(person=None)
+    place.assignments.filter(figure__in=barred_figures(place), judged_at=None).update(person=None)
     distribute(study, study.active_people)
 
 
@@ -77,6 +81,13 @@ def remove_person(*, person: Person, actor: User | None) -> None:
     study.people.filter(pk=person.pk).update(is_removed=True)
     study.people.filter(pk=person.pk, has_joined=False).delete()
     distribute(study, study.active_people)
+
+
+def _merged_into(earlier: Person, place: Person) -> Person:
+    """Whoever returns is one person, with their number and judgments, and gets no figure a second time."""
+    place.assignments.exclude(figure__in=earlier.assignments.values("figure")).update(person=earlier)
+    place.delete()
+    return earlier
 
 
 def _check_in_no_team(user: User, study: Study) -> None:

@@ -168,3 +168,24 @@ def test_rows_are_scored_reported_published_and_removed():
     panel.post("organize_published_rows", "test")
     assert len(board_rows(phase)) == 2
     assert "Add the published rows" not in panel.get("organize_rows", "test")
+
+
+@pytest.mark.parametrize(
+    ("status", "effect", "rows"),
+    [
+        ("active", "It counts", 1),
+        ("pending", "until you approve", 0),
+        ("disqualified", "while the team is disq", 0),
+    ],
+)
+def test_an_upload_for_a_team_says_whether_it_counts(status, effect, rows):
+    phase = make_phase()
+    panel, team = Panel.of(phase), make_team(phase, "A")
+    Team.objects.update(status=status)
+    for page in (
+        panel.get("organize_upload", team.pk, "test"),
+        panel.post("organize_upload", team.pk, "test", file=prediction_bytes(3)),
+    ):
+        assert (effect in page, "It counts" in page) == (True, bool(rows))
+    work()
+    assert len(board_rows(phase)) == rows

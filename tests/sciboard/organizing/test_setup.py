@@ -80,6 +80,20 @@ def test_a_second_track_takes_its_own_benchmark():
     assert phase.competition.tracks.get(slug="maths").benchmark_name == "mathvista"
 
 
+@pytest.mark.parametrize("further", [["exact_match"], ["exact_match", "macro_f1"]])
+def test_the_form_of_a_benchmark_asks_which_metric_ranks(further):
+    phase = make_phase()
+    panel = Panel.of(phase)
+    assert '<label for="id_first_metrics">Rank by<' in panel.get("organize_new_track", benchmark="custom")
+    chosen = {"slug": "own", "first_metrics": "macro_f1", "option_metrics": further}
+    panel.client.post(panel.url("organize_new_track") + "?benchmark=custom", chosen)
+    benchmark = phase.competition.tracks.get(slug="own").benchmark
+    assert (benchmark.primary, [one.name for one in benchmark.metrics]) == (
+        "macro_f1",
+        ["macro_f1", "exact_match"],
+    )
+
+
 def test_a_broken_zip_does_not_lose_the_gold():
     phase = make_phase()
     page = Panel.of(phase).post(

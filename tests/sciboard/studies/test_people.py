@@ -14,7 +14,7 @@ from sciboard.studies.people import remove_person
 from sciboard.teams.membership import add_member, create_team
 from tests.support.builders import client_of, make_phase, make_team, make_user, member_of
 from tests.support.panel import Panel
-from tests.support.studies import figures_gold, make_study, save
+from tests.support.studies import figures_gold, held, make_study, save
 
 pytestmark = pytest.mark.django_db
 FORM = {"title": "Check", "links": 0, "seed": 1, "overlap_percent": 0, "overlap_people": 2}
@@ -114,3 +114,25 @@ def test_a_deleted_account_leaves_its_judgments_but_no_address_or_open_link(phas
     page = Panel.of(phase).get("organize_study", study.pk)
     assert ("1 of 12" in page, address in page) == (True, False)
     assert Client().get(link_of(person)).status_code == 410
+
+
+@pytest.mark.parametrize("by_address", [True, False])
+def test_a_removed_person_is_invited_back_to_their_own_place(phase, by_address):
+    study, (person, other) = make_study(phase, "human", overlap_percent=100)
+    judged, panel, client = person.assignments.first(), Panel.of(phase), client_of(person.user)
+    save(judged, picked="A")
+    for one in (person, other):
+        panel.post("organize_study_remove_person", one.pk)
+    invited = {"addresses": person.user.email, "links": 0} if by_address else {"links": 1}
+    assert "They are invited" in panel.post("organize_study_invite", study.pk, **invited)
+    panel.post("organize_study_assign", study.pk)
+    link = link_of(study.people.last())
+    assert client.get(judged.get_absolute_url()).status_code == 404
+
+    assert "1 of 12 done" in client.post(link, follow=True).text
+
+    assert (list(study.people.all()), len(held(person))) == ([person, other], 12)
+    assert client.get(link).url == reverse("study", args=[study.pk])
+    assert "invited to this study already" in panel.post(
+        "organize_study_invite", study.pk, addresses=person.user.email, links=0
+    )

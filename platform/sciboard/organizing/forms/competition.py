@@ -7,6 +7,7 @@ from scoring import Option, benchmark_names, benchmark_options, get_benchmark
 from scoring.benchmarks.options import split_list
 
 _OPTION = "option_"
+_FIRST = "first_"
 
 
 def slug_field(label: str, help_text: str, **arguments: Any) -> forms.SlugField:
@@ -37,17 +38,23 @@ class TrackForm(forms.Form):
         super().__init__(*arguments, **keywords)
         self.declared = benchmark_options(benchmark_name)
         for option in self.declared:
+            if option.first_label:
+                self.fields[_FIRST + option.name] = _first_choice_field(option)
             self.fields[_OPTION + option.name] = _option_field(option)
 
     @property
     def first_option(self) -> str | None:
-        return next((name for name in self.fields if name.startswith(_OPTION)), None)
+        return next((name for name in self.fields if name.startswith((_FIRST, _OPTION))), None)
 
     @property
     def options(self) -> dict[str, str]:
-        given = {option.name: self.cleaned_data[_OPTION + option.name] for option in self.declared}
-        texts = {name: ",".join(value) if isinstance(value, list) else value for name, value in given.items()}
-        return {name: text for name, text in texts.items() if text}
+        return {option.name: text for option in self.declared if (text := self._text_of(option))}
+
+    def _text_of(self, option: Option) -> str:
+        given = self.cleaned_data[_OPTION + option.name]
+        if isinstance(given, str):
+            return given
+        return ",".join(dict.fromkeys(filter(None, [self.cleaned_data.get(_FIRST + option.name), *given])))
 
 
 class NewCompetitionForm(TrackForm):
@@ -95,10 +102,18 @@ def _described(name: str) -> str:
     return f"{benchmark.title}. {benchmark.description}"
 
 
+def _first_choice_field(option: Option) -> forms.ChoiceField:
+    """Ticked boxes have no order."""
+    initial = option.default.partition(",")[0]
+    return forms.ChoiceField(
+        label=option.first_label, choices=option.choices, initial=initial, required=False
+    )
+
+
 def _option_field(option: Option) -> forms.Field:
     common: dict[str, Any] = {"label": option.label, "help_text": option.help, "required": False}
     if option.choices and option.many:
-        initial = list(split_list(option.default))
+        initial = list(split_list(option.default))[1 if option.first_label else 0 :]
         return forms.MultipleChoiceField(
             choices=option.choices, initial=initial, widget=forms.CheckboxSelectMultiple, **common
         )

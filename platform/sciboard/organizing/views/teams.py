@@ -30,6 +30,12 @@ from sciboard.teams.terms import acceptances_by_text, members_with_acceptances
 from sciboard.web.forms import bind
 from sciboard.web.templatetags.site import zone_name
 
+_EFFECT_OF_UPLOAD: dict[str, str] = {
+    Team.Status.ACTIVE: "It counts as the team's latest run.",
+    Team.Status.PENDING: "It is scored, but stays off the leaderboard until you approve the team.",
+    Team.Status.DISQUALIFIED: "It is scored, but stays off the leaderboard while the team is disqualified.",
+}
+
 
 def team_list(request: SignedInRequest, competition: Competition) -> HttpResponse:
     teams = competition.teams.annotate(
@@ -109,9 +115,9 @@ def upload(request: SignedInRequest, competition: Competition, pk: int, phase_sl
         bind(PredictionsForm, request),
         send,
         heading=f"Upload for {team} in {phase}",
-        intro="It counts as the team's latest run. It costs no quota, and no deadline applies.",
+        intro=f"{_EFFECT_OF_UPLOAD[team.status]} It costs no quota, and no deadline applies.",
         submit="Check and submit",
-        done=f"The file is submitted for {team}.",
+        done=f"The file is submitted for {team}. {_EFFECT_OF_UPLOAD[team.status]}",
         back=address("organize_team", competition, pk),
     )
 

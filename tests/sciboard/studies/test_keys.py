@@ -1,0 +1,58 @@
+"""The keys of an item's page, in Chromium and without a server."""
+
+import json
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.needs import ROOT
+from tests.support.browser import find_chromium
+from tests.support.builders import client_of, make_phase
+from tests.support.studies import make_study
+
+pytestmark = [pytest.mark.django_db, pytest.mark.live]
+SCRIPT = ROOT / "static/js/judging.js"
+NOTE_LINKS = """() => { for (const link of document.links)
+    link.onclick = (event) => { event.preventDefault(); window.followed = link.textContent; }; }"""
+
+
+def middle_item_page(slug, benchmark, record):
+    gold = json.dumps([{"id": n, "pid": n, "instance_id": n, **record} for n in range(3)]).encode()
+    _, [person] = make_study(make_phase(slug, benchmark=benchmark, gold=gold), "human", 1)
+    return client_of(person.user).get(person.assignments.all()[1].get_absolute_url()).text
+
+
+def effect_of(page, key):
+    page.evaluate("window.followed = null; document.forms.judgment.reset()")
+    page.keyboard.press(key)
+    return page.evaluate("window.followed ?? document.querySelector(':checked')?.value")
+
+
+def test_y_and_n_answer_a_yes_or_no_item_and_the_arrows_always_turn_the_page():
+    question = {"question": "Is the line red?"}
+    lettered = question | {"choices": ["no", "yes"], "question_type": "multi_choice", "answer_type": "text"}
+    cases = [
+        (middle_item_page("words", "scivqa", question | {"answer": "Yes"}), ["Yes", "No"], "Y yes, N no"),
+        (middle_item_page("letters", "mathvista", lettered | {"answer": "yes"}), ["B", "A"], "Y yes, N no"),
+        (
+            middle_item_page("other", "verisciqa", question | {"options": list("wxyz"), "answer": "A"}),
+            [None, "Next"],
+            "N or → next",
+        ),
+    ]
+    path = find_chromium()
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path)
+        for html, effects, hint in cases:
+            page = browser.new_page()
+            page.set_content(html)
+            page.add_script_tag(path=SCRIPT)
+            page.evaluate(NOTE_LINKS)
+
+            assert [effect_of(page, key) for key in ("y", "n", "ArrowLeft", "ArrowRight")] == [
+                *effects,
+                "Previous",
+                "Next",
+            ]
+            hints = page.locator(".keys").inner_text()
+            assert (hint in hints, hints.count("N ")) == (True, 1)
