@@ -220,6 +220,10 @@ class Benchmark:
         """A person's answer, written as the grader expects it."""
         return answer
 
+    def as_gold(self, answer: str, item: Item) -> str:
+        """An answer that a run gave, spelled as the item's gold would have to be for it to be right."""
+        return answer
+
     @property
     def known_fields(self) -> tuple[str, ...]:
         """All of the data set's fields but the id and the answer."""

@@ -39,6 +39,11 @@ class MathVista(MathVistaDataset):
             method=f"{predictions.answer_field}, as submitted",
         )
 
+    def as_gold(self, answer: str, item: Item) -> str:
+        question = Question.of(item)
+        has_one_spelling = question.choices or item.fields.get("answer_type")
+        return (normalize(answer, question) or answer).strip() if has_one_spelling else answer
+
     def settings(self) -> Mapping[str, Any]:
         return {"extractor": EXTRACTOR_VERSION}
 

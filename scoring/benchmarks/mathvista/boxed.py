@@ -63,6 +63,9 @@ class MathVistaBoxed(MathVistaDataset):
     def as_prediction(self, answer: str) -> str:
         return rf"\boxed{{{answer}}}"
 
+    def as_gold(self, answer: str, item: Item) -> str:
+        return Question.of(item).by_letter.get(option_letter(answer), answer).strip()
+
 
 def extract(response: str) -> str:
     _, opened, rest = response.rpartition("final answer is $")
