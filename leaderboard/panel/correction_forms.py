@@ -1,12 +1,16 @@
 """The forms by which an organizer corrects gold."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
-from django.http import QueryDict
+from django.core import signing
+from django.core.exceptions import BadRequest
 
+from sciboard.competitions.gold import gold_state
 from sciboard.competitions.gold_edits import Edit
+from sciboard.competitions.models import Split
 from scoring import Item
 
 
@@ -28,6 +32,11 @@ class GoldFileForm(forms.Form):
         help_text="Only if the file names fields otherwise. Its name comes first: label=answer, qid=id",
     )
     note = _note_field()
+    seen = forms.CharField(widget=forms.HiddenInput, required=False, empty_value=None, max_length=50)
+
+    def __init__(self, *arguments: Any, split: Split, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        self.initial["seen"] = gold_state(split)
 
     def clean_rename(self) -> dict[str, str]:
         pairs = [pair.partition("=") for pair in self.cleaned_data["rename"].split(",") if pair.strip()]
@@ -54,9 +63,14 @@ class ItemForm(forms.Form):
         required=False,
     )
     note = _note_field()
+    #: The item as the form showed it, to tell what was typed from what others have changed since.
+    seen = forms.CharField(widget=forms.HiddenInput, required=False)
 
-    def __init__(self, item: Item, data: QueryDict | None) -> None:
-        super().__init__(data, initial={"answers": "\n".join(item.answers)})
+    def __init__(self, item: Item, data: Mapping[str, Any] | None) -> None:
+        if data and data.get("seen"):
+            item = _unpacked(item.id, data["seen"])
+        super().__init__(data, initial={"answers": "\n".join(item.answers), "seen": _packed(item)})
+        self.item = item
         # Numbered, because a gold file may name a field anything, even "answers".
         self._names = {f"field{place}": name for place, name in enumerate(item.fields)}
         for key, name in self._names.items():
@@ -70,7 +84,29 @@ class ItemForm(forms.Form):
         return Edit(
             answers=lines if "answers" in changed else None,
             fields={name: changed[key] for key, name in self._names.items() if key in changed},
+            made_on=self.item,
         )
+
+    def moved_to(self, item: Item) -> "ItemForm":
+        """The form of the item as it is now, with what was typed over here."""
+        blank = ItemForm(item, None)
+        keys = {name: key for key, name in blank._names.items()}
+        new_keys = {key: keys[name] for key, name in self._names.items() if name in keys}
+        new_keys |= {"answers": "answers", "note": "note"}
+        typed = {new_keys[key]: self[key].data for key in self.changed_data if key in new_keys}
+        return ItemForm(item, {field.name: field.initial for field in blank} | typed)
+
+
+def _packed(item: Item) -> str:
+    return signing.dumps([item.answers, item.fields], salt=f"item:{item.id}", compress=True)
+
+
+def _unpacked(item_id: str, packed: str) -> Item:
+    try:
+        answers, fields = signing.loads(packed, salt=f"item:{item_id}")
+    except signing.BadSignature:
+        raise BadRequest from None
+    return Item(item_id, tuple(answers), fields)
 
 
 class _Structure(_Text):

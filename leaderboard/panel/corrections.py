@@ -1,6 +1,8 @@
 """The organizer's pages for correcting a split's gold."""
 
 from collections import Counter
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -14,8 +16,8 @@ from leaderboard.panel.freezing import retry_chosen
 from leaderboard.rules import slice_rule
 from leaderboard.standings import board_shown_to, compute_board
 from sciboard.accounts.requests import SignedInRequest
-from sciboard.competitions.gold import current_gold, draft_gold, draft_version, items_by_id
-from sciboard.competitions.gold_edits import Difference, Edit, differences
+from sciboard.competitions.gold import current_gold, draft_gold, draft_version, gold_state, items_by_id
+from sciboard.competitions.gold_edits import Difference, Edit, ItemChanged, differences
 from sciboard.competitions.lookup import find_split_to_correct
 from sciboard.competitions.models import Competition, Phase, Split
 from sciboard.competitions.preparing import lane_of
@@ -25,6 +27,7 @@ from sciboard.errors import Declined
 from sciboard.jobs.models import Job
 from sciboard.jobs.queueing import lane_wait
 from sciboard.organizing.views import following
+from sciboard.review.queue import count_statuses, item_reviews, stored_proposals
 from sciboard.submissions import corrections
 from sciboard.submissions.jobs import queue_correction
 from sciboard.submissions.rescoring import are_rescored, obstacle_to_publishing, rescoring_of
@@ -67,7 +70,8 @@ def upload_page(request: SignedInRequest, competition: Competition, pk: int) -> 
         return queue_correction(split=split, gold=gold, actor=request.user, **form.cleaned_data)
 
     template = "leaderboard/corrections/gold_upload.html"
-    return following.upload_page(request, template, GoldFileForm, start, competition=competition, split=split)
+    form_class = partial(GoldFileForm, split=split)
+    return following.upload_page(request, template, form_class, start, competition=competition, split=split)
 
 
 def items_page(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
@@ -83,18 +87,26 @@ def item_page(request: SignedInRequest, competition: Competition, pk: int) -> Ht
     """The id is in the query, since it may hold any character."""
     split = find_split_to_correct(competition, pk)
     item = items_by_id(draft_version(split)).get(request.GET.get("id", ""))
-    if item is None:
+    if item is None and request.method != "POST":
         raise Http404
-    form = ItemForm(item, request.POST if request.method == "POST" else None)
+    if item is None:
+        messages.error(request, "The item has been dropped since you opened it. Nothing was saved.")
+        return redirect("organize_gold", competition.slug, pk)
+    form, meanwhile = ItemForm(item, request.POST if request.method == "POST" else None), None
     if form.is_valid():
-        edit = Edit(drop=True) if "drop" in request.POST else form.edit()
+        edit = replace(form.edit(), drop=True) if "drop" in request.POST else form.edit()
         with errors_shown_on(form):
-            corrections.propose_edits(
-                split=split, edits={item.id: edit}, note=form.cleaned_data["note"], actor=request.user
-            )
-            return redirect("organize_gold", competition.slug, pk)
+            try:
+                corrections.propose_edits(
+                    split=split, edits={item.id: edit}, note=form.cleaned_data["note"], actor=request.user
+                )
+                return redirect("organize_gold", competition.slug, pk)
+            except ItemChanged:
+                meanwhile, form = Difference(item.id, form.item, item), form.moved_to(item)
     images = split.images.filter(name__in=image_names(split.benchmark, item))
-    return _render(request, "gold_item", split, {"item": item, "images": images, "form": form})
+    return _render(
+        request, "gold_item", split, {"item": item, "images": images, "form": form, "change": meanwhile}
+    )
 
 
 def _render(request: SignedInRequest, page: str, split: Split, context: dict[str, Any]) -> HttpResponse:
@@ -106,7 +118,8 @@ def _act(request: SignedInRequest, split: Split) -> None:
     if "retry" in request.POST:
         retry_chosen(request, rescoring_of(split).failed)
     if item_id := request.POST.get("restore"):
-        corrections.propose_edits(split=split, edits={item_id: Edit(restore=True)}, actor=request.user)
+        edits, seen = {item_id: Edit(restore=True)}, request.POST.get("seen")
+        corrections.propose_edits(split=split, edits=edits, actor=request.user, seen=seen)
     for button in _VERSION_ACTIONS.keys() & request.POST.keys():
         action, done = _VERSION_ACTIONS[button]
         version = next(
@@ -128,6 +141,8 @@ def _pending(request: SignedInRequest, split: Split) -> dict[str, Any]:
     return {
         "page": Paginator(changes, _ITEMS_ON_A_PAGE).get_page(request.GET.get("page")),
         "kinds": dict(Counter(change.kind for change in changes)),
+        "seen": gold_state(split),
+        "counts": count_statuses(item_reviews(split, stored_proposals(split).exclude(decision=None))),
         "rescoring": rescoring,
         "wait": lane_wait(lane_of(split), rescoring.waiting),
         "obstacle": obstacle,

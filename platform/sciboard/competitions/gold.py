@@ -77,6 +77,11 @@ def draft_version(split: Split) -> GoldVersion:
     return split.pending_gold or current_version(split)
 
 
+def gold_state(split: Split) -> str:
+    """For forms: it changes whenever a correction is started, edited, published or discarded."""
+    return f"{split.gold_id}-{split.pending_gold_id or 0}"
+
+
 def draft_gold(split: Split) -> Gold:
     return load_gold(draft_version(split))
 

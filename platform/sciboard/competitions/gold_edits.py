@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from sciboard.competitions.gold_checks import check_answers
 from sciboard.errors import Declined
 from scoring import Benchmark, Gold, Item, Refusal
 from scoring.benchmarks.judging import name_ids
-from scoring.datasets import inspect_gold
 
 _PROBLEMS_SHOWN = 10
 
@@ -24,6 +24,14 @@ class Edit:
     drop: bool = False
     #: Start from the published item, forgetting the correction's earlier edits of it.
     restore: bool = False
+    #: The whole item, in place of the draft's.
+    replacement: Item | None = None
+    #: The item as its editor saw it. The edit is refused if the draft's is another by now.
+    made_on: Item | None = None
+
+
+class ItemChanged(Declined):
+    """Somebody else has changed the item since the editor saw it."""
 
 
 @dataclass(frozen=True)
@@ -65,22 +73,41 @@ def differences(before: Gold, after: Gold) -> list[Difference]:
 
 def apply_edits(benchmark: Benchmark, *, published: Gold, draft: Gold, edits: Mapping[str, Edit]) -> Gold:
     """The draft with the edits made, or `Declined` or `Refusal` if that could not be graded."""
-    originals, items = by_id(published), by_id(draft)
+    originals, drafted = by_id(published), by_id(draft)
+    items = dict(drafted)
     order = list(originals | items)
     for item_id, edit in edits.items():
-        item = (None if edit.restore else items.get(item_id)) or originals.get(item_id)
-        if item is None:
+        if item_id not in originals and item_id not in drafted:
             raise Declined(f"The gold has no item {item_id!r}.")
-        if edit.drop:
+        if edit.made_on and edit.made_on != drafted.get(item_id):
+            raise ItemChanged(f"Somebody has changed item {item_id} since you opened it. Nothing was saved.")
+        if item_id not in drafted and not edit.restore:
+            raise Declined(f"The pending correction drops the item {item_id!r}. Take that back first.")
+        item = (originals if edit.restore else drafted).get(item_id)
+        if item is None or edit.drop:
             items.pop(item_id, None)
         else:
-            items[item_id] = _edited(benchmark, item, edit)
+            items[item_id] = edited_item(benchmark, item, edit)
     kept = tuple(items[item_id] for item_id in order if item_id in items)
     if not kept:
         raise Declined("That would drop every item. Keep at least one.")
     if problems := list(benchmark.check_gold(kept)):
         raise Refusal(*problems[:_PROBLEMS_SHOWN])
-    return Gold(kept, tuple(inspect_gold(benchmark, Gold(kept))))
+    check_answers(benchmark, [items[item_id] for item_id in edits if item_id in items], originals, drafted)
+    return Gold(kept)
+
+
+def edited_item(benchmark: Benchmark, item: Item, edit: Edit) -> Item:
+    if edit.fields.keys() & {benchmark.id_field, benchmark.answer_field}:
+        raise Declined(f"The id and the answer of {item.id!r} cannot be edited as fields.")
+    item = edit.replacement or replace(item, fields={**item.fields, **edit.fields})
+    if edit.answers is None and not edit.also_accept:
+        return item
+    texts = (*(item.answers if edit.answers is None else edit.answers), *edit.also_accept)
+    answers = tuple(dict.fromkeys(text for text in texts if text.strip()))
+    if not answers:
+        raise Declined(f"The item {item.id!r} needs an answer. To leave it unscored, drop it.")
+    return replace(item, answers=answers)
 
 
 def with_regrouping_warning(benchmark: Benchmark, gold: Gold, published: Gold) -> Gold:
@@ -114,16 +141,3 @@ def _groups(benchmark: Benchmark, gold: Gold) -> dict[str, frozenset[str]]:
     for item_id, unit in zip(gold.ids, benchmark.units(gold), strict=True):
         members[unit].append(item_id)
     return {item_id: group for group in map(frozenset, members.values()) for item_id in group}
-
-
-def _edited(benchmark: Benchmark, item: Item, edit: Edit) -> Item:
-    if edit.fields.keys() & {benchmark.id_field, benchmark.answer_field}:
-        raise Declined(f"The id and the answer of {item.id!r} cannot be edited as fields.")
-    item = replace(item, fields={**item.fields, **edit.fields})
-    if edit.answers is None and not edit.also_accept:
-        return item
-    texts = (*(item.answers if edit.answers is None else edit.answers), *edit.also_accept)
-    answers = tuple(dict.fromkeys(text for text in texts if text.strip()))
-    if not answers:
-        raise Declined(f"The item {item.id!r} needs an answer. To leave it unscored, drop it.")
-    return replace(item, answers=answers)

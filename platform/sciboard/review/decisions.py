@@ -1,73 +1,165 @@
-"""What an organizer does with the review queue."""
+"""What an organizer does with the review queue. `seen` is the proposal's fingerprint on their page."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from sciboard.accounts.models import User
 from sciboard.competitions.changes import record_change
-from sciboard.competitions.gold import current_gold, draft_gold
+from sciboard.competitions.gold import current_gold, draft_gold, gold_state
 from sciboard.competitions.gold_edits import Edit, apply_edits
 from sciboard.competitions.models import Split
 from sciboard.errors import Declined
-from sciboard.review.models import Proposal
+from sciboard.review.item_change import ItemChange, with_changes
+from sciboard.review.models import Decision, Proposal
+from sciboard.review.queue import (
+    CONTRADICTED,
+    DROPPED,
+    ItemReview,
+    ProposalState,
+    Status,
+    item_reviews,
+    stored_proposals,
+)
 from sciboard.submissions.corrections import propose_edits
+from sciboard.submissions.scheduling import locked
 
-_Status = Proposal.Status
+CHANGED_MEANWHILE = (
+    "That proposal, its item or the decision on it has changed since you saw it. "
+    "Nothing was saved. Look at it again."
+)
+_NOTE = "From the review queue"
 
 
-@transaction.atomic
-def accept(*, proposal: Proposal, answers: Sequence[str], keep_gold: bool, actor: User) -> None:
-    """With the answers as the organizer worded them. Nothing is rescored before `send_accepted`."""
+def accept(*, proposal: Proposal, seen: str, answers: Sequence[str], keep_gold: bool, actor: User) -> None:
+    """With the answers as the organizer worded them. No new rescoring starts before `send_accepted`."""
+    case = _Case(proposal, seen)
+    review, state = case.review, case.state
+    if (base := review.base) is None:
+        raise Declined(DROPPED)
     if not answers and not proposal.fields:
         raise Declined("Type the right answer, or dismiss the proposal.")
-    if keep_gold and len(answers) != 1:
-        raise Declined("Add one alternative answer at a time.")
-    proposal.answers, proposal.added_answer = (None, answers[0]) if keep_gold else (list(answers) or None, "")
-    split = proposal.split
+    decision = Decision(
+        is_accepted=True,
+        answers=list(dict.fromkeys(answers)),
+        keeps_gold=keep_gold,
+        old_answers=list(base.answers),
+        old_fields={name: base.fields.get(name) for name in proposal.fields},
+    )
+    change = ProposalState(proposal, decision, review.draft).change
+    if review.is_contradicted(state, change):
+        raise Declined(CONTRADICTED)
     # Tried now, so that an answer that cannot be graded is refused beside its item.
-    edits = {proposal.item_id: proposal.edit}
+    split, edits = case.split, {base.id: Edit(replacement=change.applied_to(base))}
     apply_edits(split.benchmark, published=current_gold(split), draft=draft_gold(split), edits=edits)
-    set_status(proposal=proposal, status=_Status.ACCEPTED, actor=actor)
+    case.settle(decision, "Accepted", actor, pending_instead=[change] if state.is_pending else [])
 
 
-@transaction.atomic
-def set_status(*, proposal: Proposal, status: Proposal.Status, actor: User) -> None:
-    changes = {"status": (proposal.status, status)}
-    proposal.status = status
-    proposal.save()
-    action = f"Reviewed a proposal on item {proposal.item_id} of {proposal.split}"
-    record_change(proposal.split.track.competition, actor=actor, action=action, changes=changes)
+def dismiss(*, proposal: Proposal, seen: str, actor: User) -> None:
+    _Case(proposal, seen).settle(Decision(is_accepted=False), "Dismissed", actor)
+
+
+def reopen(*, proposal: Proposal, seen: str, actor: User) -> None:
+    _Case(proposal, seen).settle(None, "Reopened", actor)
 
 
 def send_accepted(*, split: Split, actor: User) -> None:
-    """Put all that is accepted into the split's pending correction, which starts the rescoring."""
-    waiting = split.proposals.filter(status=_Status.ACCEPTED)
-    if not (accepted := list(waiting)):
-        raise Declined("Accept a proposal first.")
-    edits = _merged(accepted)
-
-    def mark_sent() -> None:
-        same = waiting.filter(pk__in=[one.pk for one in accepted])
-        if _merged(same.select_for_update()) != edits:
-            raise Declined("Somebody has just reviewed these proposals. Look at them again.")
-        same.update(status=_Status.SENT)
-
+    """Put what is accepted, and in no conflict, into the pending correction. That starts the rescoring."""
+    split = _afresh(split)
+    accepted = stored_proposals(split).filter(decision__is_accepted=True)
+    check_unchanged = _watch(accepted)
+    edits = {
+        review.item_id: Edit(replacement=review.planned)
+        for review in item_reviews(split, accepted)
+        if any(state.status == Status.ACCEPTED for state in review.states)
+    }
+    if not edits:
+        raise Declined("No accepted proposal is waiting. Accept one first, or settle its conflict.")
     propose_edits(
-        split=split, edits=edits, note="From the review queue", actor=actor, before_commit=mark_sent
+        split=split,
+        edits=edits,
+        note=_NOTE,
+        actor=actor,
+        seen=gold_state(split),
+        before_commit=check_unchanged,
     )
 
 
-def _merged(proposals: Iterable[Proposal]) -> dict[str, Edit]:
-    """Of two replacements for one item's answers, the later proposal's counts. Added answers add up."""
-    edits: dict[str, Edit] = {}
-    for proposal in proposals:
-        earlier, later = edits.get(proposal.item_id, Edit()), proposal.edit
-        edits[proposal.item_id] = replace(
-            earlier,
-            answers=later.answers or earlier.answers,
-            also_accept=[*earlier.also_accept, *later.also_accept],
-            fields={**earlier.fields, **later.fields},
+class _Case:
+    """A proposal among the others on its item, if it is still as the organizer saw it."""
+
+    def __init__(self, proposal: Proposal, seen: str) -> None:
+        self.split = _afresh(proposal.split)
+        on_item = stored_proposals(self.split).filter(item_id=proposal.item_id)
+        self._check_unchanged = _watch(on_item)
+        proposals = list(on_item)
+        if not proposal.pk and all(one.source_key != proposal.source_key for one in proposals):
+            proposals.append(proposal)
+        found = (
+            (review, state)
+            for review in item_reviews(self.split, proposals)
+            for state in review.states
+            if state.fingerprint == seen and state.proposal.key == proposal.key
         )
-    return edits
+        if (pair := next(found, None)) is None:
+            raise Declined(CHANGED_MEANWHILE)
+        self.review: ItemReview = pair[0]
+        self.state: ProposalState = pair[1]
+        if self.state.is_published:
+            raise Declined("The boards use this correction. To change the item again, edit it.")
+
+    def settle(
+        self, decision: Decision | None, verb: str, actor: User, pending_instead: Sequence[ItemChange] = ()
+    ) -> None:
+        """Replace its decision, and in the same transaction take the former out of the pending correction."""
+        review, state, split = self.review, self.state, self.split
+        item = review.draft
+        if item and state.awaits_publishing:
+            others = [one.change for one in review.states if one.is_pending and one is not state]
+            item = with_changes(state.change.undone_in(item, review.published), [*others, *pending_instead])
+
+        def store() -> None:
+            self._check_unchanged()
+            _store(state.proposal, decision, actor)
+            action = f"{verb} a proposal on item {review.item_id} of {split}"
+            record_change(split.track.competition, actor=actor, action=action)
+
+        if item != review.draft:
+            edits = {review.item_id: Edit(replacement=item)}
+            propose_edits(split=split, edits=edits, actor=actor, seen=gold_state(split), before_commit=store)
+            return
+        with transaction.atomic():
+            if gold_state(locked(split)) != gold_state(split):
+                raise Declined(CHANGED_MEANWHILE)
+            store()
+
+
+def _store(proposal: Proposal, decision: Decision | None, actor: User) -> None:
+    if not proposal.pk:
+        proposal.save()
+    Decision.objects.filter(proposal=proposal).delete()
+    if decision:
+        decision.proposal, decision.by = proposal, actor
+        decision.despite_withdrawal = bool(proposal.withdrawn_at)
+        decision.save()
+    elif proposal.withdrawn_at:
+        proposal.delete()
+
+
+def _afresh(split: Split) -> Split:
+    return Split.objects.select_related("track__competition", "gold", "pending_gold").get(pk=split.pk)
+
+
+def _watch(proposals: QuerySet[Proposal]) -> Callable[[], None]:
+    """A check, to make under the split's lock, that none of these has come, gone or been decided since."""
+    marks = proposals.values_list("pk", "withdrawn_at", "decision")
+    before = list(marks.all())
+
+    def check_unchanged() -> None:
+        # Locked, since their authors withdraw them without the split's lock.
+        list(proposals.select_for_update(of=["self"]).values_list("pk"))
+        if list(marks.all()) != before:
+            raise Declined(CHANGED_MEANWHILE)
+
+    return check_unchanged

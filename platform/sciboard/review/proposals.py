@@ -4,15 +4,21 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from django.db import transaction
+from django.utils import timezone
+
 from sciboard.accounts.models import User
-from sciboard.competitions.gold import current_gold
+from sciboard.competitions.gold import current_gold, current_version, items_by_id
+from sciboard.competitions.gold_checks import check_answers
+from sciboard.competitions.gold_edits import Edit, edited_item
 from sciboard.competitions.models import Split
 from sciboard.errors import Declined, NotAllowed
-from sciboard.review.models import Proposal
+from sciboard.review.models import Decision, Proposal
 from sciboard.review.rules import can_report_gold
 from sciboard.teams.rules import team_of
 
 
+@transaction.atomic
 def propose(
     *,
     split: Split,
@@ -25,24 +31,36 @@ def propose(
     added_answer: str | None = None,
     fields: Mapping[str, Any] | None = None,
 ) -> None:
-    """Saying the same again changes nothing. Saying something else opens the proposal afresh."""
+    """Saying the same again changes nothing. Saying something else withdraws the earlier proposal."""
     said = {
         "comment": comment,
         "answers": list(answers) if answers else None,
         "added_answer": added_answer or "",
         "fields": dict(fields or {}),
     }
-    earlier = split.proposals.filter(source_key=source_key).values(*said).first()
-    if earlier != said:
-        split.proposals.update_or_create(
-            source_key=source_key,
-            defaults={"item_id": item_id, "by": by, "origin": origin, "status": Proposal.Status.OPEN, **said},
-        )
+    standing = split.proposals.filter(source_key=source_key, withdrawn_at=None)
+    if standing.values(*said).first() == said:
+        return
+    published = items_by_id(current_version(split))
+    if item := published.get(item_id):
+        edit = Edit(answers=answers or None, also_accept=[added_answer] if added_answer else ())
+        check_answers(split.benchmark, [edited_item(split.benchmark, item, edit)], published)
+    retract(split=split, source_key=source_key)
+    split.proposals.get_or_create(
+        source_key=source_key,
+        withdrawn_at=None,
+        defaults={"item_id": item_id, "by": by, "origin": origin, **said},
+    )
 
 
+@transaction.atomic
 def retract(*, split: Split, source_key: str) -> None:
-    """What an organizer has decided on stays."""
-    split.proposals.filter(source_key=source_key, status=Proposal.Status.OPEN).delete()
+    """One that an organizer has decided on stays, marked as withdrawn."""
+    for proposal in split.proposals.select_for_update().filter(source_key=source_key, withdrawn_at=None):
+        if Decision.objects.filter(proposal=proposal).exists():
+            Proposal.objects.filter(pk=proposal.pk).update(withdrawn_at=timezone.now())
+        else:
+            proposal.delete()
 
 
 def report(*, split: Split, item_id: str, by: User, comment: str, answer: str) -> None:

@@ -1,9 +1,11 @@
 """Items on which the human answer and most of the top runs agree against the gold."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import NamedTuple
 
-from sciboard.competitions.gold import current_gold, gold_key
+from sciboard.competitions.gold import current_gold, current_version, gold_key, items_by_id
+from sciboard.competitions.gold_checks import newly_unmatchable
 from sciboard.competitions.models import Phase, Split
 from sciboard.competitions.rules import shown_part
 from sciboard.review.models import Proposal
@@ -80,17 +82,29 @@ def _between(phase: Phase, humans: tuple[Score, ...], top: tuple[Score, ...]) ->
             agreeing = sum(item_id in run and same_answer(run[item_id], answer) for run in runs)
             if 2 * agreeing > len(runs):
                 found.append(_Agreement(key_for("agreement", item_id), item_id, answer, agreeing, len(runs)))
-    return found
+    return _fit_for_gold(phase, found)
+
+
+def _fit_for_gold(phase: Phase, agreements: list[_Agreement]) -> list[_Agreement]:
+    """One for each item, unless no prediction could match its answer."""
+    items, by_item = items_by_id(current_version(phase.split)), {one.item_id: one for one in agreements}
+    corrected = [replace(items[one.item_id], answers=(one.answer,)) for one in by_item.values()]
+    unmatchable = newly_unmatchable(phase.benchmark, corrected, items)
+    return [
+        one
+        for one in by_item.values()
+        if one.item_id not in unmatchable and one.answer not in items[one.item_id].answers
+    ]
 
 
 def _wrong_answers(phase: Phase, evaluation: Evaluation) -> dict[str, str]:
-    """By item id, as the grader read them. An item that was left blank has none."""
+    """By item id, as the grader read them, in the spelling of gold. An item that was left blank has none."""
     scores, given = load_item_scores(evaluation), load_predictions(evaluation.submission).answers
-    ids = current_gold(phase.split).ids
-    read = scores.extracted or [given.get(item_id, ("",))[0] for item_id in ids]
+    items = current_gold(phase.split).items
+    read = scores.extracted or [given.get(item.id, ("",))[0] for item in items]
     rights = scores.columns[phase.benchmark.correctness]
     return {
-        item_id: answer.strip()
-        for item_id, answer, right in zip(ids, read, rights, strict=True)
+        item.id: phase.benchmark.as_gold(answer.strip(), item)
+        for item, answer, right in zip(items, read, rights, strict=True)
         if not right and answer.strip()
     }

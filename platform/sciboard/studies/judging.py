@@ -7,7 +7,6 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from sciboard.competitions.gold import current_gold
 from sciboard.errors import Declined
 from sciboard.review.proposals import propose, retract
 from sciboard.studies.assignment import barred_figures
@@ -34,7 +33,7 @@ def judge(*, assignment: Assignment, person: Person, judgment: Mapping[str, Any]
             raise Declined(
                 "This item was changed in another tab. Save again to replace that with what is here."
             )
-    elif study.shows_gold and assignment.item_id in current_gold(study.split).ids:
+    elif study.shows_gold:
         _pass_on(assignment, person, judgment)
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef
@@ -15,8 +16,11 @@ from sciboard.competitions.gold import (
     current_gold,
     current_version,
     draft_gold,
+    gold_state,
+    items_by_id,
     stored_gold,
 )
+from sciboard.competitions.gold_checks import check_answers
 from sciboard.competitions.gold_edits import (
     Edit,
     apply_edits,
@@ -34,6 +38,7 @@ from sciboard.submissions.rescoring import obstacle_to_publishing
 from sciboard.submissions.scheduling import locked, mark_rescoring, reconcile, retry
 from sciboard.text import single_line
 from scoring import Gold
+from scoring.datasets import inspect_gold
 
 CHANGED_MEANWHILE = "The correction has changed since you saw it. Look at it again."
 _MOST_TRIES = 10
@@ -45,10 +50,12 @@ def propose_edits(
     edits: Mapping[str, Edit],
     note: str = "",
     actor: User | None,
+    seen: str | None = None,
     before_commit: Callable[[], object] = lambda: None,
 ) -> GoldVersion | None:
     """Add edits, by item id, to the pending correction, or start one.
 
+    `seen` is the `gold_state` that the change was decided on, where any other must refuse it.
     Returns the pending version: None if the edits took back all that it had changed.
     """
 
@@ -56,10 +63,11 @@ def propose_edits(
         gold = apply_edits(
             split.benchmark, published=current_gold(split), draft=draft_gold(split), edits=edits
         )
+        gold = replace(gold, warnings=tuple(inspect_gold(split.benchmark, gold)))
         earlier = split.pending_gold.note.splitlines() if split.pending_gold else []
         return gold, "\n".join(dict.fromkeys(filter(None, [*earlier, single_line(note)])))
 
-    return _propose(split, edited, actor, before_commit)
+    return _propose(split, edited, actor, seen, before_commit)
 
 
 def propose_gold(
@@ -68,9 +76,10 @@ def propose_gold(
     gold: Gold,
     note: str = "",
     actor: User | None,
+    seen: str | None = None,
     before_commit: Callable[[], object] = lambda: None,
 ) -> GoldVersion | None:
-    """Make a whole gold file the pending correction, in place of any other. Returns as `propose_edits`."""
+    """Make a whole gold file the pending correction, in place of any other. Otherwise as `propose_edits`."""
 
     def completed(split: Split) -> tuple[Gold, str]:
         published = current_gold(split)
@@ -79,9 +88,12 @@ def propose_gold(
                 f"The file shares no id with {split}, whose ids look like {published.ids[0]!r}. "
                 "Is it the gold of another split?"
             )
-        return with_absent_fields(gold, published), single_line(note)
+        whole = with_absent_fields(gold, published)
+        changed = [difference.after for difference in differences(published, whole) if difference.after]
+        check_answers(split.benchmark, changed, items_by_id(current_version(split)))
+        return whole, single_line(note)
 
-    return _propose(split, completed, actor, before_commit)
+    return _propose(split, completed, actor, seen, before_commit)
 
 
 @transaction.atomic
@@ -146,21 +158,24 @@ def _propose(
     split: Split,
     gold_and_note: Callable[[Split], tuple[Gold, str]],
     actor: User | None,
+    seen: str | None,
     before_commit: Callable[[], object],
 ) -> GoldVersion | None:
     """A large split takes seconds, so the work is done before the lock, and redone if it was overtaken."""
     for _ in range(_MOST_TRIES):
-        seen = Split.objects.select_related("track", "gold", "pending_gold").get(pk=split.pk)
-        gold, note = gold_and_note(seen)
-        if not differences(draft_gold(seen), gold):
+        read = Split.objects.select_related("track", "gold", "pending_gold").get(pk=split.pk)
+        if seen not in {None, gold_state(read)}:
+            break
+        gold, note = gold_and_note(read)
+        if not differences(draft_gold(read), gold):
             raise Declined("That changes nothing: the items and their answers are the same as before.")
-        kinds = Counter(difference.kind for difference in differences(current_gold(seen), gold))
-        gold = with_regrouping_warning(seen.benchmark, gold, current_gold(seen))
+        kinds = Counter(difference.kind for difference in differences(current_gold(read), gold))
+        gold = with_regrouping_warning(read.benchmark, gold, current_gold(read))
         with new_files() as files:
             version = stored_gold(gold, files, note=note) if kinds else None
             with transaction.atomic():
-                split = locked(seen)
-                if (split.gold_id, split.pending_gold_id) == (seen.gold_id, seen.pending_gold_id):
+                split = locked(read)
+                if gold_state(split) == gold_state(read):
                     _replace_pending(split, version, kinds, actor)
                     before_commit()
                     return version

@@ -42,17 +42,27 @@ def delete_leftovers() -> None:
         delete_jobs(orphans)
 
 
-def queue_correction(*, split: Split, gold: IO[bytes], rename: dict[str, str], note: str, actor: User) -> Job:
+def queue_correction(
+    *, split: Split, gold: IO[bytes], rename: dict[str, str], note: str, actor: User, seen: str | None = None
+) -> Job:
     with new_files() as files:
         title, scope = f"Loading corrected gold for {split}", competition_scope(split.track.competition_id)
         file = store_input(files, gold)
-        job = load_correction.job(title, scope, split_id=split.pk, gold_file=file, rename=rename, note=note)
+        job = load_correction.job(
+            title, scope, split_id=split.pk, gold_file=file, rename=rename, note=note, seen=seen
+        )
         return enqueue(job, owner=actor, inputs=files)
 
 
 @job_kind("load_correction")
 def load_correction(
-    attempt: Attempt, *, split_id: int, gold_file: str, rename: dict[str, str], note: str
+    attempt: Attempt,
+    *,
+    split_id: int,
+    gold_file: str,
+    rename: dict[str, str],
+    note: str,
+    seen: str | None = None,
 ) -> Outcome:
     split = split_of_job(split_id)
     actor = acting_organizer(attempt, split.track.competition)
@@ -61,6 +71,11 @@ def load_correction(
     outcome: Outcome = {"message": "The corrected gold was read.", "url": url}
     attempt.allow_silence(len(gold.items) / 1000)
     propose_gold(
-        split=split, gold=gold, note=note, actor=actor, before_commit=lambda: attempt.finish(outcome)
+        split=split,
+        gold=gold,
+        note=note,
+        actor=actor,
+        seen=seen,
+        before_commit=lambda: attempt.finish(outcome),
     )
     return outcome

@@ -1,15 +1,18 @@
 import pytest
 
+from sciboard.account_deletion.deleting import delete_account
 from sciboard.competitions.gold import current_gold, draft_gold
-from sciboard.review.proposals import propose, retract
+from sciboard.competitions.splits import remove_split
+from sciboard.errors import Declined
+from sciboard.review.models import Decision
+from sciboard.review.proposals import retract
 from sciboard.review.suggestions import suggestions
-from sciboard.submissions import corrections
+from sciboard.submissions.intake import submit
 from sciboard.submissions.references import add_scored_reference
 from tests.support.builders import (
     board_rows,
     client_of,
     fresh,
-    make_organizer,
     make_phase,
     make_team,
     member_of,
@@ -18,27 +21,9 @@ from tests.support.builders import (
     upload_of,
     work,
 )
+from tests.support.review import MATHVISTA_GOLD, Queue
 
 pytestmark = pytest.mark.django_db
-
-
-class Queue:
-    def __init__(self, phase):
-        self.split, self.client = phase.split, client_of(make_organizer(phase))
-        self.url = f"/organize/task/review/splits/{phase.split_id}/"
-
-    def flag(self, item_id, key, **said):
-        propose(split=self.split, item_id=item_id, by=None, origin="A study", source_key=key, **said)
-
-    def decide(self, key, decision, answers=""):
-        form = {"key": key, "decision": decision, "answers": answers}
-        return self.client.post(f"{self.url}decide/", form, follow=True).text
-
-    def send(self):
-        return self.client.post(f"{self.url}send/", follow=True)
-
-    def statuses(self):
-        return list(self.split.proposals.values_list("status", flat=True))
 
 
 def test_what_is_accepted_becomes_one_correction_and_the_rest_stays_out():
@@ -46,45 +31,106 @@ def test_what_is_accepted_becomes_one_correction_and_the_rest_stays_out():
     send(phase, make_team(phase, "Alpha"), 7)
     work()
     queue = Queue(phase)
-    queue.flag("q9", "wrong", answers=["C"])
-    queue.flag("q9", "reworded", fields={"question": "Better?"})
-    queue.flag("q8", "also", added_answer="B")
-    queue.flag("q0", "mistaken", answers=["D"])
-    queue.decide("wrong", "replace", "B")
-    queue.decide("reworded", "replace")
-    queue.decide("also", "add", "B")
-    queue.decide("mistaken", "dismiss")
+    queue.decide(queue.flag("q9", "wrong", answers=["C"]), answers="B")
+    queue.decide(queue.flag("q9", "reworded", fields={"question": "Better?"}))
+    queue.decide(queue.flag("q8", "also", added_answer="B"))
+    queue.decide(queue.flag("q0", "mistaken", answers=["D"]), "dismiss")
     assert fresh(phase.split).pending_gold is None
 
-    assert queue.send().request["PATH_INFO"].endswith("/gold/")
+    assert "Items: 2 changed" in queue.preview()
     items = draft_gold(fresh(phase.split)).items
     assert [item.answers for item in (items[0], items[8], items[9])] == [("A",), ("A", "B"), ("B",)]
     assert items[9].fields["question"] == "Better?"
-    assert queue.statuses() == ["sent", "sent", "sent", "dismissed"]
+    assert queue.statuses() == ["gold", "gold", "gold", "dismissed"]
+    assert queue.words("gold").count("It is in the pending version 2") == 3
     work()
     assert board_rows(phase)[0]["metrics"]["accuracy"] == 0.7
-    corrections.publish(version=fresh(phase.split).pending_gold, actor=None)
+    queue.publish()
     assert board_rows(phase)[0]["metrics"]["accuracy"] == 0.9
+    assert queue.words("gold").count("It is in version 2, which the boards use") == 3
 
 
 @pytest.mark.parametrize(("answer", "reason"), [("", "Type the right answer"), ("maybe", "one letter")])
-def test_an_answer_that_cannot_be_gold_is_refused_at_once(answer, reason):
+def test_an_answer_that_cannot_be_gold_is_refused_at_once_and_stays_in_the_form(answer, reason):
     queue = Queue(make_phase())
-    queue.flag("q0", "flag", comment="Looks wrong")
-    assert reason in queue.decide("flag", "replace", answer)
+    page = queue.decide(queue.flag("q0", "flag", answers=["B"]), answers=answer)
+    assert reason in page
+    assert " ".join(f"Right answer {answer} Correct the gold".split()) in page
     assert queue.statuses() == ["open"]
 
 
-def test_a_changed_judgment_replaces_its_proposal_and_a_repeated_one_reopens_nothing():
+def test_a_changed_judgment_is_a_new_proposal_and_a_repeated_one_reopens_nothing():
     queue = Queue(make_phase())
-    queue.flag("q0", "flag", answers=["B"])
-    queue.decide("flag", "dismiss")
+    queue.decide(queue.flag("q0", "flag", answers=["B"]), "dismiss")
     queue.flag("q0", "flag", answers=["B"])
     assert queue.statuses() == ["dismissed"]
     queue.flag("q0", "flag", answers=["C"])
-    assert queue.statuses() == ["open"]
+    queue.flag("q0", "flag", answers=["D"])
+    assert [(one.status, one.proposal.answers) for one in queue.states()] == [
+        ("dismissed", ["B"]),
+        ("open", ["D"]),
+    ]
     retract(split=queue.split, source_key="flag")
-    assert queue.statuses() == []
+    assert queue.statuses() == ["dismissed"]
+
+
+def test_the_highlighted_button_takes_a_correction_with_a_further_answer():
+    queue = Queue(make_phase())
+    assert "Accepted for item q0" in queue.decide(queue.flag("q0", "flag", answers=["B"], added_answer="C"))
+    queue.preview()
+    assert queue.draft("q0").answers == ("B", "C")
+
+
+@pytest.mark.parametrize(("item_id", "typed", "spelled"), [("choice", "B", "green"), ("count", "3.0", "3")])
+def test_an_answer_that_nothing_matches_is_neither_proposed_nor_accepted(item_id, typed, spelled):
+    queue = Queue(make_phase(benchmark="mathvista", gold=MATHVISTA_GOLD))
+    for said in ({"answers": [typed]}, {"added_answer": typed}):
+        with pytest.raises(Declined, match=f"would read it as “{spelled}”"):
+            queue.flag(item_id, "flag", **said)
+    key = queue.flag(item_id, "flag", comment="Looks wrong")
+    for button in ("replace", "add"):
+        assert f"No prediction could match “{typed}”" in queue.decide(key, button, answers=typed)
+    assert queue.statuses() == ["open"]
+
+
+def test_a_suggestion_is_spelled_as_gold_so_that_those_who_agreed_become_right():
+    phase = make_phase(benchmark="mathvista", gold=MATHVISTA_GOLD)
+    human, run = (
+        upload_of(f"pid,extraction\nchoice,{choice}\ncount,{count}\nflawed,0.5\n".encode())
+        for choice, count in [("B", "3.0"), ("green", "3")]
+    )
+    add_scored_reference(phase=phase, name="People", kind="human", upload=human)
+    submit(phase=phase, team=make_team(phase, "Alpha"), upload=run)
+    work()
+    queue, suggested = Queue(phase), suggestions(fresh(phase.split))
+    assert [one.answers for one in suggested] == [["green"], ["3"], ["0.5"]]
+    for suggestion in suggested:
+        queue.decide(suggestion.key)
+    queue.preview()
+    queue.publish()
+    assert [row["metrics"]["accuracy"] for row in board_rows(phase)] == [1, 1]
+
+
+def test_an_answer_that_nothing_matches_is_not_suggested():
+    phase = make_phase()
+    add_scored_reference(phase=phase, name="People", kind="human", upload=upload_of(prediction_bytes(9)))
+    send(phase, make_team(phase, "Alpha"), 9)
+    work()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(type(phase.benchmark), "as_gold", lambda *_: "Z")
+        assert suggestions(fresh(phase.split)) == []
+
+
+def test_decisions_outlive_their_organizer_and_go_with_their_split():
+    phase = make_phase()
+    queue, other = Queue(phase), Queue(phase)
+    queue.decide(queue.flag("q0", "flag", answers=["B"]))
+    assert f"Accepted by {queue.user}." in other.words("accepted")
+    delete_account(user=queue.user)
+    assert "Accepted. It is in no gold version yet" in other.words("accepted")
+    phase.delete()
+    remove_split(split=fresh(queue.split), actor=None)
+    assert not Decision.objects.exists()
 
 
 def test_an_item_is_suggested_where_the_human_and_most_top_runs_give_the_same_wrong_answer():
@@ -99,7 +145,9 @@ def test_an_item_is_suggested_where_the_human_and_most_top_runs_give_the_same_wr
 
     queue = Queue(phase)
     assert "2 of the top 3 runs" in queue.client.get("/organize/task/review/").text
-    queue.decide(suggestion.source_key, "dismiss")
+    stale = queue.form(suggestion.key)
+    queue.decide(suggestion.key, "dismiss")
+    assert "has changed since you saw it" in queue.post(stale)
     assert suggestions(fresh(phase.split)) == []
 
 

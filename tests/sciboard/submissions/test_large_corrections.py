@@ -50,6 +50,8 @@ def test_the_counted_runs_give_a_first_preview_and_publishing_waits_for_all(phas
         lambda own, gold, *rest: graded.append(gold.ids) or grade(own, gold, *rest),
     )
     version, panel = correct(phase, "q8", "q9"), Panel.of(phase)
+    # So far the new answers have been graded against themselves.
+    graded.clear()
     assert not version.evaluations.exists()
     work("general")
     assert version.evaluations.count() == 5

@@ -1,84 +1,102 @@
 """The queue of proposed corrections."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from sciboard.accounts.requests import SignedInRequest
-from sciboard.competitions.gold import current_version, items_by_id
 from sciboard.competitions.item_display import item_displays
 from sciboard.competitions.lookup import find_split_to_correct
 from sciboard.competitions.models import Competition, Split
+from sciboard.errors import Declined
 from sciboard.review import decisions
 from sciboard.review.models import Proposal
+from sciboard.review.queue import ItemReview, Status, count_statuses, item_reviews, stored_proposals
 from sciboard.review.suggestions import suggestions
 from sciboard.web.notices import outcome_shown
 from sciboard.web.requests import next_url
+from scoring import Refusal
 
 _ITEMS_ON_A_PAGE = 10
-
-
-_Status = Proposal.Status
+#: The session's key for the wording of a decision that was refused.
+_TYPED = "review_typed"
 
 
 def queue_page(request: SignedInRequest, competition: Competition, pk: int | None = None) -> HttpResponse:
-    """Of one split: by default, the first that has something open."""
+    """Of one split: by default, the first that has something open, or else that of the latest decision."""
     splits = Split.objects.filter(track__competition=competition, gold__isnull=False).select_related("track")
-    busy = splits.filter(proposals__status__in=[_Status.OPEN, _Status.ACCEPTED])
-    split = get_object_or_404(splits, pk=pk) if pk else busy.first() or splits.first()
+    busiest = splits.filter(proposals__isnull=False).order_by(
+        F("proposals__decision__at").desc(nulls_first=True), "pk"
+    )
+    split = get_object_or_404(splits, pk=pk) if pk else busiest.first() or splits.first()
     context: dict[str, object] = {"competition": competition, "splits": splits, "split": split}
     if split:
-        lists: dict[str, list[Proposal]] = {status: [] for status in _Status.values}
-        for proposal in (*split.proposals.select_related("by"), *suggestions(split)):
-            lists[proposal.status].append(proposal)
-        shown = request.GET.get("show", "")
-        shown = shown if shown in lists else _Status.OPEN
+        reviews = item_reviews(split, [*stored_proposals(split), *suggestions(split)])
+        counts, shown = count_statuses(reviews), request.GET.get("show", "")
+        shown = shown if shown in Status.values else Status.OPEN
         context |= {
-            "counts": [(status, len(lists[status])) for status in _Status],
+            "counts": counts,
+            "tabs": [(status, counts[status]) for status in Status],
             "shown": shown,
-            "accepted": len(lists[_Status.ACCEPTED]),
-            **_page_of(split, lists[shown], request.GET.get("page")),
+            "typed": request.session.pop(_TYPED, None),
+            **_page_of(split, reviews, shown, request.GET.get("page")),
         }
     return render(request, "review/queue.html", context)
 
 
-def _page_of(split: Split, proposals: Sequence[Proposal], number: str | None) -> dict[str, object]:
-    """The items with the most proposals come first. One that a correction has dropped is left out."""
-    items, by_item = items_by_id(current_version(split)), defaultdict(list)
-    for proposal in proposals:
-        if proposal.item_id in items:
-            by_item[proposal.item_id].append(proposal)
-    ids = sorted(by_item, key=lambda item_id: -len(by_item[item_id]))
-    page = Paginator(ids, _ITEMS_ON_A_PAGE).get_page(number)
-    displays = item_displays(split, [items[item_id] for item_id in page])
-    return {"page": page, "entries": [(one, items[one.id].answers, by_item[one.id]) for one in displays]}
+def _page_of(
+    split: Split, reviews: Sequence[ItemReview], shown: str, number: str | None
+) -> dict[str, object]:
+    """The items with the most proposals come first."""
+    sizes = {review.item_id: sum(state.status == shown for state in review.states) for review in reviews}
+    listed = sorted((one for one in reviews if sizes[one.item_id]), key=lambda one: -sizes[one.item_id])
+    page = Paginator(listed, _ITEMS_ON_A_PAGE).get_page(number)
+    items = [item for review in page if (item := review.draft or review.published)]
+    displays = {display.id: display for display in item_displays(split, items)}
+    return {"page": page, "entries": [(review, displays.get(review.item_id)) for review in page]}
 
 
 @require_POST
 def decide(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
     split = find_split_to_correct(competition, pk)
-    key, decision = request.POST.get("key"), request.POST.get("decision")
-    proposal = split.proposals.filter(source_key=key).first() or next(
-        (one for one in suggestions(split) if one.source_key == key), None
-    )
-    if proposal is None:
-        messages.error(request, "That proposal has been taken back since you saw it.")
-    elif decision in {"replace", "add"}:
-        answers = [line.strip() for line in request.POST.get("answers", "").splitlines() if line.strip()]
-        with outcome_shown(request, f"Accepted for item {proposal.item_id}."):
-            decisions.accept(
-                proposal=proposal, answers=answers, keep_gold=decision == "add", actor=request.user
-            )
-    else:
-        status = _Status.DISMISSED if decision == "dismiss" else _Status.OPEN
-        decisions.set_status(proposal=proposal, status=status, actor=request.user)
+    try:
+        messages.success(request, _decide(request, split))
+    except (Declined, Refusal) as reason:
+        messages.error(request, str(reason))
+        if "answers" in request.POST:
+            request.session[_TYPED] = {"key": request.POST.get("key"), "answers": request.POST["answers"]}
     return redirect(next_url(request) or reverse("organize_review_split", args=[competition.slug, pk]))
+
+
+def _decide(request: SignedInRequest, split: Split) -> str:
+    """Returns what was done, in words."""
+    proposal = _proposal(split, request.POST.get("key", ""))
+    seen, button, actor = request.POST.get("seen", ""), request.POST.get("decision"), request.user
+    if button in {"replace", "add"}:
+        answers = [line.strip() for line in request.POST.get("answers", "").splitlines() if line.strip()]
+        decisions.accept(
+            proposal=proposal, seen=seen, answers=answers, keep_gold=button == "add", actor=actor
+        )
+        return f"Accepted for item {proposal.item_id}."
+    if button not in {"dismiss", "reopen"}:
+        raise Declined("Choose one of the buttons.")
+    undo, verb = (decisions.dismiss, "Dismissed") if button == "dismiss" else (decisions.reopen, "Reopened")
+    undo(proposal=proposal, seen=seen, actor=actor)
+    is_taken_out = not Split.objects.filter(pk=split.pk, pending_gold=split.pending_gold_id).exists()
+    return f"{verb} for item {proposal.item_id}{', and taken out of the pending version' * is_taken_out}."
+
+
+def _proposal(split: Split, key: str) -> Proposal:
+    candidates = split.proposals.filter(pk=key[:18]) if key.isdecimal() else suggestions(split)
+    if (proposal := next((one for one in candidates if one.key == key), None)) is None:
+        raise Declined(decisions.CHANGED_MEANWHILE)
+    return proposal
 
 
 @require_POST
