@@ -57,4 +57,4 @@ def _graded_right(benchmark: Benchmark, items: Sequence[Item], texts: dict[str, 
         singly = (_graded_right(benchmark, [item], texts) for item in items if len(items) > 1)
         return set().union(*singly)
     marks = [columns[name] for name in (benchmark.correctness, benchmark.primary) if name in columns]
-    return {items[at].id for column in marks for at in np.flatnonzero(np.isclose(column, 1))}
+    return {items[at].id for column in marks for at in np.flatnonzero(np.isclose(column, 1)).tolist()}

@@ -1,4 +1,11 @@
-"""Proposals as 0.1.0 stored them, in its sample site, whose version 2 changed the answer of q0 from A to B."""
+"""Proposals as 0.1.0 stored them. Version 2 of its sample site changed the answer of q0 from A to B."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+
+from tests.upgrades.generate import RELEASES
 
 _STUDY = """
 INSERT INTO studies_study (id, competition_id, phase_id, kind, title, guidelines, is_closed, categories, seed,
