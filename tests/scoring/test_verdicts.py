@@ -3,10 +3,10 @@ import json
 
 import pytest
 
-from scoring import Refusal, get_benchmark, read_gold, score_files
+from scoring import GradingContext, Predictions, Refusal, get_benchmark, read_gold, score_files
 from scoring.reading.verdicts import as_row, read_verdicts
 from scoring.statistics import resample
-from scoring.verdicts import Pool, count_sources, given_answers, undecided, with_judged_accuracy
+from scoring.verdicts import Pool, apply_verdicts, count_sources, given_answers, undecided, with_judged_accuracy
 from tests.needs import shared_data
 
 GOLD = b"id,question,answer\na,Colour?,red\nb,Shape?,round\nc,Size?,big\nd,Age?,old\n"
@@ -53,8 +53,11 @@ def test_people_beat_a_model_which_beats_the_rules(votes, expected, source):
 
 
 def test_each_repeat_has_its_own_verdict():
-    run = b"id,prediction\n" + b"a,red\na,crimson\na,blue\n" + b"b,x\nc,x\nd,x\n" * 3
-    assert judged(score(lines(("a", "crimson", True)), run))[0] == pytest.approx(2 / 3)
+    benchmark, run = get_benchmark("custom"), Predictions({"a": ("red", "crimson", "blue")})
+    gold = read_gold(benchmark, io.BytesIO(GOLD))
+    pool = Pool(read_verdicts(benchmark, io.BytesIO(lines(("a", "crimson", True))), gold).verdicts)
+    scores = apply_verdicts(benchmark, gold, run, benchmark.grade(gold, run, GradingContext()), pool)
+    assert scores.columns["judged_accuracy"].tolist() == pytest.approx([2 / 3, 0, 0, 0])
 
 
 def test_changing_an_item_voids_its_verdicts():

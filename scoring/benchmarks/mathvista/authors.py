@@ -43,6 +43,11 @@ class MathVista(MathVistaDataset):
         read = _possible_answer if predictions.are_responses else _normalized
         return reads_any(read, predictions, items)
 
+    def as_gold(self, answer: str, item: Item) -> str:
+        question = Question.of(item)
+        has_one_spelling = question.choices or item.fields.get("answer_type")
+        return (normalize(answer, question) or answer).strip() if has_one_spelling else answer
+
     def settings(self) -> Mapping[str, Any]:
         return {"extractor": EXTRACTOR_VERSION}
 
