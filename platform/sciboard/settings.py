@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "sciboard.competitions",
     "sciboard.teams",
     "sciboard.submissions",
+    "sciboard.verdicts",
     "sciboard.organizing",
     "sciboard.staff",
     "sciboard.bundles",

@@ -86,7 +86,7 @@ def _is_listed(before: Words, after: Words) -> bool:
     return "," in before[-1:] and len(after) <= 1
 
 
-def _core(wanted: Words, asked: Words) -> Words:
+def _core(wanted: list[str], asked: Words) -> list[str]:
     """`DiCoh` answers "Which model ...?" as `DiCoh model` does."""
     named = _asked_for(asked)
     core = wanted[wanted[0] in named : len(wanted) - (wanted[-1] in named)]

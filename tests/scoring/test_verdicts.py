@@ -6,7 +6,14 @@ import pytest
 from scoring import GradingContext, Predictions, Refusal, get_benchmark, read_gold, score_files
 from scoring.reading.verdicts import as_row, read_verdicts
 from scoring.statistics import resample
-from scoring.verdicts import Pool, apply_verdicts, count_sources, given_answers, undecided, with_judged_accuracy
+from scoring.verdicts import (
+    Pool,
+    apply_verdicts,
+    count_sources,
+    given_answers,
+    undecided,
+    with_judged_accuracy,
+)
 from tests.needs import shared_data
 
 GOLD = b"id,question,answer\na,Colour?,red\nb,Shape?,round\nc,Size?,big\nd,Age?,old\n"

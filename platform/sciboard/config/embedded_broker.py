@@ -17,19 +17,19 @@ os.register_at_fork(
 )
 
 
-class Channel(transport.Channel):  # type: ignore[misc]
-    def _get(self, queue: str) -> Any:
+class Channel(transport.Channel):
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         with _polling:
-            return super()._get(queue)
+            return super()._get(queue)  # type: ignore[no-untyped-call]
 
 
-class Transport(transport.Transport):  # type: ignore[misc]
+class Transport(transport.Transport):
     Channel = Channel
     # The base class ignores the transport option of the same name.
     polling_interval = _POLL_SECONDS
     # A damaged file is waited out like a lost connection, and does not end the worker.
-    connection_errors = (DatabaseError,)
+    connection_errors = (DatabaseError,)  # type: ignore[assignment]
 
-    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+    def drain_events(self, connection: Any, *_: object, **__: object) -> None:
         """Returns soon, as Celery notices a shutdown only between two calls."""
-        super().drain_events(connection, timeout=_POLL_SECONDS)
+        super().drain_events(connection, timeout=_POLL_SECONDS)  # type: ignore[no-untyped-call]

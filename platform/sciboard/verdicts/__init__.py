@@ -1,0 +1,1 @@
+"""A split's pool of verdicts on answers, from people and models."""
