@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from scoring.answers.commitments import Passage, Weight, commitments
 from scoring.answers.cues import LEADING_ANSWER
@@ -13,17 +14,27 @@ _MOST_BARE_WORDS = 4
 _BULLET = r"[ *]*+(?:[-•*]|\d\d?[.)]|(?=\(?[A-H][).:]))\**+ ?"
 _BULLETS = re.compile(rf"(?:^|(?<=:)\n)\n*+(?:{_BULLET}[^\n]++(?:\n++|$)){{2,}}+", re.MULTILINE)
 _FEW_WORDS = r"[^\s:]{1,40}+(?:(?<!\.) [^\s:]{1,40}+)?+"
+_OPTION_WITH_TEXT = r"\W{0,3}[A-H]\. \w\w[^\n.]*+\.?$"
 #: Lines or sentences of a word or two each.
 _FRAGMENTS = re.compile(
-    rf"^{_FEW_WORDS}(?:(?: ?\n++|(?<=\.) ){_FEW_WORDS}(?=[ ]?$|(?<=\.) ))++", re.MULTILINE
+    rf"^(?!{_OPTION_WITH_TEXT}){_FEW_WORDS}(?:(?: ?\n++|(?<=\.) ){_FEW_WORDS}(?=[ ]?$|(?<=\.) ))++",
+    re.MULTILINE,
 )
 _SENTENCE = re.compile(r"(?:[^.!?\n。]++|\.(?=\d))++\.?")
 #: In one sentence without these, there is nothing to weigh.
 _CUE = re.compile(r"answer|boxed|correct|option|choice|\bi\b|n't|not|unable|sorry|, but ")
 _SECOND_THOUGHT = re.compile(
     r"alternatively|(?:could|might|may) (?:also|equally|just as)|\bor (?:maybe|perhaps|possibly|it)\b"
-    r"|(?:but |[,(.;] ?)(?:maybe|perhaps|possibly)|\. or\b|(?:could|might) be.*(?:could|might) be"
+    r"|(?:but |[,(.;] ?)(?:maybe|perhaps|possibly)|\. or\b|(?:could|might) be.{0,400}(?:could|might) be"
+    r"|(?:also|equally) (?:be )?(?:possible|plausible)"
 )
+#: A first impression, or a remark on something else.
+_DIGRESSION = re.compile(
+    r"\b(?:at first\b|I (?:first|initially)|might (?:say|think)|tempting)"
+    r"|^\W*+(?:(?:for|in|by) (?:comparison|contrast|reference)|meanwhile)",
+    re.IGNORECASE,
+)
+_CONCESSION = re.compile(r"^(?:(?:even )?though|although|while|whereas) [^,]++, ", re.IGNORECASE)
 
 
 def without_label(response: str) -> str:
@@ -38,7 +49,10 @@ def claims(text: str, question: str) -> Iterator[Passage]:
         start = max(text.rfind(passage.text), 0) if passage.lead_in else 0
         if _SECOND_THOUGHT.search(text[start:].lower()):
             return
-        yield passage
+        if passage.weight < Weight.FINAL and _DIGRESSION.search(passage.text):
+            continue
+        conceded = _CONCESSION.match(passage.text)
+        yield replace(passage, text=passage.text[conceded.end() :]) if conceded else passage
         if passage.weight == Weight.FINAL:
             return
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from scoring.answers.markup import plain
-from scoring.answers.wording import COPULA, FILLER, after_last, main_clause
+from scoring.answers.wording import COPULA, FILLER, after_last, closeness, main_clause
 
 Words = Sequence[str]
 
@@ -16,11 +16,23 @@ _ARTICLES = frozenset(["the", "an", "both"])
 _SEPARATORS = frozenset([",", ";", "/", "and", "or", "nor", "versus", "vs"])
 _MOST_ENTRY_WORDS = 3
 _ASIDE = re.compile(r" \([^()]*+\)")
-_PREDICATE = re.compile(rf"{COPULA.pattern}|: |\binclude[sd]?\b")
+_NAMING = r"(?:represent|show|display|denote|indicate|correspond|refer|stand|mean|label|mark|name|call)"
+_PREDICATE = re.compile(rf"{COPULA.pattern}|: |\b(?:include[sd]?|(?:represent|show|display|denote)s)\b")
+#: A clause about something else, unless it says what the answer is called.
+_SIDE_CLAUSE = re.compile(
+    rf", which (?!is|are|was|were|has|have|{_NAMING})[^,;]*+"
+    rf"|, (?:which (?:is|are) )?(?:(?!{_NAMING})\w++(?<=ed) (?:from|by|to)|next to|beside)\b[^,;]*+"
+    r"|, with [^,;]{1,60} (?:behind|second|next)\b"
+    rf"| \([^()]{{1,60}}? (?:is|are|has|have|{_NAMING}s) [^()]*+\)"
+)
+_NEXT_CLAUSE = re.compile(
+    rf"(?:; |, and )(?!it |th(?:is|at|ey) )(?=[^,;]{{1,60}}?(?:{_PREDICATE.pattern}| ha(?:s|ve) ))"
+    r"|, (?=\w++: )|, with | but "
+)
 #: What follows these is compared with the answer, or denied.
 _SET_APART = re.compile(
     r"\b(?:than|compared (?:to|with)|followed by|outperform\w*+|exceeds?|beats?|surpass\w*+|unlike|except"
-    r"|whereas|while)\b[^,;]*+"
+    r"|whereas|while)\b[^,;]*+(?:, which [^,;]*+)?"
 )
 _DENIAL = re.compile(r"\b(?:not|no|never|neither|none|cannot|anything but|wrong|incorrect)\b|n't\b")
 _COLOURS = frozenset(
@@ -32,7 +44,8 @@ _COLOURS = frozenset(
 
 def spelling(text: str) -> list[str]:
     """Its words and separators, without case, accents, hyphens, articles and plural endings."""
-    folded = unicodedata.normalize("NFKD", plain(text).casefold().replace(" & ", " and "))
+    signs = plain(text).replace(" & ", " and ").replace(r"\langle", "<").replace(r"\rangle", ">")
+    folded = unicodedata.normalize("NFKD", signs.casefold())
     letters = re.sub(r"[\u0300-\u036f]|(?<=_)\{(\w++)\}", r"\1", folded).replace("grey", "gray")
     words = (re.sub(r"(?<=.)[-_]|(?<=\w{3})s$", "", word) for word in _WORD.findall(letters))
     return [word for word in words if word not in _ARTICLES]
@@ -44,7 +57,9 @@ def asserts(sentence: str, phrase: str, question: str) -> bool:
         return False
     if "".join(spelling(sentence)) == "".join(wanted):
         return True
-    claim = _SET_APART.sub("", re.sub(r"\bnot .*? but ", "", main_clause(sentence).lower()))
+    claim, entries = _claim(sentence, phrase), _entries(wanted)
+    if len(entries) == 1 and not _NEXT_CLAUSE.search(phrase):
+        claim = _asked_clause(claim, question)
     said = spelling(claim)
     if {*_DENIAL.findall(claim)} - {*_DENIAL.findall(f"{phrase} {question}".lower())}:
         return False
@@ -52,7 +67,7 @@ def asserts(sentence: str, phrase: str, question: str) -> bool:
         return False
     # A remark in brackets is set aside, unless the phrase is in it.
     forms = dict.fromkeys((_ASIDE.sub("", claim), claim))
-    if len(entries := _entries(wanted)) > 1:
+    if len(entries) > 1:
         lists = (_entries(spelling(part)) for form in forms for part in (after_last(_PREDICATE, form), form))
         return any(_pairs_up(entries, listed) for listed in lists) or _runs_together(entries, said)
     if _COLOURS & {*wanted} and _COLOURS & {*said} - {*wanted, *asked}:
@@ -60,6 +75,22 @@ def asserts(sentence: str, phrase: str, question: str) -> bool:
     wanted = _core(wanted, asked)
     form = next((one for one in forms if any(_places(wanted, spelling(one)))), "")
     return _stands_alone(wanted, spelling(form), spelling(after_last(_PREDICATE, form)), asked)
+
+
+def _claim(sentence: str, phrase: str) -> str:
+    """In lower case, without what it says of other things."""
+    claim = _SET_APART.sub("", re.sub(r"\bnot .*? but ", "", main_clause(sentence).lower()))
+    return _SIDE_CLAUSE.sub(
+        lambda clause: clause[0] if clause[0].rstrip(".") in phrase.lower() else "", claim
+    )
+
+
+def _asked_clause(claim: str, question: str) -> str:
+    """The one with the most of the question's words; if none stands out, all."""
+    if len(clauses := _NEXT_CLAUSE.split(claim)) == 1:
+        return claim
+    shares = closeness(clauses, question)
+    return clauses[shares.index(max(shares))] if shares.count(max(shares)) == 1 else claim
 
 
 def _stands_alone(wanted: Words, said: Words, predicate: Words, asked: Words) -> bool:
@@ -94,7 +125,7 @@ def _core(wanted: list[str], asked: Words) -> list[str]:
 
 
 def _asked_for(asked: Words) -> set[str]:
-    return {word for opening, word in pairwise(asked) if opening in ("which", "what")} - FILLER
+    return {*re.findall(r"\b(?:which|what|name of) (\S++)", " ".join(asked))} - FILLER
 
 
 def _places(wanted: Words, said: Words) -> Iterator[tuple[int, int]]:

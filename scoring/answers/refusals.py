@@ -2,6 +2,8 @@
 
 import re
 
+from scoring.answers.wording import DENIAL, FILLER, words
+
 #: A tool's message says what it is at once.
 _ERROR_OPENING = 200
 
@@ -44,6 +46,10 @@ _GUESS_OR_EXCUSE = re.compile(
     r"|\b(?:but|however,) (?:it|I|the answer)\b|\b(?:cannot|can't) (?:see|view)",
     re.IGNORECASE,
 )
+_SUBJECT_AND_REST = re.compile(
+    r"(?:^|(?<=[.;] ))([\w -]{1,80}?) (?:is|are|was|were) ([^.;\n]++)", re.MULTILINE
+)
+_NO_ANSWER = re.compile(rf"{_PICTURE}|question|missing|absent|impossible|\b(?:un|insuff)", re.IGNORECASE)
 _TOOL_ERROR = re.compile(
     r"""
     ^\W{0,4}(?:(?:(?:api|http|server|request|inference|response|unknown)\ )?(?:error|exception|failed|timeout)
@@ -76,3 +82,12 @@ def is_tool_error(text: str) -> bool:
 def calls_unanswerable(text: str) -> bool:
     """Whether it says that the data hold no answer, and guesses none. "I don't know" does not say so."""
     return bool(_UNANSWERABLE.search(text)) and not _GUESS_OR_EXCUSE.search(text)
+
+
+def answers_after_all(text: str, question: str) -> bool:
+    """Whether a sentence says what the subject of the question is."""
+    return any(
+        set() < {*words(sentence[1])} - FILLER <= {*words(question)}
+        for sentence in _SUBJECT_AND_REST.finditer(text)
+        if not DENIAL.search(sentence[0]) and not _NO_ANSWER.search(sentence[0])
+    )

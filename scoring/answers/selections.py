@@ -20,6 +20,8 @@ _LABEL = re.compile(r"(?:[,;]|and|or) \(?([A-Z])[).:]")
 _LETTER = re.compile(r"\b(?:[B-HJ-Z]|A(?! (?!and|or|is)[a-z]))\b(?!['-])")
 _ENDORSED = re.compile(r"^.*(?= (?:is|are) (?:the |both |all )?(?:correct|right|true))")
 _ALTERNATIVES = re.compile(r"\bor (?:option )?\(?[A-Z]\b|\b[A-Z] ?[/|] ?[A-Z]\b")
+_CROSSED_OUT = re.compile(r"(?:^|;)[^;❌✗✘]*+(?:[❌✗✘]|(?<=[Ii]ncorrect)|(?<=[Ww]rong))[^;]*+")
+_UNCHOSEN = re.compile(rf", \w++ than .*|(?P<absent>\b[Nn]o [a-z]++)|{UNCHOSEN.pattern}")
 
 _YES = r"yes\b|^(?:true(?! \w)|y\W*+$)|true\W*+(?:$|or\b|and\b|false)"
 _NO = (
@@ -46,15 +48,16 @@ def listed_choices(text: str, choices: Choices) -> Letters:
 
 def choices_in(passage: Passage, choices: Choices) -> Letters:
     """By their letters or, without any, by their texts."""
-    if listed := listed_choices(passage.text, choices):
+    text = _CROSSED_OUT.sub("", passage.text) if ";" in passage.text else passage.text
+    if listed := listed_choices(text, choices):
         return listed
-    if (text := plain(passage.text)).lower().startswith(("not ", "neither ")) and " but " not in text:
+    if (text := plain(text)).lower().startswith(("not ", "neither ")) and " but " not in text:
         return _HEDGE
     text = REJECTED.sub("", text)
     hedge = _HEDGE if _ALTERNATIVES.search(text) else frozenset()
     if opening := _OPENING_LETTERS.match(text):
         return hedge.union(re.findall(r"\b[A-Z]\b", opening[0]), _LABEL.findall(text))
-    clause = UNCHOSEN.sub("", main_clause(text))
+    clause = _without_unchosen(main_clause(text), choices)
     endorsed = _ENDORSED.match(clause)
     claim = endorsed[0] if endorsed else clause if passage.is_stated else after_last(COPULA, clause)
     if letters := choices.keys() & _LETTER.findall(claim):
@@ -71,11 +74,25 @@ def truths_in(passage: Passage) -> set[bool]:
     return {bool(verdict[1]) for verdict in _VERDICT.finditer(text)}
 
 
+def _phrase_of(text: str) -> str:
+    return phrase_of(text).replace(" grey ", " gray ")
+
+
+def _without_unchosen(clause: str, choices: Choices) -> str:
+    """The "no" of a choice such as "no pretraining" stays."""
+
+    def kept(aside: re.Match[str]) -> str:
+        is_choice = aside["absent"] and any(phrase_of(aside[0]) in phrase_of(one) for one in choices.values())
+        return aside[0] if is_choice else ""
+
+    return _UNCHOSEN.sub(kept, clause)
+
+
 def _quoted(text: str, choices: Choices) -> tuple[Letters, list[str]]:
     """The choices whose texts are there, taking the longest first, and the words that remain."""
-    rest, found = phrase_of(text), set()
+    rest, found = _phrase_of(text), set()
     for letter in sorted(choices, key=lambda letter: -len(choices[letter])):
-        if (phrase := phrase_of(choices[letter])).strip() and phrase in rest:
+        if (phrase := _phrase_of(choices[letter])).strip() and phrase in rest:
             rest = rest.replace(phrase, " ")
             found.add(letter)
     return frozenset(found), rest.split()

@@ -12,8 +12,8 @@ from scoring.answers.choices import Choices
 from scoring.answers.claims import claims, without_label
 from scoring.answers.commitments import Passage, Weight
 from scoring.answers.phrases import asserts
-from scoring.answers.quantities import Quantity, lone_quantity, quantity_in
-from scoring.answers.refusals import calls_unanswerable
+from scoring.answers.quantities import Quantity, claimed_quantity, lone_quantity
+from scoring.answers.refusals import answers_after_all, calls_unanswerable
 from scoring.answers.selections import choices_in, listed_choices, truths_in
 from scoring.answers.visible import respelled
 from scoring.benchmark import Benchmark
@@ -22,7 +22,7 @@ from scoring.item_scores import Floats
 from scoring.metrics.answer_match import fold, same_text
 
 #: Raise it whenever an answer would get another verdict.
-SETTINGS = {"answers": 2}
+SETTINGS = {"answers": 3}
 _TRUTH = {"yes": True, "true": True, "no": False, "false": False}
 _UNNAMED_OPTIONS = dict.fromkeys("ABCDEFGH", "")
 _CAPITALS = re.compile(r"\W*+(?:[A-H]\b\W*+)++")
@@ -57,10 +57,11 @@ def is_right(response: str, reference: str, question: str = "", options: Choices
         case bool(truth):
             return _first(passages, truths_in) == {truth}
         case Quantity() as target:
-            return _covers(target, _first(passages, lambda one: quantity_in(one, question)))
+            return _covers(target, claimed_quantity(passages, question))
         case "unanswerable":
             stated = (one.text for one in passages if one.is_stated)
-            return calls_unanswerable(text) and all(map(calls_unanswerable, stated))
+            declines = calls_unanswerable(text) and all(map(calls_unanswerable, stated))
+            return declines and not answers_after_all(text, question)
     return asserts(_surest(passages), reference, question)
 
 

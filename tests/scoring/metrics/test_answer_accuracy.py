@@ -7,6 +7,7 @@ import pytest
 from scoring import get_benchmark, read_gold
 from scoring.metrics.answer_accuracy import answers_item, is_right
 from tests.needs import shared_data
+from tests.scoring.metrics.chatty_answers import CHATTY_ANSWERS
 
 UNANSWERABLE = "It is not possible to answer this question based only on the provided data."
 OPTIONS = {"A": "The red line", "B": "The blue line", "C": "12", "D": "None of the above"}
@@ -197,6 +198,34 @@ CASES = [
             *(f"{UNANSWERABLE} Answer: B", "I cannot see the image, so I cannot answer."),
         ],
     ),
+    (
+        "Spanish",
+        "Which language does the upper line show?",
+        [
+            "The upper line shows Spanish, and the lower one shows Dutch.",
+            "Although Dutch starts higher, the upper line is Spanish.",
+            "The upper line is the solid one, which represents Spanish.",
+        ],
+        [
+            "The upper line shows Dutch, and the lower one shows Spanish.",
+            "It is Dutch, which crosses Spanish.",
+            "It is Dutch (the lower one is Spanish).",
+            "It looks like Spanish at first, but it is Dutch.",
+        ],
+    ),
+    (
+        "30",
+        "What does the green model score at step 8?",
+        [
+            "It goes from 20 at step 4 to 30 at step 8.",
+            "Green scores 30. Red scores 20.",
+            "Red: 20, green: 30",
+        ],
+        [
+            *("It goes from 30 at step 4 to 40 at step 8.", "Green scores 20. Red scores 30."),
+            *("Well above 30.", "It never reaches 30.", "It starts at 30 and ends at 40."),
+        ],
+    ),
     ("", "", [], ["", "anything"]),
 ]
 
@@ -221,6 +250,17 @@ def test_gold_may_be_the_text_of_an_option_and_letters_need_no_options():
 @pytest.mark.parametrize("gold", ["7", "B", "No", "Red", "red, blue", UNANSWERABLE])
 def test_a_long_repetition_is_wrong(gold, piece):
     assert not is_right(piece * 20_000, gold, "How many?")
+
+
+def test_chatty_answers_to_real_items():
+    benchmark = get_benchmark("scivqa")
+    gold = read_gold(benchmark, shared_data("scivqa/validation_2025-03-27_18-34-44.json"))
+    items = {item.id[:6]: item for item in gold.items}
+    missed, accepted = [], []
+    for start, (right, wrong) in CHATTY_ANSWERS.items():
+        missed += [text for text in right if not answers_item(benchmark, items[start], text)]
+        accepted += [text for text in wrong if answers_item(benchmark, items[start], text)]
+    assert (missed, accepted) == ([], [])
 
 
 def test_it_agrees_with_the_team_that_marked_two_real_runs():
