@@ -39,6 +39,7 @@ def board_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse
         organizes = is_organizer(request.user, phase.competition)
         context = {
             **_standings(request, phase, wait),
+            "organizes": organizes,
             "results": results,
             "result_is_outdated": organizes and results and is_outdated(results[0], phase),
             "is_public": board_is_public(phase),

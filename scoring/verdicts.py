@@ -152,6 +152,23 @@ def count_sources(scores: ItemScores) -> dict[str, int]:
     return counts | {"rules": max(len(scores.columns[JUDGED]) - sum(counts.values()), 0)}
 
 
+def accuracy_metric(benchmark: Benchmark) -> str | None:
+    """The metric that says best how often a run is right."""
+    names = {metric.name for metric in benchmark.metrics}
+    return JUDGED if JUDGED in names else rules_metric(benchmark)
+
+
+def rules_metric(benchmark: Benchmark) -> str | None:
+    """The metric that is the mean of its `correctness`."""
+    names = {metric.name for metric in benchmark.metrics}
+    return next((name for name in (benchmark.correctness, "accuracy") if name in names), None)
+
+
+def correctness_in(scores: ItemScores, benchmark: Benchmark) -> Floats:
+    """For each item, the share of its repeats that are right: by verdicts, where the scores have them."""
+    return scores.columns[JUDGED if JUDGED in scores.columns else benchmark.correctness]
+
+
 def signature_with(signature: str, digest: str) -> str:
     return f"{signature}|verdicts:{digest}"
 

@@ -46,6 +46,8 @@ class Tile:
 class Chart:
     title: str
     caption: str
+    #: What it shows, in a sentence that stands above it.
+    finding: str = ""
     #: The same figures as text: a row of headings, then the others.
     table: list[list[str]]
     height: float

@@ -4,11 +4,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
+from leaderboard.charts.accuracy import accuracy_chart
 from leaderboard.charts.drawing import Chart
 from leaderboard.charts.heat_map import heat_map
 from leaderboard.charts.intervals import interval_chart
 from leaderboard.charts.progress import progress_chart
 from leaderboard.freshness import current_phase
+from leaderboard.ranking_comparison import comparison_shown_to
 from leaderboard.responses import cached_response, version_of
 from leaderboard.slices import breakdown_table
 from leaderboard.standings import Board, board_shown_to
@@ -16,7 +18,7 @@ from leaderboard.viewing import NoSuchView
 from sciboard.competitions.models import Phase
 from sciboard.web.downloads import attachment
 
-_NAMES = ("scores", "progress", "categories")
+_NAMES = ("scores", "progress", "categories", "accuracy")
 
 
 def charts_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse:
@@ -57,6 +59,9 @@ def _draw(request: HttpRequest, phase: Phase, board: Board, name: str) -> Chart 
         return interval_chart(phase, board)
     if name == "progress":
         return progress_chart(phase, board)
+    if name == "accuracy":
+        comparison = comparison_shown_to(request.user, phase)
+        return accuracy_chart(comparison) if comparison else None
     breakdown = _breakdown(request, board)
     if name != "categories" or breakdown is None:
         return None

@@ -6,6 +6,7 @@ from django.http import QueryDict
 
 from leaderboard.explorer.catalogue import Facet
 from leaderboard.runs.forms import RunField
+from leaderboard.runs.misjudged import KINDS
 
 WRONG, RIGHT, UNSOLVED = "wrong", "right", "unsolved"
 _OUTCOMES = {
@@ -21,7 +22,9 @@ _FACET = "by-"
 class FilterForm(forms.Form):
     q = forms.CharField(label="Search", required=False, max_length=200, widget=forms.SearchInput)
 
-    def __init__(self, query: QueryDict, facets: Sequence[Facet], *, with_runs: bool) -> None:
+    def __init__(
+        self, query: QueryDict, facets: Sequence[Facet], *, with_runs: bool, with_misjudged: bool
+    ) -> None:
         super().__init__(query, label_suffix="")
         for facet in facets:
             counted = [(name, f"{name} ({len(one):,})") for name, one in facet.groups.items()]
@@ -30,10 +33,11 @@ class FilterForm(forms.Form):
             )
         if with_runs:
             self.fields["run"] = RunField("Run")
-            self.fields["show"] = forms.ChoiceField(required=False, choices=_OUTCOMES)
+            outcomes = _OUTCOMES | KINDS if with_misjudged else _OUTCOMES
+            self.fields["show"] = forms.ChoiceField(required=False, choices=outcomes)
 
     def clean(self) -> dict[str, Any]:
-        if self.cleaned_data.get("show") in (WRONG, RIGHT) and self.cleaned_data.get("run") is None:
+        if self.cleaned_data.get("show") in (WRONG, RIGHT, *KINDS) and self.cleaned_data.get("run") is None:
             self.add_error("run", "Choose whose answers to look at.")
         return self.cleaned_data
 

@@ -17,6 +17,7 @@ from sciboard.submissions.models import ItemResults
 from sciboard.submissions.selection import board_scores
 from sciboard.web.caching import MEGABYTE
 from scoring import ItemScores
+from scoring.verdicts import correctness_in
 
 #: A bit for each item: 25 kB for a run on 200,000 items.
 Bits = NDArray[np.uint8]
@@ -62,7 +63,7 @@ def _solved_by_each(phase: Phase, scores: Mapping[int, int]) -> Iterator[Bits]:
     yield from (bits for bits in cached.values() if bits is not None)
     unread = ItemResults.objects.filter(evaluation__in=[pk for pk, bits in cached.items() if bits is None])
     for evaluation, data in unread.values_list("evaluation", "data").iterator(_RESULTS_AT_A_TIME):
-        bits = np.packbits(ItemScores.from_bytes(bytes(data)).columns[phase.benchmark.correctness] > 0)
+        bits = np.packbits(correctness_in(ItemScores.from_bytes(bytes(data)), phase.benchmark) > 0)
         with _solved_lock:
             _solved[gold, scores[evaluation]] = bits
         yield bits

@@ -1,5 +1,6 @@
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -12,6 +13,7 @@ from leaderboard.runs.answers import AnsweredItem, answered_items
 from leaderboard.runs.forms import chosen_runs
 from leaderboard.runs.grades import grades_of
 from leaderboard.runs.lookup import ShownRun, listed_runs, own_runs, scored_rows
+from leaderboard.runs.misjudged import KINDS, misjudged, ranking_statistic
 from leaderboard.runs.views import ITEMS_ON_A_PAGE
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.gold import current_gold
@@ -29,7 +31,12 @@ _RUNS_ON_AN_ITEM_PAGE = 10
 def items_page(request: HttpRequest, slug: str, phase_slug: str) -> HttpResponse:
     viewer, phase = request.user, _explored_phase(request, slug, phase_slug)
     catalogue, answering = catalogue_shown_to(viewer, phase.split), _answering_runs(viewer, phase)
-    form = FilterForm(request.GET, catalogue.facets, with_runs=can_view_gold(viewer, phase.split))
+    form = FilterForm(
+        request.GET,
+        catalogue.facets,
+        with_runs=can_view_gold(viewer, phase.split),
+        with_misjudged=bool(ranking_statistic(phase)),
+    )
     run = chosen_runs(form, viewer, phase).get("run")
     if run and not run.is_current:
         form.add_error("run", "This run is not scored on the current gold. Choose another.")
@@ -104,6 +111,9 @@ def _filtered(
     outcome = form.cleaned_data.get("show")
     if outcome == UNSOLVED:
         found = found[unsolved(viewer, phase)[found]]
+    elif outcome in KINDS and run and (statistic := ranking_statistic(phase)):
+        extreme_first = misjudged(run, statistic)[outcome].positions
+        found = extreme_first[np.isin(extreme_first, found)]
     elif outcome and run:
         grades = grades_of(run)
         found = found[grades.was_asked[found] & ((grades.correctness[found] == 1) == (outcome == RIGHT))]

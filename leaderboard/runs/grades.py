@@ -12,6 +12,7 @@ from sciboard.submissions.packed import PackedMapping
 from sciboard.submissions.stored import load_item_scores, load_predictions
 from sciboard.web.caching import MEGABYTE, cached_by
 from scoring.item_scores import Floats
+from scoring.verdicts import correctness_in
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def grades_of(run: ShownRun) -> Grades:
         was_asked[:] = [item_id in answers for item_id in ids]
     # Copies, as a column would keep all the others in memory.
     return Grades(
-        correctness=scores.columns[benchmark.correctness].copy(),
+        correctness=correctness_in(scores, benchmark).copy(),
         primary=None if primary is None else primary.copy(),
         was_asked=was_asked,
         extracted=PackedMapping(dict(zip(ids, scores.extracted, strict=True))) if scores.extracted else None,

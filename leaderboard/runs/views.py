@@ -8,6 +8,7 @@ from leaderboard.runs import figures
 from leaderboard.runs.answers import answered_items, disagreements
 from leaderboard.runs.forms import PairForm, chosen_runs
 from leaderboard.runs.lookup import ShownRun, find_run
+from leaderboard.runs.misjudged import HIGH_SCORE, misjudged_examples, ranking_statistic
 from sciboard.competitions.lookup import find_phase
 from sciboard.competitions.models import Phase
 from sciboard.competitions.rules import SMALLEST_SHOWN_SLICE, can_view_gold
@@ -41,6 +42,8 @@ def run_page(request: HttpRequest, pk: int) -> HttpResponse:
     }
     if can_view_confusion(viewer, phase.split):
         context["confusion"] = figures.confusion_table(run.score)
+    if can_view_gold(viewer, phase.split) and run.is_current and (statistic := ranking_statistic(phase)):
+        context |= {"misjudged": misjudged_examples(run, statistic), "high_score": HIGH_SCORE}
     return render(request, "leaderboard/runs/run.html", context)
 
 

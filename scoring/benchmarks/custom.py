@@ -72,13 +72,14 @@ class Custom(Benchmark):
         self.primary = self.metrics[0].name
         self.item_metrics = ("correct", *(name for scorer in self._scorers for name in scorer.item_metrics))
         self.as_percent = self._scorers[0].as_percent
+        self.correctness = next((one.item_metrics[0] for one in self._scorers if one.is_match), "correct")
 
     def grade(self, gold: Gold, predictions: Predictions, context: GradingContext) -> ItemScores:
         columns: dict[str, Floats] = {}
         for scorer in self._scorers:
             columns.update(scorer.statistics(gold, predictions, context))
-        if match := next((scorer.item_metrics[0] for scorer in self._scorers if scorer.is_match), None):
-            return ItemScores({"correct": columns[match], **columns})
+        if self.correctness in columns:
+            return ItemScores({"correct": columns[self.correctness], **columns})
         exact = self._offered["exact_match"].statistics(gold, predictions, context)
         return ItemScores({"correct": exact["exact_match"], **columns})
 

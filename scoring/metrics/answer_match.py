@@ -12,7 +12,6 @@ from scoring.metrics.references import Pair, PairScorer, as_columns
 #: Called with a prediction and a reference.
 Matcher = Callable[[str, str], bool]
 
-_TRUTH = {"yes": True, "true": True, "no": False, "false": False}
 _NUMBER = re.compile(r"[+-]?(([1-9]\d{0,2}(,\d{3})+|\d+)(\.\d+)?|\.\d+)(e[+-]?\d{1,9})?", re.ASCII)
 _OPTION = re.compile(r"[a-z]|\([a-z]\)|[a-z]\)")
 _OPTION_SEPARATOR = re.compile(r"[,;& ]|\band\b")
@@ -41,21 +40,12 @@ def same_text(prediction: str, reference: str) -> bool:
     return bool(prediction.strip() and reference.strip()) and fold(prediction) == fold(reference)
 
 
-def same_truth(prediction: str, reference: str) -> bool:
-    return _read_alike(lambda text: _TRUTH.get(fold(text)), prediction, reference)
-
-
 def same_number(prediction: str, reference: str) -> bool:
     return _read_alike(read_number, prediction, reference)
 
 
 def same_options(prediction: str, reference: str) -> bool:
     return _read_alike(read_options, prediction, reference)
-
-
-def same_answer(prediction: str, reference: str) -> bool:
-    """Alike as text, as yes or no, as numbers or as options."""
-    return any(same(prediction, reference) for same in (same_text, same_truth, same_number, same_options))
 
 
 def match_scorer(name: str, matcher: Matcher) -> PairScorer:

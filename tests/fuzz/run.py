@@ -25,7 +25,7 @@ with atheris.instrument_imports(include=["scoring"]):
         read_gold,
         read_predictions,
     )
-    from scoring.metrics.answer_match import same_answer
+    from scoring.metrics.answer_accuracy import is_right
 
     BENCHMARKS = [
         get_benchmark(name) for name in ("mathvista", "mathvista-boxed", "verisciqa", "sciclaimeval-task1")
@@ -111,8 +111,8 @@ def extractors(data):
         BENCHMARKS[0].grade(GOLD, predictions, GradingContext())
     for benchmark in BENCHMARKS[1:]:
         benchmark.grade(GOLD, predictions, GradingContext())
-    for reference in ("1,000.5%", "A,C", "Yes"):
-        same_answer(text, reference)
+    for reference in ("1,000.5%", "A,C", "Yes", "red line"):
+        is_right(text, reference)
 
 
 def extractor_seeds():

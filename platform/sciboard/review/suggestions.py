@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from sciboard.competitions.gold import current_gold, current_version, gold_key, items_by_id
@@ -14,7 +15,10 @@ from sciboard.submissions.models import Evaluation, ReferenceRow, Score
 from sciboard.submissions.selection import board_scores, select_runs
 from sciboard.submissions.stored import load_item_scores, load_predictions
 from sciboard.web.caching import cached_by
-from scoring.metrics.answer_match import same_answer
+from scoring import Benchmark, Item
+from scoring.metrics.answer_accuracy import is_right
+from scoring.metrics.answer_shortening import short_answer
+from scoring.verdicts import correctness_in
 
 TOP_RUNS = 5
 _CACHED_AGREEMENTS = 100_000
@@ -77,12 +81,25 @@ def _on_board(phase: Phase) -> list[_Agreement]:
 )
 def _between(phase: Phase, humans: tuple[Score, ...], top: tuple[Score, ...]) -> list[_Agreement]:
     runs, found = [_wrong_answers(phase, score.evaluation) for score in top], []
+    benchmark, items = phase.benchmark, items_by_id(current_version(phase.split))
     for human in humans:
-        for item_id, answer in _wrong_answers(phase, human.evaluation).items():
-            agreeing = sum(item_id in run and same_answer(run[item_id], answer) for run in runs)
+        for item_id, text in _wrong_answers(phase, human.evaluation).items():
+            others = [run[item_id] for run in runs if item_id in run]
+            if 2 * len(others) <= len(runs):
+                continue
+            answer, agreeing = _agreed_answer(benchmark, items[item_id], text, others)
             if 2 * agreeing > len(runs):
                 found.append(_Agreement(key_for("agreement", item_id), item_id, answer, agreeing, len(runs)))
     return _fit_for_gold(phase, found)
+
+
+def _agreed_answer(benchmark: Benchmark, item: Item, human: str, others: list[str]) -> tuple[str, int]:
+    """The human answer in a few words, its own or else a run's, and how many of the others give it."""
+    view = benchmark.view(item.fields)
+    gives = partial(is_right, question=view.question, options=dict(view.options))
+    forms = (short_answer(benchmark, item, text) for text in (human, *others))
+    answer = next((form for form in forms if form and gives(human, form)), human)
+    return benchmark.as_gold(answer, item), sum(gives(text, answer) for text in others)
 
 
 def _fit_for_gold(phase: Phase, agreements: list[_Agreement]) -> list[_Agreement]:
@@ -102,7 +119,7 @@ def _wrong_answers(phase: Phase, evaluation: Evaluation) -> dict[str, str]:
     scores, given = load_item_scores(evaluation), load_predictions(evaluation.submission).answers
     items = current_gold(phase.split).items
     read = scores.extracted or [given.get(item.id, ("",))[0] for item in items]
-    rights = scores.columns[phase.benchmark.correctness]
+    rights = correctness_in(scores, phase.benchmark)
     return {
         item.id: phase.benchmark.as_gold(answer.strip(), item)
         for item, answer, right in zip(items, read, rights, strict=True)

@@ -18,6 +18,7 @@ from sciboard.web.caching import cached_by
 from scoring import Benchmark, Gold, Item
 from scoring.datasets import image_names
 from scoring.summary import categorize
+from scoring.verdicts import correctness_in
 
 
 @cached_by(lambda phase, kind: (gold_key(phase.split), kind), 64)
@@ -68,7 +69,7 @@ def _answered_wrongly(run: Submission, gold: Gold) -> list[Item]:
     phase, evaluation = run.phase, current_evaluation(run)
     if not evaluation or (evaluation.status, evaluation.gold_id) != ("scored", phase.split.gold_id):
         raise Declined("The run is not scored yet. Assign the items once it is on the leaderboard.")
-    right = load_item_scores(evaluation).columns[phase.benchmark.correctness]
+    right = correctness_in(load_item_scores(evaluation), phase.benchmark)
     return [gold.items[at] for at in scored_positions(run, shown_part(phase), gold) if right[at] < 1]
 
 

@@ -15,6 +15,8 @@ from matplotlib.colors import to_rgb
 import scoring
 from sciboard.demo.samples import SAMPLE_BENCHMARKS, drawing, write_sample
 from scoring.datasets import image_names, inspect_gold, open_images
+from scoring.metrics import bertscore
+from tests.graded import stand_in_for_bertscore
 from tests.needs import lacking
 
 pytestmark = pytest.mark.slow
@@ -182,6 +184,19 @@ def test_the_upload_lands_second_among_teams_that_differ(samples, name, tmp_path
     references = {kind: score(path) for kind, path in sample.references.values()}
     assert 1 > references["human"] > first > score(sample.upload) > second > last > 0
     assert references["baseline"] < second
+
+
+def test_the_wordy_team_is_the_most_accurate_and_overlaps_least(samples, monkeypatch):
+    monkeypatch.setattr(bertscore, "bert_scores", stand_in_for_bertscore)
+    sample = samples["scivqa"]
+    metrics = {
+        name: scoring.score_files("scivqa", sample.gold, path).summary.metrics
+        for name, path in sample.teams.items()
+    }
+    wordy = metrics.pop("Sample team F (wordy)")
+    assert wordy["answer_accuracy"] == pytest.approx(232 / 252)
+    assert all(one["answer_accuracy"] < wordy["answer_accuracy"] for one in metrics.values())
+    assert all(one["rouge1.f1"] > wordy["rouge1.f1"] for one in metrics.values())
 
 
 def test_another_process_writes_the_same_files(samples, tmp_path):

@@ -21,6 +21,7 @@ from tests.support.builders import (
     upload_of,
     work,
 )
+from tests.support.free_text import WORDY, answers, enter, free_text_phase
 from tests.support.review import MATHVISTA_GOLD, Queue
 
 pytestmark = pytest.mark.django_db
@@ -109,6 +110,17 @@ def test_a_suggestion_is_spelled_as_gold_so_that_those_who_agreed_become_right()
     queue.preview()
     queue.publish()
     assert [row["metrics"]["accuracy"] for row in board_rows(phase)] == [1, 1]
+
+
+def test_wordy_answers_agree_and_the_suggestion_is_short(monkeypatch):
+    phase = free_text_phase(monkeypatch)
+    add_scored_reference(phase=phase, name="People", kind="human", upload=answers(39, WORDY))
+    enter(phase, "Alpha", answers(39, "Answer: **{}**, going by the axis."))
+    enter(phase, "Beta", answers(38, "It is approximately {}."))
+    enter(phase, "Gamma", answers(39, WORDY, wrong="98"))
+    [suggestion] = suggestions(fresh(phase.split))
+    assert (suggestion.item_id, suggestion.answers) == ("q39", ["99"])
+    assert "2 of the top 3 runs" in suggestion.origin
 
 
 def test_an_answer_that_nothing_matches_is_not_suggested():

@@ -1,16 +1,15 @@
 import pytest
 
-from scoring.metrics.answer_match import same_answer
+from scoring.metrics.answer_match import same_number, same_options, same_text
 
 UNANSWERABLE = "It is not possible to answer this question based only on the provided data."
+MATCHERS = (same_text, same_number, same_options)
 
 
 @pytest.mark.parametrize(
     ("prediction", "reference"),
     [
         (" yes.\n", "Yes"),
-        ("True", "Yes"),
-        ("no", "FALSE"),
         ("c, a", "A,C"),
         ("(A) and (C)", "A,C"),
         ("B.", "B"),
@@ -28,7 +27,7 @@ UNANSWERABLE = "It is not possible to answer this question based only on the pro
     ],
 )
 def test_the_same_answer(prediction, reference):
-    assert same_answer(prediction, reference)
+    assert any(same(prediction, reference) for same in MATCHERS)
 
 
 @pytest.mark.parametrize(
@@ -55,4 +54,4 @@ def test_the_same_answer(prediction, reference):
     ],
 )
 def test_another_answer(prediction, reference):
-    assert not same_answer(prediction, reference)
+    assert not any(same(prediction, reference) for same in MATCHERS)

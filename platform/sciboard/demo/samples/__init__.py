@@ -7,7 +7,7 @@ from random import Random
 from typing import Literal
 
 from sciboard.demo.samples import drawing, mathvista, sciclaimeval, scivqa, verisciqa
-from sciboard.demo.samples.entrants import simulated_answers
+from sciboard.demo.samples.entrants import in_sentences, simulated_answers
 from sciboard.demo.samples.layout import Draft
 
 __all__ = ["SAMPLE_BENCHMARKS", "Sample", "write_sample"]
@@ -25,6 +25,7 @@ SAMPLE_BENCHMARKS = tuple(_DRAFTS)
 #: The share of the items that each gets right.
 _TEAMS = {"A": 0.89, "B": 0.76, "C": 0.72, "D": 0.63, "E": 0.52}
 _HUMAN, _BASELINE, _UPLOAD = 0.94, 0.57, 0.84
+_WORDY = 0.92
 
 
 @dataclass(frozen=True)
@@ -50,17 +51,22 @@ def write_sample(benchmark_name: str, folder: Path) -> Sample:
         (folder / name).write_bytes(text.encode())
         return folder / name
 
-    def predictions(stem: str, accuracy: float) -> Path:
+    def predictions(stem: str, accuracy: float, *, is_wordy: bool = False) -> Path:
         answers = simulated_answers(draft.questions, accuracy, Random(f"{benchmark_name} {stem}"))
+        if is_wordy:
+            answers = in_sentences(draft.questions, answers)
         return write(f"sample-{stem}{draft.predictions_suffix}", draft.predictions_text(answers))
 
+    teams = {
+        f"Sample team {letter}": predictions(f"team-{letter.lower()}", accuracy)
+        for letter, accuracy in _TEAMS.items()
+    }
+    if draft.has_wordy_team:
+        teams["Sample team F (wordy)"] = predictions("team-f", _WORDY, is_wordy=True)
     return Sample(
         gold=write(draft.gold_name, draft.gold_text),
         images=folder / "images",
-        teams={
-            f"Sample team {letter}": predictions(f"team-{letter.lower()}", accuracy)
-            for letter, accuracy in _TEAMS.items()
-        },
+        teams=teams,
         references={
             "Sample human (simulated)": ("human", predictions("human", _HUMAN)),
             "Sample baseline (simulated)": ("baseline", predictions("baseline", _BASELINE)),

@@ -25,6 +25,8 @@ class Draft:
     predictions_suffix: str
     #: The text of a prediction file, from the answers by item id.
     predictions_text: Callable[[Mapping[str, str]], str]
+    #: Whether one team answers in sentences, to show how a measure of overlap treats it.
+    has_wordy_team: bool = False
 
 
 def opaque_id(random: Random, digits: int = 8) -> str:

@@ -29,7 +29,7 @@ def draft(random: Random) -> Draft:
             questions[item_id] = _TYPES[kind](chart, random)
             records.append(_record(item_id, chart, kind, questions[item_id]))
         images[records[-1]["image_file"]] = chart
-    return Draft("gold.json", as_json(records), images, questions, ".csv", _predictions)
+    return Draft("gold.json", as_json(records), images, questions, ".csv", _predictions, has_wordy_team=True)
 
 
 def _record(item_id: str, chart: Chart, kind: str, question: ask.Question) -> Record:
