@@ -96,7 +96,7 @@ def _compare(board: Board, accuracy: Metric) -> RankingComparison | None:
 
 def _most_telling(teams: list[RankedTwice], board: Board, accuracy: Metric) -> Reversal | None:
     """The one that changes the winner, unless it may be chance. Otherwise the widest."""
-    least_accurate = list(accumulate(teams, lambda a, b: b if b.accuracy_rank > a.accuracy_rank else a))
+    least_accurate = list(accumulate(teams, _less_accurate))
     # A team of rank n has exactly n - 1 teams above it.
     pairs = [(least_accurate[team.rank - 2], team) for team in teams if team.rank > 1]
     pairs = [(upper, lower) for upper, lower in pairs if lower.accuracy_rank < upper.accuracy_rank]
@@ -106,6 +106,10 @@ def _most_telling(teams: list[RankedTwice], board: Board, accuracy: Metric) -> R
     if best.rank > 1 and (at_the_top := _tested(teams[0], best, board, accuracy)).is_beyond_chance:
         return at_the_top
     return _tested(*max(pairs, key=lambda pair: pair[1].accuracy - pair[0].accuracy), board, accuracy)
+
+
+def _less_accurate(first: RankedTwice, second: RankedTwice) -> RankedTwice:
+    return second if second.accuracy_rank > first.accuracy_rank else first
 
 
 def _tested(upper: RankedTwice, lower: RankedTwice, board: Board, accuracy: Metric) -> Reversal:

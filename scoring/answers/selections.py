@@ -1,6 +1,7 @@
 """All the choices that a passage picks, where `choices` reads one; and all its yeses and noes."""
 
 import re
+from functools import lru_cache
 
 from scoring.answers.choices import REJECTED, UNCHOSEN, Choices, phrase_of
 from scoring.answers.commitments import Passage
@@ -74,6 +75,7 @@ def truths_in(passage: Passage) -> set[bool]:
     return {bool(verdict[1]) for verdict in _VERDICT.finditer(text)}
 
 
+@lru_cache(maxsize=1000)
 def _phrase_of(text: str) -> str:
     return phrase_of(text).replace(" grey ", " gray ")
 
