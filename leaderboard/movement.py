@@ -1,7 +1,7 @@
 """How scores and ranks move from one board to another. Nothing here queries."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from leaderboard.ranking import Row
 from scoring import Metric
@@ -14,6 +14,12 @@ class Move:
     #: None for a row that leaves it.
     after: Row | None
     metric: Metric
+    #: Shown beside the one that ranks.
+    second_metric: Metric | None = None
+
+    @property
+    def second(self) -> "Move | None":
+        return replace(self, metric=self.second_metric) if self.second_metric else None
 
     @property
     def row(self) -> Row | None:
@@ -59,10 +65,12 @@ class Move:
         return dict(row.values) if row else {}
 
 
-def moves(before: Sequence[Row], after: Sequence[Row], metric: Metric) -> list[Move]:
+def moves(
+    before: Sequence[Row], after: Sequence[Row], metric: Metric, second: Metric | None = None
+) -> list[Move]:
     """In the new board's order, with the rows that leave it last."""
     old, new = ({_identity(row): row for row in rows} for rows in (before, after))
-    return [Move(old.get(key), new.get(key), metric) for key in new | old]
+    return [Move(old.get(key), new.get(key), metric, second) for key in new | old]
 
 
 def _identity(row: Row) -> Hashable:

@@ -174,7 +174,7 @@ def _scored_rows(phase: Phase, part: Part, slices: SliceRule, gold_id: int | Non
         board_scores(phase, part, gold_id)
         .filter(evaluation__submission__in=[*selection.counted, *selection.contrastive, *references])
         .select_related("evaluation__submission__team")
-        .defer("breakdowns", "confusion", "replicates")
+        .defer("breakdowns", "confusion", "replicates", "verdict_sources")
         .order_by("evaluation__submission__received_at", "pk")
     )
     for score in scores:

@@ -1,19 +1,18 @@
 """Verdicts on answers, from people and models, and `judged_accuracy`, which goes by them."""
 
-import copy
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from scoring.benchmark import Benchmark, GradingContext
+from scoring.benchmark import Benchmark, Column, GradingContext
 from scoring.data import Gold, Item, Predictions
-from scoring.item_scores import Floats, ItemScores
+from scoring.item_scores import Columns, Floats, ItemScores
 from scoring.metric import FromSums, Metric
 from scoring.metrics.answer_accuracy import answer_accuracy
 
@@ -77,10 +76,21 @@ class Pool:
         return None
 
     @cached_property
+    def decisions(self) -> Mapping[Case, Verdict]:
+        """One verdict for each case that it decides, by its source and without a name."""
+        deciding = filter(None, map(self.deciding, self._by_case))
+        return {one.case: Verdict(one.case, one.is_correct, one.source) for one in deciding}
+
+    @cached_property
     def digest(self) -> str:
         """Names what it decides, in whatever order and by whichever names the verdicts came."""
-        deciding = filter(None, map(self.deciding, self._by_case))
-        return _digest(sorted((*one.case, one.is_correct, one.source) for one in deciding))
+        return _digest(sorted((*one.case, one.is_correct, one.source) for one in self.decisions.values()))
+
+    def valid_on(self, benchmark: Benchmark, gold: Gold) -> "Pool":
+        """Without the verdicts that are void on this gold."""
+        judged = {case.item_id for case in self._by_case}
+        keys = {item.id: gold_key(benchmark, item) for item in gold.items if item.id in judged}
+        return Pool(one for one in self.verdicts if keys.get(one.case.item_id) == one.case.gold_key)
 
 
 class GivenAnswer(NamedTuple):
@@ -119,12 +129,46 @@ def undecided(answers: Iterable[GivenAnswer], pool: Pool) -> list[Case]:
     return [case for case in rejected if not pool.deciding(case)]
 
 
+class _Judged(Benchmark):
+    """Goes before a benchmark's own class, which may override any of these, also with a property."""
+
+    metrics: tuple[Metric, ...] = ()
+    item_metrics: tuple[str, ...] = ()
+    columns: tuple[Column, ...] = ()
+
+    def __init__(self, plain: Benchmark) -> None:
+        vars(self).update(vars(plain))
+        self._plain = plain
+        self.metrics = (*plain.metrics, Metric(JUDGED, "Judged accuracy", compute=FromSums.mean(JUDGED)))
+        self.item_metrics = (*plain.item_metrics, JUDGED)
+        self.columns = (*plain.columns, Column(JUDGED, "Judged acc.", JUDGED))
+
+    @property
+    def signature(self) -> str:
+        return self._plain.signature
+
+    def grade(self, gold: Gold, predictions: Predictions, context: GradingContext) -> ItemScores:
+        return self._plain.grade(gold, predictions, context)
+
+    def tallies(self, scores: ItemScores) -> Columns:
+        return {**self._plain.tallies(without_verdicts(scores)), JUDGED: scores.columns[JUDGED]}
+
+    def aggregate(self, sums: Columns, count: Floats) -> dict[str, Floats]:
+        own = {name: total for name, total in sums.items() if name != JUDGED}
+        return {**self._plain.aggregate(own, count), JUDGED: sums[JUDGED] / count}
+
+
+@cache
+def _judged_class(own: type[Benchmark]) -> type[_Judged]:
+    # Under the same name, as it grades the same, and so is as much a built-in benchmark.
+    return type(
+        own.__name__, (_Judged, own), {"__module__": own.__module__, "__qualname__": own.__qualname__}
+    )
+
+
 def with_judged_accuracy(benchmark: Benchmark) -> Benchmark:
-    """The benchmark, for summing up scores that have been through `apply_verdicts`."""
-    judged = copy.copy(benchmark)
-    judged.metrics = (*benchmark.metrics, Metric(JUDGED, "Judged accuracy", compute=FromSums.mean(JUDGED)))
-    judged.item_metrics = (*benchmark.item_metrics, JUDGED)
-    return judged
+    """The benchmark, for summing up and showing scores that have been through `apply_verdicts`."""
+    return benchmark if isinstance(benchmark, _Judged) else _judged_class(type(benchmark))(benchmark)
 
 
 def apply_verdicts(
@@ -142,18 +186,26 @@ def apply_verdicts(
     )
 
 
-def count_sources(scores: ItemScores) -> dict[str, int]:
-    """How many items each source decided. Empty for scores without verdicts."""
+def without_verdicts(scores: ItemScores) -> ItemScores:
+    """As they were before `apply_verdicts`."""
+    added = (JUDGED, *_DECIDED_BY.values())
+    return replace(scores, columns={name: one for name, one in scores.columns.items() if name not in added})
+
+
+def count_sources(scores: ItemScores, positions: list[int] | None = None) -> dict[str, int]:
+    """How many of the items at `positions`, or of all, each source decided. Empty without verdicts."""
     if JUDGED not in scores.columns:
         return {}
+    chosen = slice(None) if positions is None else positions
     counts: dict[str, int] = {
-        source: round(scores.columns[name].sum()) for source, name in _DECIDED_BY.items()
+        source: round(scores.columns[name][chosen].sum()) for source, name in _DECIDED_BY.items()
     }
-    return counts | {"rules": max(len(scores.columns[JUDGED]) - sum(counts.values()), 0)}
+    return counts | {"rules": max(len(scores.columns[JUDGED][chosen]) - sum(counts.values()), 0)}
 
 
 def signature_with(signature: str, digest: str) -> str:
-    return f"{signature}|verdicts:{digest}"
+    """An empty digest stands for no verdicts."""
+    return f"{signature}|verdicts:{digest}" if digest else signature
 
 
 def _by_rules(

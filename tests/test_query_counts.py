@@ -40,6 +40,7 @@ from tests.support.builders import (
     work_with_a_broken_grader,
 )
 from tests.support.studies import make_study
+from tests.support.verdicts import judge, publish_pool
 
 pytestmark = pytest.mark.django_db
 
@@ -65,6 +66,8 @@ class GrowingSite:
         self.member = member_of(self.team)
         vouch_for(self.organizer)
         self.runs = [send(phase, self.team, 9), send(phase, make_team(phase, "Theirs"), 8)]
+        judge(phase, "B", "q9")
+        self.phase = phase = publish_pool(phase)
         self.study, _ = make_study(phase, "validation", [self.organizer])
         self.token = issue_token(user=self.member, label="agent")
         self.clients = {
@@ -82,6 +85,7 @@ class GrowingSite:
             self._add_people(n)
             self._add_runs(n)
             self._add_studies(n)
+            judge(self.phase, "B", f"q{n}", by=f"person:{n}")
             self.competition.pages.create(slug=f"page{n}", title="Page")
             self.competition.announcements.create(title="News")
             record_change(self.competition, actor=make_organizer(self.phase), action="Did something")
@@ -192,6 +196,7 @@ class GrowingSite:
             *routes([slug, self.team.pk], "organize_team"),
             *routes([slug, self.study.pk], "organize_study", "organize_study_csv"),
             *routes([slug, phase.split_id], "organize_split", "organize_gold", "organize_gold_items"),
+            *routes([slug, phase.split_id], "organize_verdicts"),
             *routes([self.study.pk], "study"),
         ]
         models = [model._meta for model in admin.site._registry]

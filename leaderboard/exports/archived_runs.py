@@ -10,6 +10,7 @@ from typing import Any
 
 from django.utils.text import slugify
 
+from sciboard.competitions.fixed_verdicts import load_verdicts
 from sciboard.competitions.gold import load_gold
 from sciboard.competitions.inputs import gold_record
 from sciboard.competitions.models import GoldVersion, Part, Phase
@@ -20,6 +21,7 @@ from sciboard.submissions.models import Evaluation, Score, Submission
 from sciboard.submissions.samples import is_sampled, scored_positions
 from sciboard.submissions.stored import load_item_scores
 from scoring.benchmarks.options import resolve_options
+from scoring.reading.verdicts import as_file
 
 #: How to get each file's content, by its path. Contents are read one at a time, as the zip is written.
 Files = dict[str, Callable[[], bytes]]
@@ -39,6 +41,7 @@ class ArchivedRun:
     def is_damaged(self) -> bool:
         try:
             load_gold(self.evaluation.gold)
+            load_verdicts(self.evaluation.gold, self.phase.benchmark)
         except DamagedFile:
             return True
         submission = self.evaluation.submission
@@ -65,6 +68,9 @@ class ArchivedRun:
         files[paths["gold"]] = partial(_gold_file, phase, gold)
         files[paths["predictions"]] = partial(load_bytes, submission.file, submission.sha256)
         files[paths["item_scores"]] = self._item_scores
+        if gold.verdicts_digest:
+            paths["verdicts"] = f"{gold_folder}-verdicts.jsonl"
+            files[paths["verdicts"]] = lambda: as_file(load_verdicts(gold, phase.benchmark).verdicts)
         sample = f"{stem}-sample-" if is_sampled(submission) else ""
         if sample or self.score.part != Part.ALL:
             paths["only"] = f"phases/{phase.slug}/{sample}{self.score.part}-ids-v{gold.number}.txt"
@@ -74,7 +80,7 @@ class ArchivedRun:
             "name": self.name,
             "submission": submission.pk,
             "gold_version": gold.number,
-            "signature": evaluation.signature,
+            "signature": evaluation.shown_signature,
             "part": self.score.part,
             "items": self.score.items,
             "metrics": self.score.metrics,
@@ -87,7 +93,7 @@ class ArchivedRun:
     def _command(self, paths: dict[str, str]) -> str:
         track = self.phase.split.track
         words = ["sciboard", "score", track.benchmark_name]
-        for role in ("gold", "predictions", "only"):
+        for role in ("gold", "predictions", "verdicts", "only"):
             words += [f"--{role}", paths[role]] if role in paths else []
         submission = self.evaluation.submission
         words += ["--id-field", submission.id_field, "--prediction-field", submission.answer_field]
@@ -103,7 +109,8 @@ class ArchivedRun:
         scores = load_item_scores(self.evaluation)
         gold = load_gold(self.evaluation.gold)
         asked = scored_positions(self.evaluation.submission, Part.ALL, gold)
-        return item_scores_csv(self.phase.benchmark, gold.ids, scores, asked).encode()
+        benchmark = self.phase.split.benchmark_on(self.evaluation.gold)
+        return item_scores_csv(benchmark, gold.ids, scores, asked).encode()
 
 
 def _gold_file(phase: Phase, version: GoldVersion) -> bytes:

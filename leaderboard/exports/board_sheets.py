@@ -36,7 +36,7 @@ def live_provenance(phase: Phase) -> Provenance:
         is_sample=phase.competition.is_sample,
         part=shown_part(phase),
         gold_version=phase.split.gold.number if phase.split.gold else None,
-        signature=phase.split.signature,
+        signature=phase.split.shown_signature,
     )
 
 

@@ -63,7 +63,7 @@ def _provenance(run: ShownRun) -> Provenance:
     return replace(
         live_provenance(run.submission.phase),
         gold_version=run.score.evaluation.gold.number,
-        signature=run.score.evaluation.signature,
+        signature=run.score.evaluation.shown_signature,
         result=run.result.number if run.result else None,
     )
 

@@ -99,7 +99,7 @@ def take_snapshot(phase: Phase) -> Snapshot:
         phase=phase.title,
         is_sample=phase.competition.is_sample,
         gold_version=phase.split.gold.number if phase.split.gold else None,
-        signature=phase.split.signature,
+        signature=phase.split.shown_signature,
         part=part,
         items=score.items if score else None,
         ranking_metric=phase.ranking_metric,

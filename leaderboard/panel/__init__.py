@@ -1,1 +1,1 @@
-"""The pages of the organizer panel that need boards: correcting gold, freezing results, and the archive."""
+"""The pages of the organizer panel that need boards: gold and verdicts, freezing results, and the archive."""

@@ -16,7 +16,15 @@ from leaderboard.panel.freezing import retry_chosen
 from leaderboard.rules import slice_rule
 from leaderboard.standings import board_shown_to, compute_board
 from sciboard.accounts.requests import SignedInRequest
-from sciboard.competitions.gold import current_gold, draft_gold, draft_version, gold_state, items_by_id
+from sciboard.competitions.fixed_verdicts import VerdictChanges, files_key, load_verdicts, verdict_changes
+from sciboard.competitions.gold import (
+    current_gold,
+    current_version,
+    draft_gold,
+    draft_version,
+    gold_state,
+    items_by_id,
+)
 from sciboard.competitions.gold_edits import Difference, Edit, ItemChanged, differences
 from sciboard.competitions.lookup import find_split_to_correct
 from sciboard.competitions.models import Competition, Phase, Split
@@ -36,6 +44,7 @@ from sciboard.web.forms import errors_shown_on
 from sciboard.web.uploads import accepts_datasets
 from scoring import Refusal
 from scoring.datasets import image_names
+from scoring.verdicts import JUDGED
 
 _ITEMS_ON_A_PAGE = 50
 _VERSION_ACTIONS = {
@@ -141,6 +150,7 @@ def _pending(request: SignedInRequest, split: Split) -> dict[str, Any]:
     return {
         "page": Paginator(changes, _ITEMS_ON_A_PAGE).get_page(request.GET.get("page")),
         "kinds": dict(Counter(change.kind for change in changes)),
+        "verdict_changes": _verdict_changes(split) if _changes_verdicts(split) else None,
         "seen": gold_state(split),
         "counts": count_statuses(item_reviews(split, stored_proposals(split).exclude(decision=None))),
         "rescoring": rescoring,
@@ -154,6 +164,18 @@ def _pending(request: SignedInRequest, split: Split) -> dict[str, Any]:
 @cached_by(lambda split: (split.gold.items_file, split.pending_gold.items_file), capacity=2)
 def _changes(split: Split) -> list[Difference]:
     return differences(current_gold(split), draft_gold(split))
+
+
+def _changes_verdicts(split: Split) -> bool:
+    return draft_version(split).verdicts_digest != split.verdicts_digest
+
+
+@cached_by(lambda split: (files_key(split.gold), files_key(split.pending_gold)), capacity=16)
+def _verdict_changes(split: Split) -> VerdictChanges:
+    before, after = (
+        load_verdicts(one, split.benchmark) for one in (current_version(split), draft_version(split))
+    )
+    return verdict_changes(before, after)
 
 
 def _counted_runs(request: SignedInRequest, split: Split) -> set[int]:
@@ -172,6 +194,9 @@ def _preview(request: SignedInRequest, phase: Phase, is_provisional: bool) -> li
     live, corrected = (
         compute_board(phase, part, slices, gold_id) for gold_id in (None, phase.split.pending_gold_id)
     )
-    found = moves(live.rows, corrected.rows, phase.ranking)
+    is_judged = phase.split.verdicts_digest or draft_version(phase.split).verdicts_digest
+    shows_judged = is_judged and phase.ranking_metric != JUDGED
+    second = phase.split.track.judged_benchmark.metric_named(JUDGED) if shows_judged else None
+    found = moves(live.rows, corrected.rows, phase.ranking, second)
     # A contrastive run that is not rescored yet would seem to leave the board.
     return [move for move in found if move.after or not is_provisional]

@@ -2,9 +2,10 @@
 
 from django.urls import path
 
-from leaderboard.panel import archive, corrections, freezing
+from leaderboard.panel import archive, corrections, freezing, verdicts
 
 _GOLD = "organize/<slug:slug>/splits/<int:pk>/gold/"
+_VERDICTS = "organize/<slug:slug>/splits/<int:pk>/verdicts/"
 
 urlpatterns = [
     path("organize/<slug:slug>/archive/", archive.build_archive, name="organize_archive"),
@@ -12,6 +13,10 @@ urlpatterns = [
     path(f"{_GOLD}upload/", corrections.upload_page, name="organize_gold_upload"),
     path(f"{_GOLD}items/", corrections.items_page, name="organize_gold_items"),
     path(f"{_GOLD}item/", corrections.item_page, name="organize_gold_item"),
+    path(_VERDICTS, verdicts.pool_page, name="organize_verdicts"),
+    path(f"{_VERDICTS}use/", verdicts.use, name="organize_use_verdicts"),
+    path(f"{_VERDICTS}export/", verdicts.export, name="organize_export_verdicts"),
+    path(f"{_VERDICTS}remove/", verdicts.remove, name="organize_remove_verdicts"),
     path(
         "organize/<slug:slug>/phases/<slug:phase_slug>/results/",
         freezing.freezing_page,

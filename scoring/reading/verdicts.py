@@ -1,5 +1,6 @@
 """Read a file of verdicts, and write its rows."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -85,6 +86,11 @@ def as_row(verdict: Verdict) -> dict[str, Any]:
         "by": verdict.by,
         "gold_key": key,
     }
+
+
+def as_file(verdicts: Iterable[Verdict]) -> bytes:
+    """JSON Lines. CSV would have to alter an answer that a spreadsheet could take for a formula."""
+    return "".join(json.dumps(as_row(one), ensure_ascii=False) + "\n" for one in verdicts).encode()
 
 
 def _field(row: Row, fields: dict[str, Any], names: Iterable[str]) -> Any:

@@ -102,4 +102,5 @@ QUERIES = {
     "run_file": ["breakdown=topic"],
     "image": ["thumbnail"],
     "organize_gold_item": ["id=q0"],
+    "organize_remove_verdicts": ["by=person"],
 }

@@ -1,9 +1,22 @@
 import io
 import json
 
+import numpy as np
 import pytest
 
-from scoring import GradingContext, Predictions, Refusal, get_benchmark, read_gold, score_files
+from scoring import (
+    Benchmark,
+    Column,
+    GradingContext,
+    ItemScores,
+    Metric,
+    Predictions,
+    Refusal,
+    get_benchmark,
+    read_gold,
+    score_files,
+    summarize,
+)
 from scoring.reading.verdicts import as_row, read_verdicts
 from scoring.statistics import resample
 from scoring.verdicts import (
@@ -129,3 +142,27 @@ def test_it_has_intervals_on_a_benchmark_that_aggregates_by_itself():
     )
     low, high = replicates.estimate("judged_accuracy", 52 / 60).interval
     assert 0.7 < low < 52 / 60 < high < 1
+
+
+def test_a_plugin_that_overrides_metrics_sums_and_columns_gains_the_metric():
+    class Plugin(Benchmark):
+        name, title = "plugin", "Plugin"
+        metrics = property(lambda _: (Metric("hits", "Hits"),))
+        columns = (Column("all", "All", "hits"),)
+
+        def settings(self):
+            return {"metrics": len(self.metrics)}
+
+        def tallies(self, scores):
+            return {"hit": scores.columns["correct"]}
+
+        def aggregate(self, sums, count):
+            return {"hits": sums["hit"] / count}
+
+    plain = Plugin()
+    benchmark = with_judged_accuracy(with_judged_accuracy(plain))
+    scores = ItemScores({"correct": np.array([1.0, 0, 0, 0]), "judged_accuracy": np.array([1.0, 1, 0, 0])})
+    metrics = summarize(benchmark, read_gold(plain, io.BytesIO(GOLD)), scores).metrics
+    assert metrics == {"hits": 0.25, "judged_accuracy": 0.5}
+    assert [column.key for column in benchmark.columns] == ["all", "judged_accuracy"]
+    assert (len(plain.columns), benchmark.signature) == (1, plain.signature)

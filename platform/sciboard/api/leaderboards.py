@@ -46,6 +46,7 @@ class BoardOut(PageOut):
     part: Part
     selection: Phase.Selection
     slices: list[SliceOut]
+    signature: str = Field(description="Names the grader, and the version of the verdicts if there are any.")
 
 
 class View(Paging):
@@ -76,6 +77,7 @@ def get_leaderboard(request: HttpRequest, slug: str, phase: str, view: Query[Vie
             "part": shown_part(found),
             "selection": found.selection,
             "slices": board.categories if board else [],
+            "signature": found.split.shown_signature,
         }
         return HttpResponse(BoardOut.model_validate(described).model_dump_json(), "application/json")
 

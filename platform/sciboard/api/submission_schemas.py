@@ -5,10 +5,12 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import Literal
 
+from django.db.models import prefetch_related_objects
 from django.http import HttpRequest
 from ninja import Field, Schema
 
 from sciboard.api.paging import PageOut
+from sciboard.competitions.rules import can_view_gold
 from sciboard.jobs.models import Job
 from sciboard.jobs.queueing import Wait, wait_of
 from sciboard.submissions.models import Submission
@@ -27,6 +29,9 @@ class SubmissionOut(Schema):
     id: int
     status: Literal["queued", "running", "scored", "failed", "withdrawn"]
     metrics: dict[str, float | None] | None
+    verdicts: dict[str, int] | None = Field(
+        description="How many items `person`, `model` and `rules` decided, if you may see the gold."
+    )
     warnings: list[str]
     error: str | None
     progress: ProgressOut | None
@@ -71,6 +76,8 @@ class CheckOut(Schema):
 
 def describe_submissions(request: HttpRequest, submissions: list[Submission]) -> list[dict[str, object]]:
     waits = waits_of(submissions)
+    judged = [one.phase.split for one in submissions if one.phase.split.verdicts_digest]
+    prefetch_related_objects(judged, "track__competition__organizers")
     return [describe_submission(request, one, waits.__getitem__) for one in submissions]
 
 
@@ -79,10 +86,12 @@ def describe_submission(
 ) -> dict[str, object]:
     evaluation, status = current_evaluation(submission), status_of(submission)
     score = score_shown_to(request.user, submission) if status == "scored" else None
+    sources = score.verdict_sources if score else None
     return {
         "id": submission.pk,
         "status": status,
         "metrics": score.metrics if score else None,
+        "verdicts": sources if sources and can_view_gold(request.user, submission.phase.split) else None,
         "warnings": submission.warnings + (evaluation.warnings if evaluation else []),
         "error": evaluation.error if evaluation and status == "failed" else None,
         "progress": _progress(evaluation.job, wait) if evaluation and status in Job.UNFINISHED else None,

@@ -20,6 +20,7 @@ from sciboard.bundles.manifest import (
     PhaseSettings,
     SplitSettings,
 )
+from sciboard.competitions.fixed_verdicts import load_verdicts
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.inputs import gold_record
 from sciboard.competitions.models import Competition, Phase, Split, Track
@@ -27,10 +28,13 @@ from sciboard.config.storage import load_bytes
 from sciboard.errors import Declined
 from sciboard.submissions.models import ReferenceRow
 from sciboard.submissions.stored import load_predictions
+from sciboard.verdicts.pool import valid_pool_of
 from sciboard.web.downloads import zip_chunks
 from scoring.benchmark import Progress, no_progress
 from scoring.datasets.image_paths import path_parts
 from scoring.reading.matching import QUESTION
+from scoring.reading.verdicts import as_file
+from scoring.verdicts import Pool
 
 _HEADING = "# A SciBoard competition. Keep the bundle private while its gold is hidden.\n"
 
@@ -96,7 +100,13 @@ class _Export:
         return _settings(split, SplitSettings) | _filled(
             gold=split.gold and self._file(f"{folder}/gold.json", partial(_gold_file, split)),
             images=images and f"{folder}/images",
+            verdicts=split.gold and self._verdicts(f"{folder}/verdicts.jsonl", valid_pool_of(split)),
+            board_verdicts=split.gold
+            and self._verdicts(f"{folder}/board-verdicts.jsonl", load_verdicts(split.gold, split.benchmark)),
         )
+
+    def _verdicts(self, name: str, pool: Pool) -> str | None:
+        return self._file(name, partial(as_file, pool.verdicts)) if pool.verdicts else None
 
     def _phase(self, phase: Phase) -> dict[str, Any]:
         settings = {

@@ -35,8 +35,11 @@ from sciboard.submissions.intake import Upload
 from sciboard.submissions.models import Submission
 from sciboard.submissions.references import add_reported_reference, add_scored_reference
 from sciboard.text import clean_name, single_line
-from scoring import Problem, Refusal
+from sciboard.verdicts.importing import read_for_pool
+from sciboard.verdicts.pool import add_verdicts
+from scoring import Gold, Problem, Refusal
 from scoring.benchmark import Progress, no_progress
+from scoring.verdicts import Pool
 
 
 @dataclass(frozen=True)
@@ -146,7 +149,21 @@ class _Filling:
         gold = (
             creation.read_split(track.benchmark, _file(entry.gold, "gold"), entry.map) if entry.gold else None
         )
-        return creation.add_split(track=track, gold=gold, actor=self.actor, **_settings(entry, SplitSettings))
+        pool, on_boards = (self._verdicts(track, entry, gold, key) for key in ("verdicts", "board_verdicts"))
+        split = creation.add_split(
+            track=track, gold=gold, verdicts=on_boards, actor=self.actor, **_settings(entry, SplitSettings)
+        )
+        add_verdicts(split, pool.verdicts)
+        return split
+
+    def _verdicts(self, track: Track, entry: SplitEntry, gold: Gold | None, key: str) -> Pool:
+        if gold is None or (path := getattr(entry, key)) is None:
+            return Pool()
+        self.progress(f"Reading the verdicts on {entry.name}", 0, 0)
+        with _naming(f"`{key}`"):
+            read = read_for_pool(track.benchmark, _file(path, key), gold)
+        self.notes += [f"The split {entry.name}, `{key}`: {warning}" for warning in read.warnings]
+        return Pool(read.verdicts)
 
     def _add_images(self, split: Split, entry: SplitEntry) -> list[str]:
         with _naming(f"The images of {split}"):

@@ -21,6 +21,8 @@ from sciboard.jobs.downloads import as_download, download_kind
 from sciboard.jobs.kinds import Outcome, job_kind
 from sciboard.jobs.models import Job
 from sciboard.jobs.queueing import enqueue, store_input
+from sciboard.verdicts.models import PooledVerdict
+from sciboard.verdicts.pool import state_of
 from sciboard.web.downloads import zip_chunks
 from scoring.benchmark import Progress
 
@@ -72,7 +74,10 @@ def import_uploaded_bundle(
 
 def bundle_download(competition: Competition) -> Job:
     name, scope = f"{competition.slug}-bundle.zip", competition_scope(competition.pk)
-    job = export_bundle.job(name, scope, competition_id=competition.pk, revision=str(competition.revision))
+    # A new verdict changes no board, and so not the competition's revision.
+    pools = state_of(PooledVerdict.objects.filter(split__track__competition=competition))
+    revision = f"{competition.revision} {pools}"
+    job = export_bundle.job(name, scope, competition_id=competition.pk, revision=revision)
     return as_download(job, subject=str(competition.pk))
 
 

@@ -60,6 +60,15 @@ class SplitEntry(SplitSettings):
     gold: BundlePath | None = None
     images: BundlePath | None = None
     map: dict[str, str] = {}
+    #: The pool, and the version of it that the boards use.
+    verdicts: BundlePath | None = None
+    board_verdicts: BundlePath | None = None
+
+    @model_validator(mode="after")
+    def _has_gold_for_verdicts(self) -> Self:
+        if (self.verdicts or self.board_verdicts) and not self.gold:
+            raise ValueError("Verdicts need `gold`")
+        return self
 
 
 class TrackEntry(ManifestSection):

@@ -15,6 +15,7 @@ from sciboard.accounts.models import User
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.editing import lock
 from sciboard.competitions.exposure import check_gold_release, check_phase_exposure
+from sciboard.competitions.fixed_verdicts import attach_verdicts, save_verdicts
 from sciboard.competitions.gold import add_gold_version, stored_gold
 from sciboard.competitions.models import Competition, Phase, Split, Track
 from sciboard.competitions.phases import assign_settings
@@ -25,6 +26,7 @@ from sciboard.errors import Declined
 from sciboard.text import single_line
 from scoring import Benchmark, Gold, get_benchmark, read_gold
 from scoring.datasets import inspect_gold
+from scoring.verdicts import Pool
 
 _SLUG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,49}")
 
@@ -101,12 +103,15 @@ def add_split(
     name: str,
     gold: Gold | None,
     actor: User | None,
+    verdicts: Pool | None = None,
     before_commit: Callable[[Split], None] = lambda _: None,
     **fields: Any,
 ) -> Split:
-    """Without gold, the split can only carry an archived board."""
+    """Without gold, the split can only carry an archived board. `verdicts` are those of its boards."""
     with new_files() as files:
         version = stored_gold(gold, files) if gold else None
+        if gold and version and verdicts:
+            attach_verdicts(version, save_verdicts(verdicts, files), track.benchmark, gold)
         with transaction.atomic():
             lock(track.competition)
             check_split_name(track, name)
@@ -114,7 +119,8 @@ def add_split(
             if version:
                 split.bootstrap_seed = None if split.gold_is_public else _secret_bootstrap_seed(split)
                 split.gold = add_gold_version(split=split, version=version)
-                split.save(update_fields=["gold", "bootstrap_seed"])
+                split.verdicts_digest = version.verdicts_digest
+                split.save(update_fields=["gold", "verdicts_digest", "bootstrap_seed"])
                 queue_preparation(version)
             if split.gold_is_public:
                 check_gold_release(split)

@@ -40,6 +40,20 @@ def stored_gold(gold: Gold, files: NewFiles, *, note: str = "") -> GoldVersion:
     )
 
 
+def with_same_items(source: GoldVersion, *, note: str) -> GoldVersion:
+    """An unsaved version that shares its file, and so all that is cached of its items."""
+    # A pending version's preparation is dropped with it.
+    is_published = Split.objects.filter(gold=source).exists()
+    return GoldVersion(
+        items_file=source.items_file,
+        item_count=source.item_count,
+        sha256=source.sha256,
+        note=note,
+        warnings=source.warnings,
+        prepared_for=source.prepared_for if is_published else "",
+    )
+
+
 def add_gold_version(*, split: Split, version: GoldVersion) -> GoldVersion:
     """Make it the split's next. It counts once the split points to it."""
     version.split = split
@@ -70,6 +84,12 @@ def gold_key(split: Split) -> Hashable:
     """For caches: it changes with the split's current items, and with the benchmark that reads them."""
     track = split.track
     return current_version(split).items_file, track.benchmark_name, json.dumps(track.benchmark_options)
+
+
+def first_version_of_items(split: Split) -> int | None:
+    """The id of the version that brought the current items. Other verdicts leave it the same."""
+    current = GoldVersion.objects.filter(pk=split.gold_id or 0).values("items_file")
+    return split.gold_versions.filter(items_file__in=current).values_list("pk", flat=True).first()
 
 
 def draft_version(split: Split) -> GoldVersion:

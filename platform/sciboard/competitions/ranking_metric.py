@@ -9,6 +9,7 @@ from sciboard.competitions.parts import positions_in
 from sciboard.errors import Declined
 from sciboard.web.caching import cached_by
 from scoring import GradingContext, Predictions, summarize
+from scoring.verdicts import JUDGED
 
 
 def default_metric(split: Split) -> str:
@@ -44,6 +45,16 @@ def why_unranked(phase: Phase, version: GoldVersion) -> str | None:
     )
 
 
+def why_verdicts_are_needed(split: Split, version: GoldVersion) -> str | None:
+    """Why the boards cannot move to this version, if it has no verdicts."""
+    if version.verdicts_digest or not (phase := split.phases.filter(ranking_metric=JUDGED).first()):
+        return None
+    return (
+        f"“{phase}” ranks by judged accuracy, and version {version.number} has no verdicts. "
+        "Let the phase rank by another metric first."
+    )
+
+
 def _key(phase: Phase, version: GoldVersion) -> Hashable:
     track = phase.split.track
     return version.items_file, track.benchmark_name, json.dumps(track.benchmark_options), phase.public_percent
@@ -52,7 +63,7 @@ def _key(phase: Phase, version: GoldVersion) -> Hashable:
 @cached_by(_key, 1024)
 def _undefined_metrics(phase: Phase, version: GoldVersion) -> dict[str, Part]:
     """Each with a part on which no run would have it. A grader that needs a model cannot be asked here."""
-    benchmark = phase.benchmark
+    benchmark = phase.split.benchmark
     if not benchmark.grades_inline:
         return {}
     gold = load_gold(version)

@@ -9,6 +9,7 @@ from typing import TypedDict
 
 from django.db.models import Count, Max
 
+from sciboard.competitions.gold import first_version_of_items
 from sciboard.competitions.images import image_as_given_out
 from sciboard.competitions.inputs import input_records
 from sciboard.competitions.loading import split_of_job
@@ -97,7 +98,7 @@ def _named(split: Split, name: str, job: Job) -> Job:
 def _edition(split: Split) -> Edition:
     return Edition(
         split=split.pk,
-        gold=split.gold_id,
+        gold=first_version_of_items(split),
         signature=split.benchmark.signature,
         gold_is_public=split.gold_is_public,
         gives_optional_inputs=split.gives_optional_inputs,

@@ -47,5 +47,6 @@ def remove_track(*, track: Track, actor: User | None) -> None:
 
 
 def stored_files(split: Split) -> Iterator[str]:
-    yield from split.gold_versions.values_list("items_file", flat=True)
+    of_versions = split.gold_versions.values_list("items_file", "verdicts_file")
+    yield from {name for names in of_versions for name in names if name}
     yield from split.images.values_list("file", flat=True)

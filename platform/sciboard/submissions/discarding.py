@@ -1,14 +1,17 @@
 """Deleting what was scored for a correction that is dropped, in batches that hold up no upload."""
 
 import time
+from functools import partial
 
+from django.core.files.storage import default_storage
 from django.db import transaction
+from django.db.models import Q
 
 from sciboard.competitions.models import GoldVersion
 from sciboard.jobs.attempts import Attempt
 from sciboard.jobs.kinds import Outcome, job_kind
 from sciboard.jobs.models import Job, Priority
-from sciboard.jobs.queueing import delete_jobs, delete_on_commit, enqueue
+from sciboard.jobs.queueing import delete_jobs, enqueue
 from sciboard.submissions.models import Correction, Evaluation
 from sciboard.submissions.scheduling import BATCH, PAUSE_BETWEEN_BATCHES, locked
 
@@ -47,6 +50,13 @@ def _delete_batch(version_id: int) -> bool:
     )
     delete_jobs(Job.objects.filter(pk__in=jobs))
     if len(jobs) < BATCH and version.is_discarded:
-        delete_on_commit(version.items_file)
+        # Only then, as the version that takes its place may share them.
+        transaction.on_commit(partial(_delete_unused, version.items_file, version.verdicts_file), robust=True)
         version.delete()
     return len(jobs) == BATCH
+
+
+def _delete_unused(*files: str) -> None:
+    for name in filter(None, files):
+        if not GoldVersion._base_manager.filter(Q(items_file=name) | Q(verdicts_file=name)).exists():
+            default_storage.delete(name)

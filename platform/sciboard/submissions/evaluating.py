@@ -9,6 +9,7 @@ from django.conf import settings
 from django.db import transaction
 
 from sciboard.competitions.changes import refresh_boards, refresh_queue
+from sciboard.competitions.fixed_verdicts import load_verdicts
 from sciboard.competitions.gold import load_gold
 from sciboard.competitions.models import Part, Split
 from sciboard.competitions.parts import positions_in
@@ -23,6 +24,7 @@ from sciboard.submissions.stored import load_item_scores, load_predictions
 from scoring import Gold, GradingContext, ItemScores, Predictions, Refusal, read_predictions, summarize
 from scoring.regrading import regrade
 from scoring.statistics import resample
+from scoring.verdicts import apply_verdicts, count_sources, without_verdicts
 
 _OTHER_GRADER_SECONDS = 60
 
@@ -68,6 +70,8 @@ def evaluate(evaluation: Evaluation, context: GradingContext) -> tuple[ItemScore
     for name, column in item_scores.columns.items():
         if len(column) != len(gold.items) or not np.isfinite(column).all():
             raise ValueError(f"The grader's {name} is not one finite number for each item.")
+    if evaluation.gold.verdicts_digest:
+        item_scores = _judge(evaluation, gold, _predictions_on(gold, evaluation.submission), item_scores)
     if row := ReferenceRow.objects.filter(submission=evaluation.submission).first():
         _score_respondents(row, evaluation, gold, item_scores, context)
     return item_scores, [_score(evaluation, gold, item_scores, part, context) for part in phase.parts]
@@ -83,12 +87,12 @@ def _score_respondents(
         own = {item_id: (answer,) for item_id, answer in respondent.answers.items()}
         # The score of an item that several people answered is their mean.
         is_alone = own.items() <= together.answers.items()
-        scores = (
-            item_scores if is_alone else phase.benchmark.grade(gold, replace(together, answers=own), context)
-        )
+        scores, alone = item_scores, replace(together, answers=own)
+        if not is_alone:
+            scores = _judge(evaluation, gold, alone, phase.split.benchmark.grade(gold, alone, context))
         for part in phase.parts:
             positions = [at for at in positions_in(part, phase, gold) if gold.ids[at] in own]
-            summary = summarize(phase.benchmark, gold, scores, positions)
+            summary = summarize(phase.split.benchmark_on(evaluation.gold), gold, scores, positions)
             respondent.scores.update_or_create(
                 evaluation=evaluation,
                 part=part,
@@ -99,21 +103,39 @@ def _score_respondents(
 def _grade(evaluation: Evaluation, gold: Gold, context: GradingContext) -> ItemScores:
     submission = evaluation.submission
     benchmark, predictions = submission.phase.benchmark, load_predictions(submission)
-    if set(gold.ids).difference(predictions.answers) and submission.phase.split.gold_versions.count() > 1:
+    if _may_have_ignored_rows(predictions, submission, gold):
         predictions = _with_ignored_rows(predictions, submission, gold)
     elif same := _scores_of_same_answers(evaluation):
         return same
     scored = Evaluation.objects.scored().filter(submission=submission, signature=evaluation.signature)
     if (earlier := scored.filter(gold=submission.phase.split.gold_id).select_related("gold").first()) is None:
         return benchmark.grade(gold, predictions, context)
+    graded = without_verdicts(load_item_scores(earlier))
+    if earlier.gold.items_file == evaluation.gold.items_file:
+        return graded
     return regrade(
-        benchmark,
-        gold,
-        predictions,
-        context,
-        earlier_gold=load_gold(earlier.gold),
-        earlier_scores=load_item_scores(earlier),
+        benchmark, gold, predictions, context, earlier_gold=load_gold(earlier.gold), earlier_scores=graded
     )
+
+
+def _judge(evaluation: Evaluation, gold: Gold, predictions: Predictions, scores: ItemScores) -> ItemScores:
+    """By the verdicts of its version, if that has any."""
+    benchmark = evaluation.submission.phase.split.benchmark
+    if not evaluation.gold.verdicts_digest:
+        return scores
+    return apply_verdicts(benchmark, gold, predictions, scores, load_verdicts(evaluation.gold, benchmark))
+
+
+def _predictions_on(gold: Gold, submission: Submission) -> Predictions:
+    stored = load_predictions(submission)
+    is_short = _may_have_ignored_rows(stored, submission, gold)
+    return _with_ignored_rows(stored, submission, gold) if is_short else stored
+
+
+def _may_have_ignored_rows(predictions: Predictions, submission: Submission, gold: Gold) -> bool:
+    if not set(gold.ids).difference(predictions.answers):
+        return False
+    return submission.phase.split.gold_versions.values("items_file").distinct().order_by().count() > 1
 
 
 def _with_ignored_rows(predictions: Predictions, submission: Submission, gold: Gold) -> Predictions:
@@ -149,12 +171,13 @@ def _score(
 ) -> Score:
     phase = evaluation.submission.phase
     positions = scored_positions(evaluation.submission, part, gold)
-    summary = summarize(phase.benchmark, gold, item_scores, positions)
+    benchmark = phase.split.benchmark_on(evaluation.gold)
+    summary = summarize(benchmark, gold, item_scores, positions)
     replicates = resample(
-        phase.benchmark, gold, item_scores, positions, context.progress, seed=phase.split.bootstrap_seed
+        benchmark, gold, item_scores, positions, context.progress, seed=phase.split.bootstrap_seed
     )
     category_columns = {}
-    for column in phase.benchmark.columns:
+    for column in benchmark.columns:
         if column.within and (found := summary.breakdowns.get(column.within[0], {}).get(column.within[1])):
             category_columns[column.key] = {"items": found["items"], "value": found["metrics"][column.metric]}
     return Score(
@@ -168,6 +191,7 @@ def _score(
             for name, value in summary.metrics.items()
             if value is not None
         },
+        verdict_sources=count_sources(item_scores, positions) or None,
         replicates=replicates.to_bytes(),
         confusion=summary.confusion,
         breakdowns=summary.breakdowns,

@@ -49,7 +49,7 @@ def add_scored_reference(
 def add_reported_reference(
     *, phase: Phase, name: str, kind: str, values: Mapping[str, float], source: str, actor: User | None
 ) -> ReferenceRow:
-    keys = [column.key for column in phase.benchmark.columns]
+    keys = [column.key for column in phase.split.benchmark.columns]
     if unknown := sorted(values.keys() - set(keys)):
         raise Declined(f"The board has no column {unknown[0]!r}. It has {', '.join(keys)}.")
     if not values or not all(0 <= value <= 1 for value in values.values()):

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from sciboard.competitions.models import Split
-from sciboard.competitions.ranking_metric import why_unranked
+from sciboard.competitions.ranking_metric import why_unranked, why_verdicts_are_needed
 from sciboard.submissions.models import Evaluation, EvaluationQuerySet
 from sciboard.submissions.selection import select_runs
 
@@ -56,6 +56,8 @@ def obstacle_to_publishing(split: Split, rescoring: Rescoring | None = None) -> 
     """Why a row would vanish if the boards switched to the pending version now."""
     if split.signature != split.benchmark.signature:
         return GRADER_IS_CHANGING
+    if split.pending_gold and (reason := why_verdicts_are_needed(split, split.pending_gold)):
+        return reason
     rescoring = rescoring or rescoring_of(split)
     if rescoring.failed:
         return "Some runs could not be rescored. Retry them, hide them, or discard the correction."

@@ -42,7 +42,9 @@ def with_status_and_metrics(submissions: QuerySet[Submission]) -> QuerySet[Submi
     """For a list, so that the functions above cost no query for each row."""
     return submissions.prefetch_related(
         "evaluations",
-        Prefetch("evaluations__scores", Score.objects.only("evaluation", "part", "metrics")),
+        Prefetch(
+            "evaluations__scores", Score.objects.only("evaluation", "part", "metrics", "verdict_sources")
+        ),
         "phase__split__track",
         "phase__competition__organizers",
     )

@@ -7,6 +7,7 @@ from django.utils import timezone
 from sciboard.accounts.models import User
 from sciboard.competitions.models.competition import Competition
 from scoring import Benchmark, get_benchmark
+from scoring.verdicts import signature_with, with_judged_accuracy
 
 
 def random_key() -> str:
@@ -30,6 +31,10 @@ class Track(models.Model):
     def benchmark(self) -> Benchmark:
         return get_benchmark(self.benchmark_name, self.benchmark_options)
 
+    @cached_property
+    def judged_benchmark(self) -> Benchmark:
+        return with_judged_accuracy(self.benchmark)
+
 
 class Split(models.Model):
     track = models.ForeignKey(Track, models.CASCADE, related_name="splits")
@@ -37,6 +42,8 @@ class Split(models.Model):
     #: Boards show the evaluations of this version and this signature alone. An archived split has none.
     gold = models.ForeignKey("GoldVersion", models.RESTRICT, null=True, related_name="+", editable=False)
     signature = models.TextField(editable=False)
+    #: That of `gold`, here too so that knowing a board's metrics takes no query.
+    verdicts_digest = models.CharField(max_length=64, blank=True, editable=False)
     #: A correction that is being scored, and that only organizers see.
     pending_gold = models.ForeignKey(
         "GoldVersion", models.RESTRICT, null=True, related_name="+", editable=False
@@ -59,6 +66,15 @@ class Split(models.Model):
     def benchmark(self) -> Benchmark:
         return self.track.benchmark
 
+    @property
+    def shown_signature(self) -> str:
+        """The boards': the grader's, and the version of the verdicts."""
+        return signature_with(self.signature, self.verdicts_digest)
+
+    def benchmark_on(self, version: "GoldVersion") -> Benchmark:
+        """With all the metrics that runs have on that version."""
+        return self.track.judged_benchmark if version.verdicts_digest else self.benchmark
+
 
 class _GoldVersions(models.Manager["GoldVersion"]):
     def get_queryset(self) -> models.QuerySet["GoldVersion"]:
@@ -66,7 +82,7 @@ class _GoldVersions(models.Manager["GoldVersion"]):
 
 
 class GoldVersion(models.Model):
-    """Immutable: a correction makes the next one."""
+    """Immutable: a correction, or other verdicts, make the next one. A split's versions may share files."""
 
     split = models.ForeignKey(Split, models.CASCADE, related_name="gold_versions")
     number = models.PositiveIntegerField()
@@ -74,6 +90,10 @@ class GoldVersion(models.Model):
     item_count = models.PositiveIntegerField()
     #: Of the items as read, whatever file they came in.
     sha256 = models.CharField(max_length=64)
+    #: What the pool of verdicts decided when it was last fixed. A correction carries it on.
+    verdicts_file = models.CharField(max_length=100, blank=True)
+    #: Of those that are valid on these items. Empty if there are none.
+    verdicts_digest = models.CharField(max_length=64, blank=True)
     note = models.TextField(blank=True)
     warnings = models.JSONField(default=list)
     #: The signature under which its preparation was last queued.

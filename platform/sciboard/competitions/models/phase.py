@@ -65,7 +65,9 @@ class Phase(models.Model):
 
     @property
     def benchmark(self) -> Benchmark:
-        return self.split.benchmark
+        """With `judged_accuracy` while the boards' version has verdicts."""
+        track = self.split.track
+        return track.judged_benchmark if self.split.verdicts_digest else track.benchmark
 
     @property
     def ranking(self) -> Metric:

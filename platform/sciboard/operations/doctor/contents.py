@@ -28,6 +28,7 @@ def _names_in_rows() -> set[str]:
         *Submission.objects.values_list("file", flat=True),
         *Submission.objects.values_list("predictions_file", flat=True),
         *GoldVersion.objects.values_list("items_file", flat=True),
+        *GoldVersion.objects.values_list("verdicts_file", flat=True),
         *Image.objects.values_list("file", flat=True),
     } - {""}
 
@@ -57,4 +58,6 @@ def _described(name: str) -> str:
         return f"submission {submission.pk}"
     if version := GoldVersion.objects.filter(items_file=name).first():
         return f"the gold of {version}"
+    if version := GoldVersion.objects.filter(verdicts_file=name).first():
+        return f"the verdicts of {version}"
     return f"the image {Image.objects.filter(file=name).first()}"

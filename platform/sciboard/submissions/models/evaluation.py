@@ -3,6 +3,7 @@ from django.db import models
 from sciboard.competitions.models import GoldVersion, Part
 from sciboard.jobs.models import Job, JobQuerySet
 from sciboard.submissions.models.submission import Submission
+from scoring.verdicts import signature_with
 
 
 class EvaluationQuerySet(models.QuerySet["Evaluation"]):
@@ -49,6 +50,11 @@ class Evaluation(models.Model):
         return f"Evaluation {self.pk}"
 
     @property
+    def shown_signature(self) -> str:
+        """The grader's, and the version of the verdicts."""
+        return signature_with(self.signature, self.gold.verdicts_digest)
+
+    @property
     def status(self) -> str:
         return "scored" if self.job.state == Job.State.DONE else self.job.state
 
@@ -85,6 +91,8 @@ class Score(models.Model):
     category_columns = models.JSONField()
     #: The 95% interval of each metric.
     intervals = models.JSONField(default=dict)
+    #: How many items people, a model and the rules decided, if the version has verdicts.
+    verdict_sources = models.JSONField(null=True)
     # The large fields come last, where SQLite need not read past them.
     confusion = models.JSONField(null=True)
     #: A `scoring.statistics.Replicates`.
