@@ -168,7 +168,8 @@ def _judged_class(own: type[Benchmark]) -> type[_Judged]:
 
 def with_judged_accuracy(benchmark: Benchmark) -> Benchmark:
     """The benchmark, for summing up and showing scores that have been through `apply_verdicts`."""
-    return benchmark if isinstance(benchmark, _Judged) else _judged_class(type(benchmark))(benchmark)
+    own: type = type(benchmark)
+    return benchmark if isinstance(benchmark, _Judged) else _judged_class(own)(benchmark)
 
 
 def apply_verdicts(

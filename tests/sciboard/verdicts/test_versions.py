@@ -1,12 +1,11 @@
-import io
 import json
 
+import numpy as np
 import pytest
 from django.core.files.storage import default_storage
 from django.test import Client
 from django.urls import reverse
 
-from sciboard.competitions.creation import create_open_competition, read_split
 from sciboard.competitions.gold_edits import Edit
 from sciboard.competitions.models import Part
 from sciboard.competitions.parts import current_positions_in
@@ -20,7 +19,7 @@ from sciboard.submissions import corrections
 from sciboard.submissions.intake import submit
 from sciboard.submissions.models import RespondentScore
 from sciboard.submissions.references import add_scored_reference
-from scoring import get_benchmark
+from scoring.benchmarks import scivqa
 from scoring.benchmarks.verisciqa import VeriSciQA
 from tests.support.builders import (
     api_url,
@@ -28,6 +27,7 @@ from tests.support.builders import (
     client_of,
     fresh,
     make_organizer,
+    make_phase,
     make_team,
     mathvista_phase,
     member_of,
@@ -191,7 +191,7 @@ def test_no_version_without_verdicts_is_published_while_a_phase_ranks_by_them(ho
         propose_pool(phase)
     else:
         edit(phase, q8=Edit(drop=True), q9=Edit(fields={"question": "Another?"}))
-    with pytest.raises(Declined, match="ranks by judged accuracy, and version . has no verdicts"):
+    with pytest.raises(Declined, match=r"ranks by judged accuracy, and version \d has no verdicts"):
         publish_pending(phase)
     assert ranks(phase) == [("Alpha", 1), ("Beta", 2)]
     update_phase(phase=phase, actor=None, ranking_metric="accuracy")
@@ -199,11 +199,26 @@ def test_no_version_without_verdicts_is_published_while_a_phase_ranks_by_them(ho
     assert not has_metric(phase)
 
 
-def test_a_phase_ranks_by_answer_accuracy():
-    options = {"metrics": "exact_match,answer_accuracy"}
-    gold = read_split(get_benchmark("custom", options), io.BytesIO(b"id,answer\na,20\nb,Yes\n"))
-    [phase] = create_open_competition(
-        slug="task", title="Task", benchmark_name="custom", options=options, golds={"test": gold}
+@pytest.fixture
+def bertscore_runs(monkeypatch):
+    """SciVQA without its model: BERTScore is 0, and the runs that ask for it are noted."""
+    runs, real = [], scivqa.score_items
+
+    def score_items(score, gold, predictions, context):
+        if score is not scivqa.bertscore.bert_scores:
+            return real(score, gold, predictions, context)
+        runs.append(predictions)
+        return {f"bertS.{name}": np.zeros(len(gold.items)) for name in ("precision", "recall", "f1")}
+
+    monkeypatch.setattr(scivqa, "score_items", score_items)
+    for name, value in {"lane": "quick", "needs_bertscore": False, "prepares_gold": False}.items():
+        monkeypatch.setattr(scivqa.SciVQA, name, value)
+    return runs
+
+
+def test_scivqa_ranks_by_either_accuracy_and_computes_bertscore_once(bertscore_runs):
+    phase = make_phase(
+        benchmark="scivqa", gold=b"instance_id,question,answer\na,How many?,20\nb,Is it?,Yes\n"
     )
     for name, answers in {"Terse": ["20", "No"], "Wordy": ["It is twenty.", "Yes, it is."]}.items():
         content = json.dumps(dict(zip("ab", answers, strict=True))).encode()
@@ -213,6 +228,14 @@ def test_a_phase_ranks_by_answer_accuracy():
     assert board(phase, sort="answer_accuracy")["rows"][0]["name"] == "Wordy"
     update_phase(phase=phase, actor=None, ranking_metric="answer_accuracy")
     assert ranks(phase) == [("Wordy", 1), ("Terse", 2)]
+
+    judge(phase, "It is twenty.", "a", right=False)
+    judge(phase, "No", "b")
+    assert judged(publish_pool(phase)) == {"Wordy": 0.5, "Terse": 1}
+    update_phase(phase=phase, actor=None, ranking_metric="judged_accuracy")
+    assert ranks(phase) == [("Terse", 1), ("Wordy", 2)]
+    assert board(phase)["columns"][-3:] == ["avg_f1", "answer_accuracy", "judged_accuracy"]
+    assert len(bertscore_runs) == 2
 
 
 def test_a_benchmark_with_its_own_columns_gains_it_also_in_slices():
