@@ -39,6 +39,7 @@ from tests.support.builders import (
     work,
 )
 from tests.support.pages import phase_page, words_of
+from tests.support.review import Queue
 from tests.support.verdicts import contest, judge, judged_contest, propose_pool, publish_pending, publish_pool
 
 pytestmark = pytest.mark.django_db
@@ -114,6 +115,22 @@ def test_other_verdicts_grade_nothing_again_and_leave_downloads_and_preparation_
     judge(phase, "B", "q8")
     assert judged(publish_pool(phase)) == {"Alpha": 0.8, "Beta": 0.8}
     assert derived() == before
+
+
+def test_other_verdicts_leave_the_review_queue_as_it_is():
+    phase = contest()
+    queue = Queue(phase)
+    queue.decide(queue.flag("q0", "wrong", answers=["D"]))
+    queue.preview()
+    queue.publish()
+    queue.decide(queue.flag("q1", "also wrong", answers=["D"]))
+    queue.flag("q2", "doubted", answers=["D"])
+    judge(phase, "B", "q8")
+    propose_pool(phase)
+    assert queue.statuses() == ["gold", "accepted", "open"]
+    queue.publish()
+    assert queue.statuses() == ["gold", "accepted", "open"]
+    assert [state.is_published for state in queue.states()] == [True, False, False]
 
 
 def test_a_correction_voids_the_changed_items_verdicts_and_undoing_it_brings_them_back():
