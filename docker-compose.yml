@@ -12,6 +12,7 @@ x-sciboard: &sciboard
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   stop_grace_period: 15s
+  # It also names the chat endpoints. In their addresses, localhost is the container itself.
   env_file: .env
   environment:
     DATABASE_URL: postgres://sciboard@postgres:5432/sciboard
@@ -54,7 +55,7 @@ services:
   postgres:
     <<: *service
     image: postgres:17
-    # The web server takes up to 40 connections, and each worker 11.
+    # The web server takes up to 40 connections, and each worker 11, or 15 with endpoints.
     command: [postgres, -c, max_connections=300]
     environment:
       POSTGRES_USER: sciboard

@@ -32,6 +32,15 @@ class Gold:
 
 
 @dataclass(frozen=True)
+class Extraction:
+    """The short answers that a model took from whole responses."""
+
+    model: str
+    #: By item id and response. Empty where it found none, and absent where it gave no usable reply.
+    answers: Mapping[tuple[str, str], str]
+
+
+@dataclass(frozen=True)
 class Predictions:
     #: By item id. Several answers are repeats, whose scores are averaged. An absent item is wrong.
     answers: Mapping[str, tuple[str, ...]]
@@ -41,3 +50,5 @@ class Predictions:
     #: Whether the texts are whole model responses, from which an answer has yet to be extracted.
     are_responses: bool = False
     warnings: tuple[str, ...] = ()
+    #: It takes the place of the grader's own extractor.
+    extraction: Extraction | None = None

@@ -42,9 +42,12 @@ INSTALLED_APPS = [
     "sciboard.jobs",
     "sciboard.mail",
     "sciboard.competitions",
+    "sciboard.chat",
     "sciboard.teams",
     "sciboard.submissions",
     "sciboard.verdicts",
+    "sciboard.baselines",
+    "sciboard.judging",
     "sciboard.organizing",
     "sciboard.staff",
     "sciboard.bundles",
@@ -128,6 +131,7 @@ BERTSCORE_ENGINE = variables.choice("SCIBOARD_BERTSCORE_ENGINE", "tuned", "refer
 LEASE_SECONDS = variables.whole_number("SCIBOARD_LEASE_SECONDS", 15)
 STALL_SECONDS = variables.whole_number("SCIBOARD_STALL_SECONDS", 120)
 JOB_SECONDS = variables.whole_number("SCIBOARD_JOB_SECONDS", 6 * 3600)
+ENDPOINTS = variables.named_endpoints()
 
 # Accounts
 

@@ -29,7 +29,7 @@ _SPELLING = str.maketrans(
 
 def visible_text(response: str) -> str:
     """Without thoughts and special tokens, with one spelling of each sign, and answer tags as `Answer:`."""
-    text = _DEBRIS.sub("\n", _ANSWER_START.sub("\nAnswer:\n", _without_thoughts(response))).strip()
+    text = _DEBRIS.sub("\n", _ANSWER_START.sub("\nAnswer:\n", _spoken(response))).strip()
     return respelled(ends_of(text, _END_LENGTH))
 
 
@@ -43,8 +43,8 @@ def respelled(text: str) -> str:
     return re.sub(r"(?<!\S)—(?=\d)", "-", text.translate(_SPELLING))
 
 
-def _without_thoughts(response: str) -> str:
-    """The thoughts stay only if nothing else is there. A chat template may have supplied their start."""
+def without_thoughts(response: str) -> str:
+    """A chat template may have supplied their start."""
     parts = _THOUGHT_END.split(response)
     if len(parts) > 1 and not _THOUGHT_START.search(parts[0]):
         parts = parts[1:]
@@ -52,4 +52,10 @@ def _without_thoughts(response: str) -> str:
     if unclosed := _THOUGHT_START.search(parts[-1]):
         answer = _ANSWER_START.search(parts[-1], unclosed.end())
         spoken += parts[-1][answer.start() :] if answer else ""
+    return spoken
+
+
+def _spoken(response: str) -> str:
+    """The thoughts stay only if nothing else is there."""
+    spoken = without_thoughts(response)
     return spoken if _DEBRIS.sub("", spoken).strip() else _THOUGHT_START.sub("", response)

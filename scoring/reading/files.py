@@ -60,7 +60,7 @@ def _within_limit(rows: Iterator[Row], search: Search) -> Iterator[Row]:
         if count > search.limits.rows:
             raise past_limit(search.limits, "rows")
         yield row
-    if not count:
+    if not (count or search.may_be_empty):
         raise Refusal(Problem("The file has no rows.", search.advice))
 
 
@@ -101,6 +101,8 @@ def _rows(source: Source, search: Search, stack: ExitStack) -> Iterator[Row]:
         raise past_limit(search.limits, "upload_bytes")
     stream = unpack(stream, search, stack, partial(_preview, limits=search.limits))
     head = peek(stream, KB)
+    if search.may_be_empty and not head:
+        return iter(())
     if not head:
         raise Refusal(Problem("The file is empty.", search.advice))
     # These two import large libraries, which most processes never need.

@@ -51,6 +51,7 @@ class Search:
     ids: Collection[str] = ()
     #: Picks from a table's column names those whose values matter. Without it, all do.
     pick_columns: Callable[[Sequence[str]], Collection[str]] | None = None
+    may_be_empty: bool = False
     findings: Findings = field(default_factory=Findings)
 
     def knows(self, name: str) -> bool:

@@ -40,6 +40,8 @@ def read_verdicts(
         answer_fields=(*text_fields, "correct"),
         advice=_ADVICE,
         limits=limits or Limits.from_environment(),
+        # A judge may have had nothing to decide.
+        may_be_empty=True,
         findings=findings,
     )
     items = dict(zip(gold.ids, gold.items, strict=True))

@@ -95,7 +95,7 @@ def send(phase, team, right, *, items=ITEMS, wrong="B", **fields):
 
 def work(*lanes):
     """Run all that is queued, in this process. By default, all that needs no model."""
-    for lane in lanes or (Lane.GENERAL, Lane.QUICK):
+    for lane in lanes or (Lane.GENERAL, Lane.QUICK, Lane.ENDPOINT):
         while Runner(lane).run_next():
             pass
 

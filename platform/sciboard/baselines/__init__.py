@@ -1,1 +1,1 @@
-"""Baselines: a model behind a chat endpoint, which only the command line calls, and two that need none."""
+"""Baselines: a model behind a chat endpoint, and two that need none."""

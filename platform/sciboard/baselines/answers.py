@@ -1,18 +1,13 @@
 """A baseline's answers, and the prediction file that holds them."""
 
-import csv
-import io
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sciboard.errors import Declined
+from sciboard.record_files import record_file
 from scoring import Benchmark, Item
 from scoring.prompts import prompter_for
 from scoring.prompts.guesses import most_frequent_guesses, random_guesses
-
-FORMATS = (".csv", ".json", ".jsonl")
-DEFAULT_SEED = 0
 
 
 @dataclass(frozen=True)
@@ -24,13 +19,7 @@ class Answers:
 
     def as_file(self, suffix: str) -> bytes:
         names = (self.benchmark.id_field, prompter_for(self.benchmark).prediction_field)
-        if suffix.lower() == ".csv":
-            table = io.StringIO()
-            csv.writer(table).writerows([names, *self.by_id.items()])
-            return table.getvalue().encode(errors="replace")
-        records = [json.dumps(dict(zip(names, row, strict=True))) for row in self.by_id.items()]
-        text = "\n".join(records) if suffix.lower() == ".jsonl" else "[\n" + ",\n".join(records) + "\n]"
-        return f"{text}\n".encode()
+        return record_file(names, (dict(zip(names, row, strict=True)) for row in self.by_id.items()), suffix)
 
 
 def random_answers(benchmark: Benchmark, items: Sequence[Item], seed: int) -> Answers:

@@ -3,17 +3,19 @@
 import io
 
 from sciboard.accounts.models import User
-from sciboard.baselines.answers import DEFAULT_SEED, Answers, most_frequent_answers, random_answers
+from sciboard.baselines.answers import Answers, most_frequent_answers, random_answers
 from sciboard.baselines.task import Task
 from sciboard.competitions.gold import current_gold, current_version
 from sciboard.competitions.images import image_as_given_out
 from sciboard.competitions.inputs import without_gold
 from sciboard.competitions.models import Phase, Split
 from sciboard.competitions.parts import items_as_given_out
+from sciboard.config.endpoints import DEFAULT_SEED
 from sciboard.errors import Declined
 from sciboard.submissions.intake import Upload
 from sciboard.submissions.models import ReferenceRow
 from sciboard.submissions.references import add_scored_reference
+from sciboard.text import clean_name
 from scoring import Refusal
 
 
@@ -42,6 +44,12 @@ def most_frequent_on(split: Split) -> Answers:
     counted = split_to_count(split)
     name = "this split's own gold" if counted == split else f"the gold of the split {counted}"
     return most_frequent_answers(split.benchmark, split_task(split).items, current_gold(counted).items, name)
+
+
+def check_row_name(phase: Phase, name: str) -> None:
+    """Before a model is paid for."""
+    if phase.reference_rows.filter(name=clean_name(name)).exists():
+        raise Declined(f"{phase} already has a row named “{name}”. Choose another name.")
 
 
 def add_baseline_row(*, phase: Phase, name: str, answers: Answers, actor: User | None) -> ReferenceRow:

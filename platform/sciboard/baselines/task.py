@@ -1,25 +1,17 @@
 """The items that a baseline answers, and the requests that put them to a model."""
 
-import base64
-import hashlib
-import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
+from sciboard.chat.requests import ReadImage, Request, request_digest, short_digest
 from sciboard.errors import Declined
 from scoring import Benchmark, Item, Limits
 from scoring.benchmark import Progress
-from scoring.datasets import bounded_image, image_names, open_images
-from scoring.prompts import Prompt, Prompter
+from scoring.datasets import image_names, open_images
+from scoring.prompts import Prompter
 from scoring.prompts.guesses import draw_for
-
-#: Hosted models scale a larger image down themselves, or refuse it.
-_LONGEST_SIDE = 2048
-
-ReadImage = Callable[[str], bytes | None]
 
 
 @dataclass(frozen=True)
@@ -30,21 +22,10 @@ class Task:
     read_image: ReadImage
 
 
-@dataclass(frozen=True)
-class Question:
-    item: Item
-    prompt: Prompt
-    #: Empty if any of the item's images is missing, since a prompt counts on their order.
-    images: Sequence[str]
+@dataclass(frozen=True, kw_only=True)
+class Question(Request):
+    #: If there are any, it has no images at all, since a prompt counts on their order.
     missing_images: Sequence[str]
-    #: Of the prompt and the images' content.
-    digest: str
-
-    def messages(self, read_image: ReadImage) -> list[Any]:
-        images = [_image_part(read_image(name) or b"") for name in self.images]
-        content = [*images, {"type": "text", "text": self.prompt.text}] if images else self.prompt.text
-        system = [{"role": "system", "content": self.prompt.system}] if self.prompt.system else []
-        return [*system, {"role": "user", "content": content}]
 
 
 @contextmanager
@@ -89,21 +70,20 @@ def prepare_questions(task: Task, prompter: Prompter, seed: int, progress: Progr
         names = image_names(task.benchmark, item)
         for name in set(names) - digests.keys():
             data = task.read_image(name)
-            digests[name] = _digest(data) if data else ""
+            digests[name] = short_digest(data) if data else ""
         missing = [name for name in names if not digests[name]]
         images = [] if missing else names
         prompt = prompter.prompt(item.fields, draw_for(item, seed))
-        content = json.dumps([prompt.system, prompt.text, *map(digests.get, images)])
-        questions.append(Question(item, prompt, images, missing, _digest(content.encode())))
+        digest = request_digest(prompt, (digests[name] for name in images))
+        questions.append(
+            Question(
+                key=item.id,
+                item_id=item.id,
+                prompt=prompt,
+                images=images,
+                digest=digest,
+                missing_images=missing,
+            )
+        )
         progress("Checking the items", done, len(task.items))
     return questions
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]
-
-
-def _image_part(data: bytes) -> dict[str, Any]:
-    image = bounded_image(data, _LONGEST_SIDE)
-    address = f"data:{image.content_type};base64,{base64.b64encode(image.data).decode()}"
-    return {"type": "image_url", "image_url": {"url": address}}

@@ -104,6 +104,7 @@ class _Export:
             for name, value in _settings(phase, PhaseSettings).items()
         }
         rows = _filled(
+            extraction_endpoint=phase.extraction_endpoint,
             references=[
                 entry
                 for n, row in enumerate(phase.reference_rows.all(), 1)

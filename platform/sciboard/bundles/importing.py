@@ -98,7 +98,7 @@ def discard_draft(competition: Competition) -> None:
     for split in Split.objects.filter(track__competition=competition):
         files.names += stored_files(split)
     for submission in Submission.objects.filter(phase__competition=competition):
-        files.names += [submission.file, submission.predictions_file]
+        files.names += submission.stored_files
     competition.delete()
     files.discard()
 
@@ -159,6 +159,11 @@ class _Filling:
         phase = creation.add_phase(
             split=self._split_of(entry), actor=self.actor, **_settings(entry, PhaseSettings)
         )
+        if entry.extraction_endpoint:
+            self.notes.append(
+                f"The phase {phase} had a model extract its answers. Here the rules do, until an organizer "
+                "chooses one of this site's endpoints in its settings."
+            )
         for reference in entry.references:
             with _naming(f"the row {reference.name}"):
                 self._add_reference(phase, reference)

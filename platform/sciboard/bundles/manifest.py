@@ -116,6 +116,8 @@ class PhaseSettings(ManifestSection):
 class PhaseEntry(PhaseSettings):
     track: str | None = None
     split: str
+    #: Only reported on import: a bundle never decides where a site sends anything.
+    extraction_endpoint: str = ""
     references: list[ReferenceEntry] = []
     reported_teams: list[ReportedEntry] = []
 

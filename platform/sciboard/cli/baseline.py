@@ -1,32 +1,27 @@
 """`sciboard baseline`. Django's parts are imported only for a phase, and `openai` only for a model."""
 
-import json
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from sciboard.baselines.answers import DEFAULT_SEED, FORMATS, Answers, most_frequent_answers, random_answers
+from sciboard.baselines.answers import Answers, most_frequent_answers, random_answers
+from sciboard.baselines.model_run import ModelRun
 from sciboard.baselines.task import Task, examples_outside, local_task
+from sciboard.cli.chat import ModelArguments, model_options, refuse_mistakes, warn_of_all
 from sciboard.cli.errors import readable_errors
 from sciboard.cli.grading import set_up
-from sciboard.cli.options import INPUT_FILE, map_option, options_option, pairs
-from sciboard.cli.terminal import printable, progress_bars, warn
-from sciboard.errors import Declined
-from sciboard.text import clean_name
+from sciboard.cli.options import INPUT_FILE, map_option, options_option
+from sciboard.cli.terminal import printable, warn
 from scoring import Item, read_gold, read_inputs
 from scoring.prompts import Prompter, prompter_for
 from scoring.run import naming_file
 
-_POSITIVE = click.IntRange(min=1)
-_OWN_PARAMETERS = {"model", "messages", "stream"}
-
 
 @dataclass(frozen=True, kw_only=True)
-class _Arguments:
+class _Arguments(ModelArguments):
     """The command's options."""
 
     name: str | None
@@ -35,19 +30,10 @@ class _Arguments:
     competition: str | None
     phase: str | None
     row: str | None
-    model: str | None
-    api_url: str | None
     guess: str | None
     examples: Path | None
-    output: Path
     limit: int | None
-    seed: int
-    concurrency: int
-    timeout: float
-    retries: int
-    parameters: dict[str, str]
     allow_missing_images: bool
-    allow_failed: bool
     rename: dict[str, str]
     options: dict[str, str]
 
@@ -59,30 +45,11 @@ class _Arguments:
 @click.option("--competition", help="With --phase, in place of files: the items of the site on this machine.")
 @click.option("--phase", help="A phase of that competition.")
 @click.option("--row", metavar="NAME", help="Add the result to the phase as a baseline row.")
-@click.option("--model", help="As the endpoint names it.")
-@click.option("--api-url", help="An OpenAI-compatible endpoint. There is no default.")
+@model_options
 @click.option("--guess", type=click.Choice(["random", "most-frequent"]), help="In place of a model.")
 @click.option("--examples", type=INPUT_FILE, help="Another split's gold. Without it, the run is zero-shot.")
-@click.option(
-    "--output", type=click.Path(dir_okay=False, path_type=Path), required=True, help=", ".join(FORMATS)
-)
-@click.option("--limit", type=_POSITIVE, help="Try the first N items only.")
-@click.option("--seed", default=DEFAULT_SEED, show_default=True, help="For examples, guesses and the model.")
-@click.option("--concurrency", type=click.IntRange(1, 256), default=4, show_default=True)
-@click.option(
-    "--timeout", type=click.FloatRange(0, min_open=True), default=300, help="Seconds; 300 by default."
-)
-@click.option("--retries", type=click.IntRange(min=0), default=5, show_default=True)
-@click.option(
-    "--param",
-    "parameters",
-    metavar="KEY=JSON",
-    multiple=True,
-    callback=pairs,
-    help="A field of each request, as max_tokens=2000. temperature=null leaves that one out. Repeatable.",
-)
+@click.option("--limit", type=click.IntRange(min=1), help="Try the first N items only.")
 @click.option("--allow-missing-images", is_flag=True, help="Ask such items without their images.")
-@click.option("--allow-failed", is_flag=True, help="Count items that get no reply as wrong.")
 @map_option
 @options_option
 def baseline(**given: Any) -> None:
@@ -100,7 +67,6 @@ def _check_usage(args: _Arguments) -> None:
     from_files = (args.name, args.inputs)
     from_site = (args.competition, args.phase)
     model = (args.model, args.api_url)
-    sources = [path.resolve() for path in (args.inputs, args.examples) if path]
     mistakes = {
         "Give BENCHMARK and --inputs, or else --competition and --phase.": not (
             (all(from_files) and not any(from_site)) or (all(from_site) and not any(from_files))
@@ -112,14 +78,9 @@ def _check_usage(args: _Arguments) -> None:
         "--guess most-frequent needs --examples, the gold whose answers it counts.": (
             args.guess == "most-frequent" and not (args.examples or args.phase)
         ),
-        f"--output must end in one of {', '.join(FORMATS)}.": args.output.suffix.lower() not in FORMATS,
-        "--output would overwrite a file that is read.": args.output.resolve() in sources,
-        f"There is no folder {args.output.parent} for --output.": not args.output.parent.is_dir(),
-        "--param cannot set model, messages or stream.": _OWN_PARAMETERS & args.parameters.keys(),
     }
-    for message, applies in mistakes.items():
-        if applies:
-            raise click.UsageError(message)
+    refuse_mistakes(mistakes)
+    args.checked_output(args.inputs, args.examples)
 
 
 def _on_files(args: _Arguments) -> None:
@@ -127,8 +88,7 @@ def _on_files(args: _Arguments) -> None:
     benchmark, limits = set_up(args.name, args.options)
     with naming_file("The inputs"):
         inputs = read_inputs(benchmark, args.inputs, rename=args.rename, limits=limits)
-    for warning in inputs.warnings:
-        warn(warning)
+    warn_of_all(inputs.warnings)
     with local_task(benchmark, inputs.items, args.images, limits) as task:
         _write(args, _answer(args, task))
 
@@ -140,11 +100,11 @@ def _on_phase(args: _Arguments) -> None:
     with local_site():
         from django.db import close_old_connections
 
-        from sciboard.baselines.on_site import add_baseline_row, most_frequent_on, split_task
+        from sciboard.baselines.on_site import add_baseline_row, check_row_name, most_frequent_on, split_task
 
         phase = named_phase(args.competition, args.phase)
-        if args.row is not None and phase.reference_rows.filter(name=clean_name(args.row)).exists():
-            raise Declined(f"{phase} already has a row named “{args.row}”. Choose another name.")
+        if args.row is not None:
+            check_row_name(phase, args.row)
         counts_on_site = args.guess == "most-frequent" and not args.examples
         answers = most_frequent_on(phase.split) if counts_on_site else _answer(args, split_task(phase.split))
         _write(args, answers)
@@ -165,31 +125,16 @@ def _answer(args: _Arguments, task: Task) -> Answers:
 
 
 def _ask_model(args: _Arguments, task: Task) -> Answers:
-    from sciboard.baselines.endpoint import Endpoint
-    from sciboard.baselines.model_run import ModelRun
-
-    assert args.model and args.api_url
-    endpoint = Endpoint(
-        url=args.api_url,
-        model=args.model,
-        parameters=_request_fields(args.parameters, args.seed),
-        timeout=args.timeout,
-        retries=args.retries,
-    )
     prompter = _prompter(args, task)
-    with progress_bars() as progress:
+    with args.asker() as asker:
         return ModelRun(
             task=replace(task, items=task.items[: args.limit]),
             prompter=prompter,
-            endpoint=endpoint,
+            asker=asker,
             seed=args.seed,
-            concurrency=args.concurrency,
             allow_missing_images=args.allow_missing_images,
-            allow_failed=args.allow_failed,
-            progress=progress,
-            warn=warn,
-            report=lambda text: click.echo(printable(text), err=True),
-        ).answers(args.output)
+            missing_images_option="--allow-missing-images",
+        ).answers()
 
 
 def _prompter(args: _Arguments, task: Task) -> Prompter:
@@ -213,15 +158,8 @@ def _examples(args: _Arguments, task: Task) -> Sequence[Item]:
         return read_gold(task.benchmark, args.examples, rename=args.rename).items
 
 
-def _request_fields(given: Mapping[str, str], seed: int) -> dict[str, Any]:
-    fields: dict[str, Any] = {"temperature": 0, "seed": seed, **given}
-    for name, text in given.items():
-        with suppress(ValueError):  # A bare word is text.
-            fields[name] = json.loads(text, parse_constant=str)
-    return {name: value for name, value in fields.items() if value is not None}
-
-
 def _write(args: _Arguments, answers: Answers) -> None:
+    assert args.output
     written = replace(answers, by_id=dict(list(answers.by_id.items())[: args.limit]))
     args.output.write_bytes(written.as_file(args.output.suffix))
     click.echo(printable(f"Wrote {len(written.by_id):,} predictions to {args.output}. {answers.method}"))

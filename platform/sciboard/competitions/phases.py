@@ -11,12 +11,14 @@ from django.utils import timezone
 from sciboard.accounts.models import User
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.editing import Changes, assign, lock, remove
+from sciboard.competitions.endpoints import endpoint_named
 from sciboard.competitions.exposure import check_phase_exposure, hidden_alongside
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.models import Phase
 from sciboard.competitions.ranking_metric import check_ranking_metric
 from sciboard.errors import Declined
 from sciboard.text import single_line
+from scoring.prompts.extraction import takes_extractions
 
 ANYWHERE_ON_EARTH = "Etc/GMT+12"
 TIME_FIELDS = ("opens_at", "closes_at", "reveal_at")
@@ -50,6 +52,9 @@ def assign_settings(phase: Phase, fields: Mapping[str, object]) -> Changes:
         )
     if phase.opens_at and phase.closes_at and phase.closes_at <= phase.opens_at:
         raise Declined(f"“{phase}” must open before it closes.")
+    # Only a new choice, so that a phase whose endpoint has gone can still be closed.
+    if "extraction_endpoint" in changes and phase.extraction_endpoint:
+        _check_extraction(phase)
     _check_against_benchmark(phase)
     _check_against_split(phase)
     return changes
@@ -105,6 +110,12 @@ def _save(phase: Phase, fields: Mapping[str, object], actor: User | None) -> Pha
     verb = "Revealed" if was_hiding and not phase.is_hiding else "Changed"
     record_change(phase.competition, actor=actor, action=f"{verb} the phase {phase}", changes=changes)
     return phase
+
+
+def _check_extraction(phase: Phase) -> None:
+    if not takes_extractions(phase.benchmark):
+        raise Declined(f"{phase.benchmark.title} is not scored on a model's extractions.")
+    endpoint_named(phase.extraction_endpoint)
 
 
 def _check_against_benchmark(phase: Phase) -> None:

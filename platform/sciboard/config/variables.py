@@ -1,7 +1,9 @@
 """Reading the environment's variables. No message quotes a value that may hold a password."""
 
 import ipaddress
+import json
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +13,8 @@ import click
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
+from sciboard.config import endpoints
+from sciboard.config.endpoints import VARIABLE_PREFIX, NamedEndpoint
 from scoring import Limits
 
 _ENCODE = "Percent-encode any / ? # % [ ] in the password."
@@ -23,6 +27,8 @@ _SQLITE_OPTIONS = {
 }
 _MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
 _PROVIDERS = {"ORCID": "orcid", "GITHUB": "github", "OIDC": "openid_connect"}
+_ENDPOINT_SETTINGS = ("URL", "MODEL", "KEY", "PARAMETERS", "CONCURRENCY", "TIMEOUT", "RETRIES")
+_ENDPOINT_VARIABLE = re.compile(rf"{VARIABLE_PREFIX}([A-Z0-9_]{{1,50}})_(?:{'|'.join(_ENDPOINT_SETTINGS)})")
 
 
 class BadSetting(ImproperlyConfigured, click.ClickException):
@@ -157,6 +163,52 @@ def _client(variables: Mapping[str, str], name: str) -> dict[str, Any]:
         "name": variables.get("SCIBOARD_OIDC_NAME") or "single sign-on",
         "settings": {"server_url": issuer.geturl().rstrip("/")},
     }
+
+
+def named_endpoints() -> dict[str, NamedEndpoint]:
+    """The chat endpoints that the site may call, by their names in lower case."""
+    found = {}
+    for variable in sorted(name for name, value in os.environ.items() if value):
+        if match := _ENDPOINT_VARIABLE.fullmatch(variable):
+            found[match[1].lower()] = _endpoint(match[1], by=variable)
+        elif variable.startswith(VARIABLE_PREFIX):
+            raise BadSetting(
+                f"{variable} is no setting. Write {VARIABLE_PREFIX}, a name in capitals, an underscore, "
+                f"and one of {', '.join(_ENDPOINT_SETTINGS)}."
+            )
+    return found
+
+
+def _endpoint(name: str, *, by: str) -> NamedEndpoint:
+    prefix = f"{VARIABLE_PREFIX}{name}_"
+    url, model = (_required(os.environ, prefix + part, by=by).strip() for part in ("URL", "MODEL"))
+    key = os.environ.get(f"{prefix}KEY", "").strip()
+    if not endpoints.is_plain_address(url):
+        raise BadSetting(f"{prefix}URL must look like https://HOST/v1, with no password or query.")
+    if not endpoints.could_be_key(key):
+        raise BadSetting(f"{prefix}KEY holds characters that no key has. Copy it again.")
+    return NamedEndpoint(
+        name=name.lower(),
+        url=url,
+        model=model,
+        key=key,
+        parameters=_request_parameters(f"{prefix}PARAMETERS"),
+        concurrency=whole_number(f"{prefix}CONCURRENCY", endpoints.DEFAULT_CONCURRENCY),
+        timeout=whole_number(f"{prefix}TIMEOUT", endpoints.DEFAULT_TIMEOUT),
+        retries=whole_number(f"{prefix}RETRIES", endpoints.DEFAULT_RETRIES, least=0),
+    )
+
+
+def _request_parameters(name: str) -> dict[str, Any]:
+    try:
+        parameters = json.loads(os.environ.get(name) or "{}", parse_constant=str)
+    except ValueError:
+        parameters = None
+    if not isinstance(parameters, dict) or endpoints.OWN_FIELDS & parameters.keys():
+        raise BadSetting(
+            f'{name} must be a JSON object such as {{"max_tokens": 2000}}, without model, messages or stream.'
+        )
+    return parameters
 
 
 def _required(variables: Mapping[str, str], name: str, *, by: str) -> str:

@@ -6,7 +6,7 @@ from django.conf import settings
 
 from sciboard.jobs import leases
 from sciboard.jobs.kinds import Outcome
-from sciboard.jobs.models import Job
+from sciboard.jobs.models import Job, Lane
 
 
 class Interrupted(Exception):
@@ -19,6 +19,14 @@ class TryLater(Exception):
     def __init__(self, reason: str = "", seconds: float = 0) -> None:
         super().__init__(reason)
         self.seconds = seconds
+
+
+class ChangeLane(Exception):
+    """Puts the job in another lane's line, at no cost in attempts."""
+
+    def __init__(self, lane: Lane) -> None:
+        super().__init__(lane)
+        self.lane = lane
 
 
 class Attempt:

@@ -28,6 +28,8 @@ class Outcome(TypedDict, total=False):
     #: A stored file that it built. It is deleted with the job.
     file: str
     size: int
+    #: What it has counted, for a page that goes on from there.
+    count: int
 
 
 class Traits(TypedDict, total=False):

@@ -62,6 +62,11 @@ def hand_back(job: Job, *, turn: datetime | None = None) -> None:
     _requeue(_held(job), attempts=F("attempts") - 1, turn=turn or job.turn)
 
 
+def change_lane(job: Job, lane: str) -> None:
+    if _requeue(_held(job), attempts=F("attempts") - 1, lane=lane):
+        announce(lane)
+
+
 def postpone(job: Job, *, reason: str, seconds: float) -> None:
     _requeue(_held(job), error=reason, not_before=timezone.now() + timedelta(seconds=seconds))
 

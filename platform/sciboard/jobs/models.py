@@ -15,6 +15,12 @@ class Lane(models.TextChoices):
     QUICK = "quick", "Quick scoring"
     MODEL = "model", "BERTScore"
     GENERAL = "general", "Imports, downloads and mail"
+    ENDPOINT = "endpoint", "Requests to models"
+
+
+def lanes_in_use() -> list[str]:
+    """A site without endpoints starts no workers for them."""
+    return [lane for lane in Lane.values if lane != Lane.ENDPOINT or settings.ENDPOINTS]
 
 
 class Priority(models.IntegerChoices):
@@ -40,8 +46,8 @@ class JobQuerySet(models.QuerySet["Job"]):
     def in_line(self, lane: str) -> "JobQuerySet":
         """Those that a worker may start now, in the order in which they are started."""
         queued = self.filter(state=Job.State.QUEUED, lane=lane).exclude(not_before__gt=timezone.now())
-        if lane == Lane.GENERAL:
-            long_one = Job.objects.running().filter(is_long=True)
+        if lane in (Lane.GENERAL, Lane.ENDPOINT):
+            long_one = Job.objects.running().filter(is_long=True, lane=lane)
             queued = queued.filter(models.Q(is_long=False) | ~models.Exists(long_one))
         return queued.order_by("priority", "turn", "pk")
 
@@ -76,7 +82,7 @@ class Job(models.Model):
     #: Its place in line. It never waits for this time to come.
     turn = models.DateTimeField(default=timezone.now)
     not_before = models.DateTimeField(null=True)
-    #: It may take an hour. The general lane runs one of these at a time, so that its other jobs can pass.
+    #: It may take an hour. A lane runs one of these at a time, so that its other jobs can pass.
     is_long = models.BooleanField(default=False)
 
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)

@@ -12,7 +12,7 @@ from django.utils import timezone
 from sciboard.config.outages import outage_of
 from sciboard.errors import Declined
 from sciboard.jobs import leases
-from sciboard.jobs.attempts import Interrupted, TryLater, percent_of
+from sciboard.jobs.attempts import ChangeLane, Interrupted, TryLater, percent_of
 from sciboard.jobs.broker import announce
 from sciboard.jobs.heartbeat import Heartbeat
 from sciboard.jobs.kinds import declarations, traits_of
@@ -84,6 +84,8 @@ class Runner:
                 leases.finish(job, declarations().kinds[job.kind].run(attempt, **job.arguments))
         except Interrupted:
             leases.confirm_cancellation(job)
+        except ChangeLane as change:
+            leases.change_lane(job, change.lane.value)
         except TryLater as pause:
             leases.postpone(job, reason=str(pause), seconds=pause.seconds)
             if not pause.seconds:

@@ -1,1 +1,1 @@
-"""Asking a model whether answers are right, or what a response's answer is."""
+"""Asking a model whether answers are right."""

@@ -7,7 +7,7 @@ from datetime import datetime
 from django.db.models import Count, Max, Min
 from django.utils import timezone
 
-from sciboard.jobs.models import Job, Lane, Priority, Worker
+from sciboard.jobs.models import Job, Priority, Worker, lanes_in_use
 from sciboard.submissions.models import Evaluation
 
 
@@ -24,7 +24,7 @@ class LaneState:
 
 
 def lane_states() -> list[LaneState]:
-    return [_state(lane) for lane in Lane.values]
+    return [_state(lane) for lane in lanes_in_use()]
 
 
 def _state(lane: str) -> LaneState:

@@ -11,7 +11,7 @@ from sciboard.operations.supervisor import Program
 # -P keeps the working folder, which may hold anything, off the import path.
 _PYTHON = [sys.executable, "-P", "-m"]
 # One process uses every core for BERTScore. With two in a lane, one job that hangs blocks nobody.
-_PROCESSES_BY_LANE = {"model": 1, "quick": 2, "general": 2}
+_PROCESSES_BY_LANE = {"model": 1, "quick": 2, "general": 2, "endpoint": 2}
 # Only BERTScore gains from more, and idle BLAS threads spin.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 
@@ -39,6 +39,9 @@ def web_server(listener: socket.socket) -> Program:
 
 
 def workers(*, log_jobs: bool) -> list[Program]:
+    # This module is imported before Django is set up.
+    from sciboard.jobs.models import lanes_in_use
+
     return [
         Program(
             f"{lane} worker",
@@ -51,7 +54,7 @@ def workers(*, log_jobs: bool) -> list[Program]:
                 f"--queues={lane}",
                 f"--hostname={lane}@%h",
                 f"--loglevel={'INFO' if log_jobs else 'WARNING'}",
-                f"--concurrency={processes}",
+                f"--concurrency={_PROCESSES_BY_LANE[lane]}",
                 "--without-gossip",
                 "--without-mingle",
                 "--without-heartbeat",
@@ -62,7 +65,7 @@ def workers(*, log_jobs: bool) -> list[Program]:
                 **({} if lane == "model" else _ONE_THREAD),
             },
         )
-        for lane, processes in _PROCESSES_BY_LANE.items()
+        for lane in lanes_in_use()
     ]
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from sciboard.competitions.models import Competition, Split
 from sciboard.competitions.preparing import lane_of
 from sciboard.competitions.rules import competition_scope
-from sciboard.jobs.models import Job, Worker
+from sciboard.jobs.models import Job, Lane, Worker
 from sciboard.submissions.models import Evaluation, Submission
 
 _FEWEST_DAYS, _MOST_DAYS = 14, 90
@@ -59,6 +59,9 @@ def daily_submissions(competition: Competition) -> list[Bar]:
 def lane_states(competition: Competition) -> list[LaneState]:
     splits = Split.objects.filter(track__competition=competition).exclude(gold=None).select_related("track")
     own = Job.objects.filter(evaluation__submission__phase__competition=competition)
+    lanes = {lane_of(split) for split in splits}
+    if competition.phases.exclude(extraction_endpoint="").exists():
+        lanes.add(Lane.ENDPOINT)
     return [
         LaneState(
             label=lane.label,
@@ -66,7 +69,7 @@ def lane_states(competition: Competition) -> list[LaneState]:
             running=own.filter(lane=lane, state=Job.State.RUNNING).count(),
             workers=list(Worker.objects.alive().filter(lane=lane)),
         )
-        for lane in sorted({lane_of(split) for split in splits})
+        for lane in sorted(lanes)
     ]
 
 

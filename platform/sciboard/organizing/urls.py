@@ -5,6 +5,7 @@ from django.urls import include, path
 from sciboard.competitions.models import Announcement, Page
 from sciboard.organizing.views import (
     access,
+    asking,
     benchmarks,
     bundles,
     data,
@@ -38,6 +39,8 @@ _panel = [
     path("splits/<int:pk>/optional-inputs/", data.optional_inputs, name="organize_optional_inputs"),
     path("splits/<int:pk>/remove/", data.remove_split, name="organize_remove_split"),
     path("splits/<int:pk>/new-phase/", phases.new_phase, name="organize_new_phase"),
+    path("splits/<int:pk>/judge/", asking.judge_page, name="organize_judge"),
+    path("splits/<int:pk>/judge/count/", asking.count_requests, name="organize_count_requests"),
     path("phases/", phases.phase_list, name="organize_phases"),
     path(f"{_PHASE}/", phases.edit_phase, name="organize_phase"),
     path(f"{_PHASE}/close/", phases.close_phase, name="organize_close_phase"),
@@ -49,6 +52,7 @@ _panel = [
     path(f"{_PHASE}/rows/published/", reference_rows.add_published, name="organize_published_rows"),
     path(f"{_PHASE}/rows/random/", reference_rows.add_random, name="organize_random_row"),
     path(f"{_PHASE}/rows/frequent/", reference_rows.add_most_frequent, name="organize_frequent_row"),
+    path(f"{_PHASE}/rows/model/", asking.run_baseline, name="organize_model_row"),
     path("rows/<int:pk>/remove/", reference_rows.remove_row, {"model": ReferenceRow}, "organize_remove_row"),
     path(
         "reported/<int:pk>/remove/",

@@ -17,6 +17,7 @@ from sciboard.config.storage import load_bytes
 from sciboard.jobs.attempts import Attempt, TryLater
 from sciboard.jobs.kinds import Outcome, job_kind
 from sciboard.jobs.models import Job
+from sciboard.submissions.extracting import extract_if_due
 from sciboard.submissions.models import Evaluation, ItemResults, ReferenceRow, Score, Submission
 from sciboard.submissions.samples import scored_positions
 from sciboard.submissions.stored import load_item_scores, load_predictions
@@ -42,6 +43,7 @@ def score_run(attempt: Attempt, *, needs_bertscore: bool) -> Outcome:
     if evaluation.signature != evaluation.submission.phase.benchmark.signature:
         # The sweeper replaces it, if it is this worker's grader that is the newer one.
         raise TryLater("It waits for a worker with the same version of the grader.", _OTHER_GRADER_SECONDS)
+    extract_if_due(attempt, evaluation)
     attempt.allow_silence(evaluation.gold.item_count / 1000)
     store(attempt, evaluation, *evaluate(evaluation, grading_context(attempt.progress)))
     return {}

@@ -119,7 +119,7 @@ def delete_removed_run(run: Submission) -> None:
     if removed_at is None or run.studies.exists():
         return
     if not run.phase.results.filter(frozen_at__range=(run.received_at, removed_at)).exists():
-        remove(run, files=[run.file, run.predictions_file])
+        remove(run, files=run.stored_files)
 
 
 def _add_row(

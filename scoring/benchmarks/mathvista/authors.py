@@ -67,8 +67,21 @@ def _grade_responses(gold: Gold, predictions: Predictions) -> ItemScores:
     declined: list[str] = []
     guessed: list[str] = []
     unanswered: list[str] = []
+    extraction = predictions.extraction
+    found_none: list[str] = []
+    left_to_rules: list[str] = []
 
     def read(response: str, item: Item) -> str:
+        if extraction is None:
+            return read_by_rules(response, item)
+        if (answer := extraction.answers.get((item.id, response))) is None:
+            left_to_rules.append(item.id)
+            return read_by_rules(response, item)
+        if not answer:
+            found_none.append(item.id)
+        return answer
+
+    def read_by_rules(response: str, item: Item) -> str:
         question = Question.of(item)
         if answer := extract(response, question):
             return answer
@@ -85,6 +98,8 @@ def _grade_responses(gold: Gold, predictions: Predictions) -> ItemScores:
 
     readings = Readings.of(gold, predictions, read)
     warnings = bare_gold_warnings(gold)
+    warnings += count_warning("Responses in which the model found no answer, counted as wrong", found_none)
+    warnings += count_warning("Responses that the model did not extract, read by the rules", left_to_rules)
     warnings += count_warning("Refusals and error messages in place of an answer, counted as wrong", declined)
     warnings += count_warning("Responses that name no choice, given the nearest as the authors do", guessed)
     # Where the answer's type is inferred from gold, this warning would reveal that type.
@@ -92,11 +107,12 @@ def _grade_responses(gold: Gold, predictions: Predictions) -> ItemScores:
         count = "1 prediction" if len(unanswered) == 1 else f"{len(unanswered):,} predictions"
         why = "no answer was found in the response"
         warnings += (f"{count} counted as wrong: {why} ({name_ids(unanswered)}).",)
+    extractor = f"the model {extraction.model}" if extraction else "rules"
     return ItemScores(
         {"correct": readings.share(_is_right)},
         extracted=readings.shown(),
         warnings=warnings,
-        method=f"{predictions.answer_field}, extracted by rules",
+        method=f"{predictions.answer_field}, extracted by {extractor}",
     )
 
 

@@ -1,4 +1,5 @@
 import csv
+import hashlib
 import json
 import os
 import signal
@@ -287,3 +288,17 @@ def test_an_address_needs_its_scheme(ask, server):
 def test_wrong_usage_costs_nothing(ask, server, mistake, reason):
     assert reason in ask(*mistake.split(), status=2).stderr
     assert server.requests == []
+
+
+def test_a_journal_of_release_0_1_0_resumes(ask, server):
+    header = {"format": 1, "benchmark": "verisciqa", "model": "sample-model", "api_url": server.url}
+    header |= {"prompt": "general-1", "seed": 0, "examples": 0, "parameters": {"temperature": 0, "seed": 0}}
+    prompt = (
+        "Question: Question 0?\nOptions:\nA: w\nB: x\nC: y\nD: z\n\n"
+        "Reply with the letter of the right option alone (A, B, C, D)."
+    )
+    digest = hashlib.sha256(json.dumps(["", prompt]).encode()).hexdigest()[:16]
+    line = {"id": "q0", "request": digest, "outcome": "answered", "text": "D", "raw": says("D").body}
+    JOURNAL.write_text(f"{json.dumps(header)}\n{json.dumps(line)}\n")
+    ask("--limit", 2)
+    assert (predictions(), len(server.requests)) == ({"q0": "D", "q1": "A"}, 1)

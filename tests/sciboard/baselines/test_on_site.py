@@ -3,12 +3,15 @@ import json
 from pathlib import Path
 
 import pytest
+from django.urls import reverse
 from PIL import Image
 
 from sciboard.competitions.creation import create_open_competition, read_split
 from sciboard.competitions.models import Phase, Split
+from sciboard.jobs.models import Job
 from scoring import get_benchmark
 from tests.support.builders import board_rows, gold_bytes, make_phase, work
+from tests.support.chat_server import fails
 from tests.support.panel import Panel
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -91,3 +94,31 @@ def test_counting_a_phases_own_hidden_gold_is_announced(run):
     assert "own hidden gold" in Panel.of(phase).get("organize_rows", "test")
     run(f"baseline {ON_PHASE} --guess most-frequent --output run.csv --row Majority")
     assert "this split's own gold" in only_row(phase)["source"]
+
+
+def test_the_panel_runs_a_model_and_a_retry_asks_only_for_what_is_lacking(endpoint, server):
+    phase = make_phase()
+    panel = Panel.of(phase)
+    assert "It takes 10 requests" in panel.get("organize_model_row", "test")
+    server.script = {"Question 4?": [fails(500, "No luck with sample-key")]}
+    panel.post("organize_model_row", "test", name="Model", endpoint="local")
+    assert "under way" in panel.post("organize_model_row", "test", name="Model", endpoint="local")
+    assert server.requests == []
+    work()
+    job = Job.objects.get(kind="run_baseline")
+    assert (job.state, phase.reference_rows.count()) == ("failed", 0)
+    assert "Retry asks only" in job.error and "No luck with [key]" in job.error
+    panel.client.post(reverse("retry_job", args=[job.key]))
+    work()
+    row = only_row(phase)
+    assert (row["name"], row["metrics"]["accuracy"], len(server.requests)) == ("Model", 1, 11)
+    assert row["source"].startswith("Model sample-model, prompt general-1")
+    assert "already has a row" in panel.post("organize_model_row", "test", name="Model", endpoint="local")
+
+
+def test_an_organizer_cannot_give_an_address(endpoint, server, settings):
+    panel = Panel.of(make_phase())
+    assert "valid choice" in panel.post("organize_model_row", "test", name="Model", endpoint=server.url)
+    settings.ENDPOINTS = {}
+    assert "may call no model" in panel.post("organize_model_row", "test", name="Model", endpoint="local")
+    assert not Job.objects.filter(kind="run_baseline").exists()

@@ -1,8 +1,9 @@
-"""`sciboard baseline` against `transformers serve` and a small real model."""
+"""`sciboard baseline`, `judge` and `extract` against `transformers serve` and a small real model."""
 
 import csv
 import json
 import os
+import re
 import subprocess
 import sys
 from contextlib import suppress
@@ -58,7 +59,7 @@ def column(file, name):
         return [row[name] for row in csv.DictReader(table)]
 
 
-def test_a_real_server_answers_cuts_off_and_rejects(model_folder, api_url, run):
+def test_a_real_server_answers_cuts_off_rejects_judges_and_extracts(model_folder, api_url, run):
     items = [
         {"id": country, "question": f"What is the capital of {country}?", "answer": capital}
         for country, capital in CAPITALS.items()
@@ -82,3 +83,45 @@ def test_a_real_server_answers_cuts_off_and_rejects(model_folder, api_url, run):
 
     assert "--param unheard_of=null" in ask("no.csv", "--param", "unheard_of=1", status=1).stderr
     assert "Check --model" in ask("no.csv", "--model", "typo", status=1).stderr
+
+    model = ["--model", model_folder, "--api-url", api_url, "--concurrency", 1, "--param", "max_tokens=24"]
+    check_judging(run, model)
+    check_extracting(run, model)
+
+
+def replies_beside(output):
+    lines = Path(f"{output}.replies.jsonl").read_text().splitlines()[1:]
+    print(*(json.loads(line)["text"] for line in lines), sep="\n---\n")
+    return [json.loads(line) for line in lines]
+
+
+def check_judging(run, model):
+    """So small a model is no judge. Whatever it says must be counted, and give a file that scores."""
+    Path("cities.csv").write_text("id,prediction\nFrance,Lyon\nJapan,Edo\n")
+    files = "custom --gold capitals.json --predictions cities.csv"
+    result = run(f"judge {files} --output verdicts.jsonl", *model)
+    print(result.stdout)
+    right, wrong, *others = map(
+        int, re.findall(r"(\d+) (?:right|wrong|unreadable|unanswered)", result.stdout)
+    )
+    assert right + wrong + sum(others) == 2
+    assert [one["output_tokens"] > 0 for one in replies_beside("verdicts.jsonl")] == [True, True]
+    score = json.loads(run(f"score {files} --verdicts verdicts.jsonl --json").stdout)
+    assert (score["metrics"]["judged_accuracy"], score["verdicts"]["model"]) == (right / 2, right + wrong)
+
+
+def check_extracting(run, model):
+    sums = [
+        {"pid": str(n), "question": f"What is {n} + 1?", "answer": str(n + 1), "answer_type": "integer"}
+        | {"response": f"The sum is {n + 1}."}
+        for n in (2, 6)
+    ]
+    Path("sums.json").write_text(json.dumps(sums))
+    run("extract mathvista --inputs sums.json --predictions sums.json --output short.csv", *model)
+    outcomes = [one["outcome"] for one in replies_beside("short.csv")]
+    assert len(outcomes) == 2 and set(outcomes) <= {"answered", "cut off"}
+    right = sum(
+        text == one["answer"] for text, one in zip(column("short.csv", "extraction"), sums, strict=True)
+    )
+    score = json.loads(run("score mathvista --gold sums.json --predictions short.csv --json").stdout)
+    assert score["metrics"]["accuracy"] == right / 2

@@ -73,3 +73,39 @@ def test_a_command_shows_a_bad_value_as_one_line(make_site, command):
     result = make_site(SCIBOARD_LEASE_SECONDS="soon").run(*command.split(), check=False)
     assert result.returncode == 1
     assert result.stderr == "Error: SCIBOARD_LEASE_SECONDS must be a whole number, 1 or more, not 'soon'.\n"
+
+
+def name_endpoint(monkeypatch, **changes):
+    for name, value in ({"URL": "http://127.0.0.1/v1", "MODEL": "m", "KEY": "hush"} | changes).items():
+        monkeypatch.setenv(f"SCIBOARD_ENDPOINT_OUR_LAB_{name}", value)
+
+
+def test_an_endpoint_is_read_and_never_shows_its_key(monkeypatch):
+    name_endpoint(monkeypatch, PARAMETERS='{"seed": null}', RETRIES="0", TIMEOUT="")
+    [(name, one)] = variables.named_endpoints().items()
+    assert (name, one.key, one.parameters, one.retries, one.timeout) == (
+        "our_lab",
+        "hush",
+        {"seed": None},
+        0,
+        300,
+    )
+    assert "hush" not in f"{one} {one!r}"
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *(
+            ("URL", url)
+            for url in ("", "127.0.0.1/v1", "http://a:hush@127.0.0.1", "http://127.0.0.1?key=hush")
+        ),
+        *(("PARAMETERS", text) for text in ("hush", "[]", '{"model": "hush"}')),
+        *(("MODEL", ""), ("KEY", "hush\nhush"), ("TOKEN", "hush"), ("CONCURRENCY", "0")),
+    ],
+)
+def test_a_wrong_setting_of_an_endpoint_is_named_without_its_value(monkeypatch, name, value):
+    name_endpoint(monkeypatch, **{name: value})
+    with pytest.raises(ImproperlyConfigured, match=f"SCIBOARD_ENDPOINT_OUR_LAB_{name}") as error:
+        variables.named_endpoints()
+    assert "hush" not in str(error.value)

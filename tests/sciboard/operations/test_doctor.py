@@ -11,6 +11,8 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from sciboard.cli import main
+from sciboard.competitions.models import Phase
+from sciboard.config.endpoints import NamedEndpoint
 from sciboard.jobs.models import Job, Lane, Worker
 from sciboard.operations.doctor import examination
 from tests.support.builders import make_phase, make_team, send
@@ -120,3 +122,17 @@ def test_a_data_folder_that_cannot_be_made(make_site):
     result = site.run("doctor", check=False)
     assert (result.returncode, result.stderr, faults_in(result.stdout)) == (1, "", ["settings"])
     assert "SCIBOARD_DATA_DIR" in result.stdout
+
+
+def test_endpoints_are_named_without_their_keys_and_a_missing_one_is_a_fault(submission, settings):
+    Phase.objects.update(extraction_endpoint="lab")
+    assert_fault("endpoints", "SCIBOARD_ENDPOINT_LAB_URL")
+    settings.ENDPOINTS = {"lab": NamedEndpoint(name="lab", url="http://127.0.0.1/v1", model="m", key="hush")}
+    result = CliRunner().invoke(main, ["doctor"])
+    assert (result.exit_code, "lab: m at 127.0.0.1" in result.output, "hush" in result.output) == (
+        0,
+        True,
+        False,
+    )
+    Worker.objects.filter(lane="endpoint").delete()
+    assert_fault("workers", "No worker serves the endpoint lane")

@@ -41,6 +41,8 @@ class Phase(models.Model):
     daily_quota = models.PositiveIntegerField(null=True, blank=True)
     total_quota = models.PositiveIntegerField(null=True, blank=True)
     allows_partial = models.BooleanField(default=False, help_text="Missing items count as wrong.")
+    #: The name of the endpoint whose model extracts the answers of whole responses. Empty for the rules.
+    extraction_endpoint = models.CharField(max_length=50, blank=True, db_default="", default="")
 
     feedback = models.CharField(max_length=10, choices=Feedback, default=Feedback.PUBLIC)
     #: From then on, the board is public and the private part decides.

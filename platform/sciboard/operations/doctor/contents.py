@@ -27,6 +27,7 @@ def _names_in_rows() -> set[str]:
     return {
         *Submission.objects.values_list("file", flat=True),
         *Submission.objects.values_list("predictions_file", flat=True),
+        *Submission.objects.values_list("extraction_file", flat=True),
         *GoldVersion.objects.values_list("items_file", flat=True),
         *Image.objects.values_list("file", flat=True),
     } - {""}
@@ -53,7 +54,8 @@ def check_checksums() -> Finding:
 
 
 def _described(name: str) -> str:
-    if submission := Submission.objects.filter(Q(file=name) | Q(predictions_file=name)).first():
+    names_it = Q(file=name) | Q(predictions_file=name) | Q(extraction_file=name)
+    if submission := Submission.objects.filter(names_it).first():
         return f"submission {submission.pk}"
     if version := GoldVersion.objects.filter(items_file=name).first():
         return f"the gold of {version}"

@@ -42,7 +42,7 @@ def _outcome(check: _Check) -> Finding:
 
 
 def _all_checks(reads_files: bool) -> list[_Check]:
-    from sciboard.operations.doctor import contents, services, workers
+    from sciboard.operations.doctor import contents, endpoints, services, workers
 
     tables = ("database", "migrations")
     return [
@@ -59,6 +59,7 @@ def _all_checks(reads_files: bool) -> list[_Check]:
         _Check("staff", contents.check_staff, tables),
         _Check("workers", workers.check_workers, tables),
         _Check("model", workers.check_model, tables),
+        _Check("endpoints", endpoints.check_endpoints, tables),
         _Check("evaluations", workers.check_evaluations, tables),
     ]
 

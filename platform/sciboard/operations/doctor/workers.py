@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from sciboard.competitions.models import Track
-from sciboard.jobs.models import Job, Lane, Worker, WorkerQuerySet
+from sciboard.jobs.models import Job, Worker, WorkerQuerySet, lanes_in_use
 from sciboard.operations.doctor.findings import Finding, fault, ok, warning
 from sciboard.operations.lanes import LaneState, lane_states
 from scoring import ModelUnavailable, benchmark_names
@@ -29,7 +29,7 @@ def check_workers_here() -> Finding:
 
 def _lanes_served_by(workers: WorkerQuerySet) -> Finding:
     lanes = list(workers.values_list("lane", flat=True))
-    if unserved := [lane for lane in Lane.values if lane not in lanes]:
+    if unserved := [lane for lane in lanes_in_use() if lane not in lanes]:
         return fault(
             f"No worker serves the {' or the '.join(unserved)} lane.",
             "Start `sciboard serve` or `sciboard worker`. If one runs, read its log and check its clock.",

@@ -2,16 +2,18 @@ from typing import Any
 
 from django import forms
 
+from sciboard.competitions.endpoints import endpoint_choices
 from sciboard.competitions.exposure import hidden_alongside
 from sciboard.competitions.models import Phase
 from sciboard.competitions.rules import SMALLEST_SHOWN_SLICE
 from sciboard.organizing.forms.competition import slug_field
 from sciboard.organizing.forms.times import ZonedForm, time_field, zone_choices
+from scoring.prompts.extraction import takes_extractions
 
 _SECTIONS = {
     "Name": ("title", "slug"),
     "Window": ("time_zone", "opens_at", "closes_at"),
-    "Uploads": ("daily_quota", "total_quota", "allows_partial"),
+    "Uploads": ("daily_quota", "total_quota", "allows_partial", "extraction_endpoint"),
     "Feedback": ("feedback", "public_percent", "reveal_at", "together", "shown_breakdowns"),
     "Ranking": ("selection", "ranking_metric"),
 }
@@ -20,6 +22,20 @@ _SECTIONS = {
 def _quota_field(label: str) -> forms.IntegerField:
     help_text = "For each team. Empty for no limit."
     return forms.IntegerField(label=label, required=False, min_value=0, max_value=10**6, help_text=help_text)
+
+
+def _extraction_fields(phase: Phase) -> dict[str, forms.Field]:
+    choices = dict(endpoint_choices())
+    if chosen := phase.extraction_endpoint:
+        choices.setdefault(chosen, f"{chosen}, which this site no longer has")
+    field = forms.ChoiceField(
+        label="Answers in whole responses are extracted by",
+        choices=[("", "Fixed rules"), *choices.items()],
+        required=False,
+        help_text="A model gets one request for each response, with its question and never the gold. "
+        "Runs that are scored already keep their method.",
+    )
+    return {"extraction_endpoint": field} if choices and takes_extractions(phase.benchmark) else {}
 
 
 def _together_fields(phase: Phase) -> dict[str, forms.Field]:
@@ -71,7 +87,7 @@ class PhaseForm(ZonedForm):
                 widget=forms.CheckboxSelectMultiple,
                 help_text=f"Categories of fewer than {SMALLEST_SHOWN_SLICE} items are never shown then.",
             )
-        self.fields |= _together_fields(phase)
+        self.fields |= _together_fields(phase) | _extraction_fields(phase)
         if phase.pk:
             del self.fields["slug"]
         if phase.is_archived:

@@ -27,11 +27,14 @@ class Submission(models.Model):
     size = models.PositiveBigIntegerField()
     sha256 = models.CharField(max_length=64)
     predictions_file = models.CharField(max_length=100)
-    #: Of the answers as read, whatever file they came in.
+    #: Of the answers as read and extracted, whatever file they came in.
     answers_sha256 = models.CharField(max_length=64, db_index=True)
     id_field = models.TextField()
     answer_field = models.TextField()
     warnings = models.JSONField(default=list)
+
+    #: The answers that a model took from its responses. Set at most once, before it is first scored.
+    extraction_file = models.CharField(max_length=100, blank=True, db_default="", default="")
 
     # What the team and the organizers say of it.
     name = models.CharField(max_length=NAME_LENGTH, blank=True)
@@ -50,6 +53,10 @@ class Submission(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("submission", args=[self.pk])
+
+    @property
+    def stored_files(self) -> list[str]:
+        return list(filter(None, (self.file, self.predictions_file, self.extraction_file)))
 
 
 class UploaderMark(models.Model):

@@ -1,5 +1,7 @@
-"""What an endpoint said to one item."""
+"""What an endpoint said to one request."""
 
+from collections import Counter
+from collections.abc import Collection
 from enum import StrEnum
 from typing import Any
 
@@ -39,6 +41,16 @@ class Reply(BaseModel):
     @property
     def is_from_model(self) -> bool:
         return self.outcome not in (Outcome.REJECTED, Outcome.FAILED)
+
+
+def count_outcomes(replies: Collection[Reply]) -> str:
+    counts = Counter(reply.outcome for reply in replies)
+    return f"Replies: {', '.join(f'{counts[one]:,} {one}' for one in Outcome if counts[one])}."
+
+
+def count_tokens(replies: Collection[Reply]) -> str:
+    read, written = sum(one.input_tokens for one in replies), sum(one.output_tokens for one in replies)
+    return f"Tokens: {read:,} in, {written:,} out."
 
 
 class _Part(BaseModel):

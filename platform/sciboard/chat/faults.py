@@ -3,20 +3,20 @@
 import re
 from collections.abc import Iterable
 
-from sciboard.baselines.replies import Outcome, Reply
+from sciboard.chat.endpoint import Controls
+from sciboard.chat.replies import Outcome, Reply
 from sciboard.errors import Declined
 
-KEY_VARIABLE = "OPENAI_API_KEY"
-
-_WRONG_KEY = f"The endpoint does not accept the key. Set {KEY_VARIABLE} to one that may use this model."
-_WRONG_MODEL = "The endpoint has no such model. Check --model, and --api-url, which usually ends in /v1."
-_NO_CREDIT = "The account or its key is out of credit. Add some, and run the same command to resume."
+# Each is filled in from an endpoint's `Controls`.
+_WRONG_KEY = "The endpoint does not accept the key. Set {0.key} to one that may use this model."
+_WRONG_MODEL = "The endpoint has no such model. Check {0.model}, and {0.url}, which usually ends in /v1."
+_NO_CREDIT = "The account or its key is out of credit. Add some. {0.resuming}"
 _ADVICE_BY_STATUS = {
     401: _WRONG_KEY,
     402: _NO_CREDIT,
     403: _WRONG_KEY,
     404: _WRONG_MODEL,
-    429: "The endpoint's rate limit or quota is used up. Try later, or with a lower --concurrency.",
+    429: "The endpoint's rate limit or quota is used up. Try later, or lower {0.concurrency}.",
 }
 #: Servers disagree on the status of these, and some give 400 as if one item were at fault.
 _ADVICE_BY_MESSAGE = {
@@ -32,7 +32,7 @@ _OBJECTION = (
 )
 
 
-def read_error(status: int, body: str) -> Reply:
+def read_error(status: int, body: str, controls: Controls) -> Reply:
     """Raises `Declined` for an error that every other item would get too."""
     message = f"Status {status}: {' '.join(body.split()):.400}"
     if status >= 500 or status in (408, 409):
@@ -42,20 +42,20 @@ def read_error(status: int, body: str) -> Reply:
         return Reply(outcome=Outcome.REJECTED, text=message)
     for pattern, advice in _ADVICE_BY_MESSAGE.items():
         if re.search(pattern, message, re.IGNORECASE):
-            raise Declined(f"{advice}\n{message}")
+            raise Declined(f"{advice.format(controls)}\n{message}")
     if status in (400, 413, 422):
         return Reply(outcome=Outcome.REJECTED, text=message)
     advice = _ADVICE_BY_STATUS.get(status, "The endpoint does not accept chat requests.")
-    raise Declined(f"{advice}\n{message}")
+    raise Declined(f"{advice.format(controls)}\n{message}")
 
 
-def check_parameters(rejection: str, parameters: Iterable[str]) -> None:
+def check_parameters(rejection: str, parameters: Iterable[str], controls: Controls) -> None:
     """Raises `Declined` if the rejection objects to one of the fields that every request has."""
     if names := [name for name in parameters if _objects_to(name, rejection)]:
-        options = " ".join(f"--param {name}=null" for name in names)
+        options = " ".join(map(controls.leaving_out.format, names))
         raise Declined(
             f"The endpoint does not accept the request's {' and '.join(names)}. "
-            f"Set another value with --param, or send none with {options}.\n{rejection}"
+            f"Set another value with {controls.parameters}, or send none with {options}.\n{rejection}"
         )
 
 

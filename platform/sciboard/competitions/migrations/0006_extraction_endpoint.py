@@ -1,0 +1,15 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("competitions", "0005_discarded_gold"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="phase",
+            name="extraction_endpoint",
+            field=models.CharField(blank=True, db_default="", default="", max_length=50),
+        ),
+    ]
