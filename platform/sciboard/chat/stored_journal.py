@@ -27,7 +27,7 @@ class StoredJournal:
 
     def replies_to(self, requests: Collection[Request]) -> dict[str, Reply]:
         keys = {self._sha256(one): one.key for one in requests}
-        wanted, found = list(keys), {}
+        wanted, found = list(keys), dict[str, Reply]()
         for start in range(0, len(wanted), _KEYS_IN_A_QUERY):
             rows = StoredReply.objects.filter(sha256__in=wanted[start : start + _KEYS_IN_A_QUERY])
             found |= {keys[row.sha256]: _reply_in(row) for row in rows}

@@ -91,7 +91,6 @@ def test_a_real_server_answers_cuts_off_rejects_judges_and_extracts(model_folder
 
 def replies_beside(output):
     lines = Path(f"{output}.replies.jsonl").read_text().splitlines()[1:]
-    print(*(json.loads(line)["text"] for line in lines), sep="\n---\n")
     return [json.loads(line) for line in lines]
 
 
@@ -100,7 +99,6 @@ def check_judging(run, model):
     Path("cities.csv").write_text("id,prediction\nFrance,Lyon\nJapan,Edo\n")
     files = "custom --gold capitals.json --predictions cities.csv"
     result = run(f"judge {files} --output verdicts.jsonl", *model)
-    print(result.stdout)
     right, wrong, *others = map(
         int, re.findall(r"(\d+) (?:right|wrong|unreadable|unanswered)", result.stdout)
     )

@@ -81,7 +81,8 @@ sciboard.cli.main(sys.argv[1:], standalone_mode=False)
 print(sorted({"torch", "transformers", "django"} & set(sys.modules)))
 """
     server.usual = says("correct")
-    line = f"judge scivqa --gold gold.json --predictions run.csv --model m --api-url {server.url} --output v.json"
+    line = "judge scivqa --gold gold.json --predictions run.csv --output v.json"
+    line += f" --model m --api-url {server.url}"
     result = subprocess.run([sys.executable, "-c", program, *line.split()], capture_output=True, text=True)
     assert result.stdout.endswith("1 right, 0 wrong. No verdict: 0 unreadable, 0 unanswered.\n[]\n"), (
         result.stderr
