@@ -22,6 +22,7 @@ from sciboard.submissions.samples import is_sampled, scored_positions
 from sciboard.submissions.stored import load_item_scores
 from scoring.benchmarks.options import resolve_options
 from scoring.reading.verdicts import as_file
+from scoring.verdicts import signature_with
 
 #: How to get each file's content, by its path. Contents are read one at a time, as the zip is written.
 Files = dict[str, Callable[[], bytes]]
@@ -80,7 +81,7 @@ class ArchivedRun:
             "name": self.name,
             "submission": submission.pk,
             "gold_version": gold.number,
-            "signature": evaluation.shown_signature,
+            "signature": signature_with(evaluation.signature, gold.verdicts_digest),
             "part": self.score.part,
             "items": self.score.items,
             "metrics": self.score.metrics,

@@ -78,7 +78,7 @@ def test_a_board_gains_the_column_at_publishing_and_loses_it_on_undo():
     after = board(phase, sort="judged_accuracy")
     assert has_metric(phase)
     assert after["columns"] == ["accuracy", "judged_accuracy"]
-    assert after["signature"] == f"{before['signature']}|verdicts:{version.verdicts_digest}"
+    assert after["signature"] == f"{before['signature']}|verdicts:v{version.number}"
     assert [(row["name"], row["rank"], row["metrics"]) for row in after["rows"]] == [
         ("Alpha", 2, {"accuracy": 0.7, "judged_accuracy": 0.9}),
         ("Beta", 1, {"accuracy": 0.8, "judged_accuracy": 0.8}),

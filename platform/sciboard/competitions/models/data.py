@@ -69,7 +69,7 @@ class Split(models.Model):
     @property
     def shown_signature(self) -> str:
         """The boards': the grader's, and the version of the verdicts."""
-        return signature_with(self.signature, self.verdicts_digest)
+        return self.gold.named_in(self.signature) if self.verdicts_digest and self.gold else self.signature
 
     def benchmark_on(self, version: "GoldVersion") -> Benchmark:
         """With all the metrics that runs have on that version."""
@@ -114,6 +114,10 @@ class GoldVersion(models.Model):
 
     def __str__(self) -> str:
         return f"{self.split}, version {self.number}"
+
+    def named_in(self, signature: str) -> str:
+        """By its number: the digest of a few verdicts could be guessed, and would give hidden answers away."""
+        return signature_with(signature, self.verdicts_digest and f"v{self.number}")
 
 
 class Image(models.Model):

@@ -3,7 +3,6 @@ from django.db import models
 from sciboard.competitions.models import GoldVersion, Part
 from sciboard.jobs.models import Job, JobQuerySet
 from sciboard.submissions.models.submission import Submission
-from scoring.verdicts import signature_with
 
 
 class EvaluationQuerySet(models.QuerySet["Evaluation"]):
@@ -52,7 +51,7 @@ class Evaluation(models.Model):
     @property
     def shown_signature(self) -> str:
         """The grader's, and the version of the verdicts."""
-        return signature_with(self.signature, self.gold.verdicts_digest)
+        return self.gold.named_in(self.signature)
 
     @property
     def status(self) -> str:
