@@ -30,7 +30,8 @@ document.addEventListener("keydown", (event) => {
   const isTyping = event.target.matches("textarea, [type=text]");
   if (event.key === "Enter" && !event.target.matches("a, button, summary, textarea")) {
     event.preventDefault();
-    form.requestSubmit();
+    // Where every button is a verdict, there is nothing to save without one.
+    form.querySelector("button:not([name])")?.click();
   } else if (isTyping) {
     if (event.key === "Escape") event.target.blur();
   } else {

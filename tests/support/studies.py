@@ -4,7 +4,8 @@ import json
 
 from sciboard.studies.people import accept
 from sciboard.studies.running import start_study
-from tests.support.builders import client_of, fresh, make_user
+from sciboard.submissions.intake import submit
+from tests.support.builders import client_of, fresh, make_organizer, make_team, make_user, upload_of, work
 
 
 def figures_gold(figures=6):
@@ -17,15 +18,30 @@ def figures_gold(figures=6):
     return "\n".join(map(json.dumps, records)).encode()
 
 
-def make_study(phase, kind, people=2, **settings):
+def make_study(phase, kind, people=2, actor=None, **settings):
     """The study and its people, who have all joined. `people` is a number, or their accounts."""
     users = [make_user() for _ in range(people)] if isinstance(people, int) else people
     addresses = [user.email for user in users]
     study = start_study(
-        phase=fresh(phase), kind=kind, title=kind, addresses=addresses, actor=None, **settings
+        phase=fresh(phase), kind=kind, title=kind, addresses=addresses, actor=actor, **settings
     )
     for person, user in zip(study.people.all(), users, strict=True):
         accept(person=person, user=user)
+    return fresh(study), list(fresh(study).people.all())
+
+
+def send_answers(phase, team, answers):
+    """A scored run of a new team, with these answers to q0, q1 and so on."""
+    rows = [{"id": f"q{n}", "prediction": text} for n, text in enumerate(answers)]
+    run = submit(phase=fresh(phase), team=make_team(phase, team), upload=upload_of(json.dumps(rows).encode()))
+    work()
+    return run
+
+
+def answer_study(phase, people=1, **settings):
+    """With its answers gathered."""
+    study, _ = make_study(phase, "answers", people, actor=make_organizer(phase), **settings)
+    work()
     return fresh(study), list(fresh(study).people.all())
 
 

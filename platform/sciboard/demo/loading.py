@@ -101,20 +101,20 @@ def _load_sample(benchmark_name: str, sample: Sample, participant: User, organiz
 
 
 def _add_studies(phase: Phase, organizer: User) -> None:
-    """With no judgments. The error analysis is left for the organizer to assign, once its run is scored."""
+    """With no judgments. Those on runs are left for the organizer to assign, once the runs are scored."""
     baseline = phase.reference_rows.get(kind="baseline").submission
-    for kind, figure_type in _STUDIED_FIGURES.items():
+    for kind in Kind:
         study = create_study(
             phase=phase,
             kind=kind,
             title=f"Sample: {kind.label}",
-            categories=[f"figure_type:{figure_type}"],
+            categories=[f"figure_type:{_STUDIED_FIGURES[kind]}"] if kind in _STUDIED_FIGURES else [],
             run=baseline if kind == Kind.ERRORS else None,
             actor=None,
         )
         [place] = people.invite(study=study, addresses=[organizer.email], actor=None)
         people.accept(person=place, user=organizer)
-        if not study.run:
+        if not (study.run or study.awaits_answers):
             assign_items(study=study, actor=None)
 
 

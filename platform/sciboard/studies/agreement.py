@@ -14,6 +14,7 @@ _VERDICTS: dict[str, Callable[[Mapping[str, Any]], Hashable]] = {
     Kind.HUMAN: lambda judgment: judgment.get("abstention") or fold(judgment["answer"]),
     Kind.ERRORS: lambda judgment: frozenset(judgment["types"]),
     Kind.VALIDATION: lambda judgment: json.dumps([judgment["answers"], judgment["fields"]], sort_keys=True),
+    Kind.ANSWERS: lambda judgment: judgment["correct"],
 }
 
 
@@ -28,8 +29,9 @@ class Agreement:
 
 def agreement_in(study: Study) -> Agreement | None:
     verdicts = defaultdict(list)
-    for item_id, judgment in study.judged.values_list("item_id", "judgment"):
-        verdicts[item_id].append(_VERDICTS[study.kind](judgment))
+    for item_id, answer, judgment in study.judged.values_list("item_id", "answer", "judgment"):
+        # People who saw different gold have judged different things.
+        verdicts[item_id, answer, judgment.get("gold_key")].append(_VERDICTS[study.kind](judgment))
     return agreement(verdicts.values())
 
 

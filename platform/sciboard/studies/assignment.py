@@ -10,6 +10,7 @@ from sciboard.accounts.models import User
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.editing import lock
 from sciboard.competitions.gold import current_version
+from sciboard.errors import Declined
 from sciboard.studies.choosing import planned_assignments
 from sciboard.studies.models import SHOWING_GOLD, Assignment, Kind, Person, Study
 
@@ -18,6 +19,8 @@ from sciboard.studies.models import SHOWING_GOLD, Assignment, Kind, Person, Stud
 def assign_items(*, study: Study, actor: User | None) -> int:
     """Choose the items if that is still to do, and assign those that nobody has. Returns how many."""
     lock(study.competition)
+    if study.awaits_answers:
+        raise Declined("The study’s answers have not been gathered yet.")
     if not study.assignments.exists():
         study.gold = current_version(study.split)
         study.save(update_fields=["gold"])
@@ -40,19 +43,20 @@ def reassign(*, person: Person, to: Iterable[Person], actor: User | None) -> int
 def distribute(study: Study, people: Iterable[Person], holder: Person | None = None) -> int:
     """Give each figure's unfinished items to whoever has least to do, one figure type after another."""
     barred = {person: barred_figures(person) for person in people}
-    held = set(study.assignments.values_list("person", "item_id"))
+    held: set[tuple[object, ...]] = set(study.assignments.values_list("person", "item_id", "answer"))
     unfinished = study.assignments.filter(judged_at=None)
     load = Counter(unfinished.values_list("person", flat=True))
     moved = 0
     for bundle in _bundles(study, list(unfinished.filter(person=holder))):
+        tasks = [(one.item_id, one.answer_id) for one in bundle]
         free = [
             person
             for person, figures in barred.items()
-            if bundle[0].figure not in figures and held.isdisjoint((person.pk, one.item_id) for one in bundle)
+            if bundle[0].figure not in figures and held.isdisjoint((person.pk, *task) for task in tasks)
         ]
         if taker := min(free, key=lambda person: load[person.pk], default=None):
             moved += unfinished.filter(pk__in=[one.pk for one in bundle]).update(person=taker)
-            held.update((taker.pk, one.item_id) for one in bundle)
+            held.update((taker.pk, *task) for task in tasks)
             load[taker.pk] += len(bundle)
     for person in barred:
         _note_figures_shown(person)

@@ -4,6 +4,7 @@ import hashlib
 import math
 import secrets
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 from sciboard.competitions.gold import current_gold, gold_key
 from sciboard.competitions.models import Phase
@@ -35,17 +36,15 @@ def filter_choices(phase: Phase, kind: str) -> list[tuple[str, list[tuple[str, s
 def planned_assignments(study: Study) -> list[Assignment]:
     """Unsaved, and assigned to nobody."""
     benchmark, gold = study.phase.benchmark, current_gold(study.split)
-    figure_of = _figures(benchmark, gold)
+    figure_of = figures_by_item(benchmark, gold)
     candidates = _answered_wrongly(study.run, gold) if study.run else gold.items
     items = [item for item in candidates if _passes_filter(study, item)]
     if not items:
         raise Declined("No item matches. Widen the filter, or choose a run that has wrong answers.")
     drawn = sorted(
-        {figure_of[item.id] for item in items}, key=lambda figure: _sampling_key(study.seed, figure)
+        {figure_of[item.id] for item in items}, key=lambda figure: sampling_key(study.seed, figure)
     )
-    figures = drawn[: study.sample_figures]
-    shared = math.ceil(len(figures) * study.overlap_percent / 100)
-    readings = dict.fromkeys(figures, 1) | dict.fromkeys(figures[:shared], study.overlap_people)
+    readings = readings_by_figure(study, drawn[: study.sample_figures])
     return [
         Assignment(study=study, item_id=item.id, figure=figure_of[item.id], reading=reading)
         for item in _shuffled(benchmark, items, figure_of)
@@ -53,8 +52,14 @@ def planned_assignments(study: Study) -> list[Assignment]:
     ]
 
 
-def _figures(benchmark: Benchmark, gold: Gold) -> dict[str, str]:
-    """By item id: the benchmark's own unit, or else the image of an item that stands alone."""
+def readings_by_figure(study: Study, figures: Sequence[str]) -> dict[str, int]:
+    """How many people judge each. The first ones overlap."""
+    shared = math.ceil(len(figures) * study.overlap_percent / 100)
+    return dict.fromkeys(figures, 1) | dict.fromkeys(figures[:shared], study.overlap_people)
+
+
+def figures_by_item(benchmark: Benchmark, gold: Gold) -> dict[str, str]:
+    """The benchmark's own unit, or else the image of an item that stands alone."""
     units = benchmark.units(gold)
     sizes = Counter(units)
     return {
@@ -90,5 +95,5 @@ def _shuffled(benchmark: Benchmark, items: list[Item], figure_of: dict[str, str]
     )
 
 
-def _sampling_key(seed: int, figure: str) -> bytes:
-    return hashlib.sha256(f"{seed}:{figure}".encode()).digest()
+def sampling_key(seed: int, name: str) -> bytes:
+    return hashlib.sha256(f"{seed}:{name}".encode()).digest()

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django import forms
+from django.db.models import Max
 
 from sciboard.competitions.models import Phase
 from sciboard.competitions.rules import shown_part
 from sciboard.studies.choosing import filter_choices
 from sciboard.studies.error_analysis import DEFAULT_TYPES, NO_ERROR
-from sciboard.studies.models import Kind, Person
+from sciboard.studies.models import Kind, Order, Person, Study
 from sciboard.studies.people import MOST_PEOPLE
 from sciboard.submissions.models import Submission
 from sciboard.submissions.selection import board_scores
@@ -82,7 +83,23 @@ class RunField(forms.ModelChoiceField):  # type: ignore[type-arg]
         return f"{run.team}: {run}" if run.team else str(run.reference_row)
 
 
-class StudyForm(TextsForm, PeopleForm):
+class _StartForm(TextsForm, PeopleForm):
+    seed = forms.IntegerField(
+        initial=1, min_value=0, max_value=10**9, help_text="The same seed draws the same sample."
+    )
+    overlap_percent = forms.IntegerField(
+        label="Overlap, in percent",
+        initial=0,
+        min_value=0,
+        max_value=100,
+        help_text="This share of the figures goes to several people, to measure their agreement.",
+    )
+    overlap_people = forms.IntegerField(
+        label="People per overlapping figure", initial=2, min_value=2, max_value=20
+    )
+
+
+class StudyForm(_StartForm):
     run = RunField(
         None, empty_label="Choose a scored run", help_text="People label the answers that it got wrong."
     )
@@ -99,20 +116,16 @@ class StudyForm(TextsForm, PeopleForm):
         max_value=10**6,
         help_text="Each comes with its questions. Leave it empty to take them all.",
     )
-    seed = forms.IntegerField(
-        initial=1, min_value=0, max_value=10**9, help_text="The same seed draws the same sample."
-    )
-    overlap_percent = forms.IntegerField(
-        label="Overlap, in percent",
-        initial=0,
-        min_value=0,
-        max_value=100,
-        help_text="This share of the figures goes to several people, to measure their agreement.",
-    )
-    overlap_people = forms.IntegerField(
-        label="People per overlapping figure", initial=2, min_value=2, max_value=20
-    )
-    field_order = ["title", "run", "addresses", "links", "guidelines"]
+    field_order = [
+        "title",
+        "run",
+        "addresses",
+        "links",
+        "guidelines",
+        "error_types",
+        "categories",
+        "sample_figures",
+    ]
 
     def __init__(self, *sent: Any, phase: Phase, kind: str) -> None:
         super().__init__(*sent, kind=kind, initial={"title": Kind(kind).label})
@@ -125,6 +138,30 @@ class StudyForm(TextsForm, PeopleForm):
         run.queryset = phase.submissions.filter(pk__in=scored).select_related("team", "reference_row")
         if kind != Kind.ERRORS:
             del self.fields["run"]
+
+
+class AnswerStudyForm(_StartForm):
+    order = forms.ChoiceField(
+        label="Which answers",
+        choices=Order.choices,
+        initial=Order.RANDOM,
+        widget=forms.RadioSelect,
+        help_text="A random sample takes all answers to its items, and gives each run’s accuracy with an "
+        "interval. If a model is to judge too, run it first. The other order takes only undecided answers.",
+    )
+    sample_items = forms.IntegerField(
+        label="Items",
+        initial=200,
+        min_value=1,
+        max_value=5000,
+        help_text="Each comes with the distinct answers of all counted runs. People can stop at any point.",
+    )
+    field_order = ["title", "order", "sample_items", "seed", "addresses", "links", "guidelines"]
+
+    def __init__(self, *sent: Any, phase: Phase, kind: str) -> None:
+        super().__init__(*sent, kind=kind, initial={"title": Kind(kind).label})
+        samples = Study.objects.filter(phase__split=phase.split, order=Order.RANDOM)
+        self.fields["seed"].initial = samples.aggregate(last=Max("seed", default=0))["last"] + 1
 
 
 class ReassignForm(forms.Form):

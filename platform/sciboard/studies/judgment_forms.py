@@ -1,7 +1,7 @@
 """The form with which a person judges one item, for each kind of study."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.http import QueryDict
@@ -10,6 +10,7 @@ from sciboard.studies.error_analysis import NO_ERROR
 from sciboard.studies.human_performance import ABSTENTIONS
 from sciboard.studies.models import Assignment, Kind
 from sciboard.studies.validation import editable_fields, field_labels
+from scoring.verdicts import gold_key
 
 _LONGEST_TEXT = 10_000
 _LONGEST_ANSWER = 1000
@@ -42,6 +43,13 @@ class JudgmentForm(forms.Form):
 
     def judgment(self) -> dict[str, Any]:
         raise NotImplementedError
+
+    def catch_up(self) -> None:
+        """Having been told what changed since the page was opened, the person may send it again."""
+        data = cast(QueryDict, self.data).copy()
+        for field in self.hidden_fields():
+            data[field.name] = field.initial
+        self.data = data
 
 
 class AnswerForm(JudgmentForm):
@@ -146,6 +154,23 @@ class ValidationForm(JudgmentForm):
         }
 
 
+class VerdictForm(JudgmentForm):
+    def prepare(self, saved: Mapping[str, Any]) -> None:
+        key = gold_key(self.benchmark, self.item)
+        self.is_void = saved.get("gold_key", key) != key
+        self.fields["gold_key"] = forms.CharField(widget=forms.HiddenInput, initial=key)
+        # Its values are sent by buttons.
+        self.fields["verdict"] = forms.CharField(required=False)
+
+    def clean(self) -> None:
+        if self.errors or self.cleaned_data["verdict"] not in {"right", "wrong", "none"}:
+            raise forms.ValidationError("Nothing was saved. Open the page again, and choose Right or Wrong.")
+
+    def judgment(self) -> dict[str, Any]:
+        verdict, key = self.cleaned_data["verdict"], self.cleaned_data["gold_key"]
+        return {} if verdict == "none" else {"correct": verdict == "right", "gold_key": key}
+
+
 def _lines_of(text: str) -> list[str]:
     """A browser changes line ends, which is no edit."""
     return [line.strip() for line in text.splitlines() if line.strip()]
@@ -155,4 +180,5 @@ FORMS: dict[str, type[JudgmentForm]] = {
     Kind.HUMAN: AnswerForm,
     Kind.ERRORS: ErrorForm,
     Kind.VALIDATION: ValidationForm,
+    Kind.ANSWERS: VerdictForm,
 }

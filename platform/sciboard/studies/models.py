@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from sciboard.accounts.models import User
 from sciboard.competitions.gold import current_version, items_by_id
-from sciboard.competitions.models import Competition, GoldVersion, Phase, Split
+from sciboard.competitions.models import Competition, GoldVersion, Part, Phase, Split
 from sciboard.submissions.models import ReferenceRow, Submission
 from sciboard.teams.models import new_invitation_key
 from sciboard.text import NAME_LENGTH
@@ -17,9 +17,15 @@ class Kind(models.TextChoices):
     HUMAN = "human", "Human performance"
     ERRORS = "errors", "Error analysis"
     VALIDATION = "validation", "Gold validation"
+    ANSWERS = "answers", "Answer judging"
 
 
-SHOWING_GOLD = (Kind.ERRORS, Kind.VALIDATION)
+class Order(models.TextChoices):
+    RANDOM = "random", "A seeded random sample"
+    RANKING = "ranking", "Those that could change the ranking first"
+
+
+SHOWING_GOLD = (Kind.ERRORS, Kind.VALIDATION, Kind.ANSWERS)
 
 
 class Study(models.Model):
@@ -36,7 +42,7 @@ class Study(models.Model):
     seed = models.PositiveIntegerField(default=1)
     overlap_percent = models.PositiveSmallIntegerField(default=0)
     overlap_people = models.PositiveSmallIntegerField(default=2)
-    #: The version that its people are shown. Empty until the items are chosen.
+    #: The version that its items were chosen from. Empty until then.
     gold = models.ForeignKey(GoldVersion, models.RESTRICT, null=True, related_name="+")
 
     #: The run of an error analysis, and each error type's name and description.
@@ -44,6 +50,13 @@ class Study(models.Model):
     error_types = models.JSONField(default=list)
     #: What the answers of a human-performance study last became.
     row = models.OneToOneField(ReferenceRow, models.SET_NULL, null=True, related_name="+")
+
+    #: A study of answers takes this many items of the part, in this order. Other kinds have no order.
+    order = models.CharField(max_length=10, choices=Order, blank=True)
+    sample_items = models.PositiveIntegerField(null=True)
+    part = models.CharField(max_length=10, choices=Part, default=Part.ALL)
+    #: Names it in the pool. Random, since a pool can move to a site whose studies have the same keys.
+    pool_name = models.CharField(max_length=8, blank=True)
 
     class Meta:
         ordering = ["pk"]
@@ -70,10 +83,21 @@ class Study(models.Model):
     def shows_hidden_gold(self) -> bool:
         return self.shows_gold and not self.split.gold_is_public
 
+    @property
+    def is_random_sample(self) -> bool:
+        return self.order == Order.RANDOM
+
+    @property
+    def awaits_answers(self) -> bool:
+        return self.kind == Kind.ANSWERS and not self.gold_id
+
     @cached_property
     def items(self) -> Mapping[str, Item]:
-        """All of the split's, by id."""
-        return items_by_id(self.gold or current_version(self.split))
+        """All of the split's, by id. Answers are judged by today's gold, as other verdicts are void."""
+        chosen = items_by_id(self.gold or current_version(self.split))
+        if self.kind != Kind.ANSWERS or self.gold_id == self.split.gold_id:
+            return chosen
+        return {**chosen, **items_by_id(current_version(self.split))}
 
     @property
     def active_people(self) -> models.QuerySet["Person"]:
@@ -111,6 +135,44 @@ class Person(models.Model):
         return f"Person {self.number}"
 
 
+class GatheredAnswer(models.Model):
+    """A text that one run or several gave for an item, as it stood when the study gathered it."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="answers")
+    number = models.PositiveIntegerField()
+    item_id = models.TextField()
+    gold_key = models.CharField(max_length=20)
+    text = models.TextField()
+    is_accepted_by_rules = models.BooleanField()
+    is_accepted_by_model = models.BooleanField(null=True)
+    was_shown = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Answer {self.number} in {self.study}"
+
+
+class GatheredRun(models.Model):
+    """A run as it stood then. A model's later verdicts would miss the sample, and bias the estimate."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="runs")
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="+")
+    #: The part's items, those that the run did not leave blank, and those that counted as right.
+    items = models.PositiveIntegerField()
+    answered = models.PositiveIntegerField()
+    right = models.FloatField()
+    #: For each of its items in the study: `[repeats, [[an answer's number, whether it counted as right]]]`.
+    answers = models.JSONField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.submission} in {self.study}"
+
+
 class Assignment(models.Model):
     """One item for one person to judge. Their keys are in the order in which they are shown."""
 
@@ -118,6 +180,8 @@ class Assignment(models.Model):
     #: Empty while nobody can take it.
     person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="assignments")
     item_id = models.TextField()
+    #: In a study of answers, the one to judge.
+    answer = models.ForeignKey(GatheredAnswer, models.CASCADE, null=True, related_name="+")
     figure = models.TextField()
     #: Counts the people who judge the figure, from 0.
     reading = models.PositiveSmallIntegerField()

@@ -12,7 +12,8 @@ from sciboard.competitions.models import Phase
 from sciboard.errors import Declined
 from sciboard.studies.assignment import assign_items
 from sciboard.studies.error_analysis import DEFAULT_TYPES, NO_ERROR, label_weights
-from sciboard.studies.models import Kind, Study
+from sciboard.studies.jobs import queue_gathering
+from sciboard.studies.models import Kind, Order, Study
 from sciboard.studies.people import invite
 from sciboard.submissions.references import delete_removed_run
 from sciboard.text import clean_name
@@ -22,6 +23,8 @@ def create_study(*, phase: Phase, kind: str, title: str, actor: User | None, **s
     """With no people and no items yet. `settings` are further fields of the study."""
     if kind == Kind.ERRORS:
         settings.setdefault("error_types", DEFAULT_TYPES)
+    if kind == Kind.ANSWERS:
+        settings.setdefault("order", Order.RANDOM)
     study = phase.studies.create(
         competition=phase.competition, kind=kind, title=clean_name(title), **settings
     )
@@ -31,12 +34,15 @@ def create_study(*, phase: Phase, kind: str, title: str, actor: User | None, **s
 
 @transaction.atomic
 def start_study(*, addresses: Sequence[str], links: int = 0, actor: User | None, **settings: Any) -> Study:
-    """Create a study, invite its people and assign its items."""
+    """Create a study, invite its people and assign its items. Answers are gathered and assigned by a job."""
     study = create_study(actor=actor, **settings)
     people = invite(study=study, addresses=addresses, links=links, actor=actor)
     if study.overlap_percent and len(people) < study.overlap_people:
         raise Declined(f"This overlap needs {study.overlap_people} people. Invite more, or set it to 0.")
-    assign_items(study=study, actor=actor)
+    if study.awaits_answers:
+        queue_gathering(study=study, actor=actor)
+    else:
+        assign_items(study=study, actor=actor)
     return study
 
 

@@ -8,6 +8,7 @@ from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from sciboard.accounts.requests import SignedInRequest
@@ -15,6 +16,7 @@ from sciboard.competitions.item_display import ItemDisplay, item_displays
 from sciboard.competitions.rules import is_organizer
 from sciboard.errors import Declined
 from sciboard.studies import people
+from sciboard.studies.answer_verdicts import note_shown, void_judgments
 from sciboard.studies.human_performance import ABSTENTIONS
 from sciboard.studies.judging import judge
 from sciboard.studies.judgment_forms import FORMS, JudgmentForm
@@ -66,6 +68,7 @@ def start_page(request: SignedInRequest, pk: int) -> HttpResponse:
         "page": Paginator(assignments, _NUMBERS_ON_A_PAGE).get_page(request.GET.get("page")),
         "unfinished": assignments.filter(judged_at=None).first(),
         "done": assignments.exclude(judged_at=None).count(),
+        "void": void_judgments(person),
         "is_organizer": is_organizer(request.user, person.study.competition),
     }
     return render(request, "studies/start.html", context)
@@ -78,10 +81,13 @@ def item_page(request: SignedInRequest, study_pk: int, pk: int) -> HttpResponse:
     assignment = get_object_or_404(person.assignments, pk=pk)
     study = assignment.study = person.study
     own = person.assignments.all()
+    unfinished = own.filter(judged_at=None)
+    if assignment.answer:
+        note_shown(assignment.answer, study)
     form = FORMS[study.kind](request.POST if request.method == "POST" else None, assignment)
     if form.is_valid() and _saved(form, assignment, person):
-        unfinished = own.filter(judged_at=None)
-        following = unfinished.filter(pk__gt=pk).first() or unfinished.first()
+        # An item whose judgment was taken back stays on the screen.
+        following = unfinished.filter(pk__gte=pk).first() or unfinished.first()
         return redirect(following) if following else redirect("study", study.pk)
     number = own.filter(pk__lte=pk).count()
     context = {
@@ -100,6 +106,13 @@ def item_page(request: SignedInRequest, study_pk: int, pk: int) -> HttpResponse:
     if study.run:
         context["gold"] = assignment.item.answers
         context["answers"] = answers_to(assignment.item_id, study.run)
+    if assignment.answer:
+        after = unfinished.filter(pk__gt=pk).first()
+        context |= {
+            "gold": assignment.item.answers,
+            "answers": [assignment.answer.text],
+            "skip_to": after.get_absolute_url() if after else reverse("study", args=[study.pk]),
+        }
     return render(request, "studies/item.html", context)
 
 
@@ -119,9 +132,7 @@ def _saved(form: JudgmentForm, assignment: Assignment, person: Person) -> bool:
             version=form.cleaned_data["version"],
         )
         return True
-    # Having been told, the person may overwrite what another tab saved.
-    form.data = form.data.copy()
-    form.data["version"] = assignment.version
+    form.catch_up()
     return False
 
 

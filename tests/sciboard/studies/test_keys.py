@@ -8,12 +8,14 @@ from playwright.sync_api import sync_playwright
 from tests.needs import ROOT
 from tests.support.browser import find_chromium
 from tests.support.builders import client_of, make_phase
-from tests.support.studies import make_study
+from tests.support.studies import answer_study, make_study, send_answers
 
 pytestmark = [pytest.mark.django_db, pytest.mark.live]
 SCRIPT = ROOT / "static/js/judging.js"
 NOTE_LINKS = """() => { for (const link of document.links)
     link.onclick = (event) => { event.preventDefault(); window.followed = link.textContent; }; }"""
+NOTE_SENDING = """() => { document.forms.judgment.onsubmit = (event) => {
+    event.preventDefault(); window.followed = `sent ${event.submitter?.value}`; }; }"""
 
 
 def middle_item_page(slug, benchmark, record):
@@ -56,3 +58,24 @@ def test_y_and_n_answer_a_yes_or_no_item_and_the_arrows_always_turn_the_page():
             ]
             hints = page.locator(".keys").inner_text()
             assert (hint in hints, hints.count("N ")) == (True, 1)
+
+
+def test_one_key_judges_an_answer_and_enter_judges_nothing():
+    phase = make_phase()
+    send_answers(phase, "Alpha", "B" * 10)
+    _, [person] = answer_study(phase)
+    one = person.assignments.all()[1]
+    client = client_of(person.user)
+    client.post(one.get_absolute_url(), {"version": 0, "gold_key": one.answer.gold_key, "verdict": "right"})
+    html = client.get(one.get_absolute_url()).text
+    path = find_chromium()
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=path).new_page()
+        page.set_content(html)
+        page.add_script_tag(path=SCRIPT)
+        page.evaluate(NOTE_LINKS)
+        page.evaluate(NOTE_SENDING)
+
+        effects = [effect_of(page, key) for key in ("r", "w", "u", "s", "p", "Enter")]
+
+    assert effects == ["sent right", "sent wrong", "sent none", "Skip", "Previous", None]

@@ -22,7 +22,9 @@ from sciboard.mail.sending import Letter, send_mail
 from sciboard.organizing.views.base import address, button, confirmation, form_page
 from sciboard.studies import assignment, exports, forms, people, running
 from sciboard.studies.agreement import agreement_in
+from sciboard.studies.answer_report import answer_report
 from sciboard.studies.human_performance import publish_row, scores_by_person
+from sciboard.studies.jobs import last_gathering, queue_gathering
 from sciboard.studies.models import Kind, Person, Study
 from sciboard.studies.validation import changed_shares
 from sciboard.submissions.references import rows_without_items
@@ -57,11 +59,16 @@ def new_study(request: SignedInRequest, competition: Competition, phase_slug: st
     return form_page(
         request,
         competition,
-        bind(forms.StudyForm, request, phase=phase, kind=kind),
+        bind(
+            forms.AnswerStudyForm if kind == Kind.ANSWERS else forms.StudyForm,
+            request,
+            phase=phase,
+            kind=kind,
+        ),
         start,
         heading=f"{Kind(kind).label} on {phase}",
         submit="Start the study",
-        done="The items are assigned.",
+        done="The study is started.",
         back=address("organize_studies", competition),
     )
 
@@ -77,6 +84,10 @@ def study_page(request: SignedInRequest, competition: Competition, pk: int) -> H
         "agreement": agreement_in(study),
         "changes": changed_shares(study) if study.kind == Kind.VALIDATION else None,
     }
+    if study.awaits_answers:
+        context["gathering"] = last_gathering(study)
+    elif study.kind == Kind.ANSWERS:
+        context["report"] = answer_report(study)
     if (row := study.standing_row) and row.submission:
         metrics = [study.phase.benchmark.metric_named(one.name) for one in study.phase.benchmark.metrics]
         context["row_status"] = status_of(row.submission)
@@ -164,6 +175,9 @@ def publish(request: SignedInRequest, competition: Competition, pk: int) -> Http
 @button("organize_studies")
 def assign(request: SignedInRequest, competition: Competition, pk: int) -> str:
     study = get_object_or_404(competition.studies, pk=pk)
+    if study.awaits_answers:
+        queue_gathering(study=study, actor=request.user)
+        return "The answers are being gathered."
     return f"Items assigned: {assignment.assign_items(study=study, actor=request.user):,}."
 
 
@@ -191,10 +205,16 @@ def remove(request: SignedInRequest, competition: Competition, pk: int) -> HttpR
 def export(
     request: SignedInRequest, competition: Competition, pk: int, as_json: bool = False
 ) -> HttpResponse:
+    """The judgments, or with `?report` the report of a study of answers."""
     study, name = get_object_or_404(competition.studies, pk=pk), f"{competition.slug}-study-{pk}"
+    to_json, to_csv = exports.judgments_json, exports.judgments_csv
+    if "report" in request.GET:
+        if study.kind != Kind.ANSWERS:
+            raise Http404
+        name, to_json, to_csv = f"{name}-report", exports.report_json, exports.report_csv
     if as_json:
-        return attachment(f"{name}.json", "application/json", exports.judgments_json(study))
-    return attachment(f"{name}.csv", "text/csv; charset=utf-8", exports.judgments_csv(study))
+        return attachment(f"{name}.json", "application/json", to_json(study))
+    return attachment(f"{name}.csv", "text/csv; charset=utf-8", to_csv(study))
 
 
 def _form_page(request: SignedInRequest, study: Study, *arguments: Any, **context: Any) -> HttpResponse:
