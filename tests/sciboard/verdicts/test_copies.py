@@ -44,7 +44,7 @@ def test_a_bundle_carries_the_pool_and_the_boards_version(phase, tmp_path):
     write_bundle(competition=phase.competition, target=tmp_path / "bundle.zip")
     copy = import_bundle(source=tmp_path / "bundle.zip", actor=None, slug="copy").competition.phases.get()
     assert pool_of(copy.split).verdicts == pool_of(phase.split).verdicts
-    assert copy.split.shown_signature == phase.split.shown_signature
+    assert copy.split.verdicts_digest == phase.split.verdicts_digest != ""
     assert copy.ranking_metric == "judged_accuracy"
     send(copy, make_team(copy, "Alpha"), 7)
     work()
@@ -91,8 +91,10 @@ def test_results_and_exports_name_the_version_and_the_archive_rescores_to_it(pha
     with zipfile.ZipFile(tmp_path / "archive.zip") as archive:
         archive.extractall(tmp_path)
     runs = json.loads((tmp_path / "manifest.json").read_text())["runs"]
-    alphas = {run["signature"]: run["metrics"]["judged_accuracy"] for run in runs if run["name"] == "Alpha"}
-    assert alphas == {first: 0.9, second: 1}
+    alphas = {
+        run["gold_version"]: run["metrics"]["judged_accuracy"] for run in runs if run["name"] == "Alpha"
+    }
+    assert alphas == {2: 0.9, 3: 1}
     for run in runs:
         with chdir(tmp_path):
             again = json.loads(CliRunner().invoke(main, shlex.split(run["command"])[1:]).stdout)

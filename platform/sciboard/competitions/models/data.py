@@ -116,7 +116,7 @@ class GoldVersion(models.Model):
         return f"{self.split}, version {self.number}"
 
     def named_in(self, signature: str) -> str:
-        """By its number: the digest of a few verdicts could be guessed, and would give hidden answers away."""
+        """By its number: the digest of a few verdicts could be guessed, and would reveal hidden gold."""
         return signature_with(signature, self.verdicts_digest and f"v{self.number}")
 
 
