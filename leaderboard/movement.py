@@ -27,11 +27,11 @@ class Move:
 
     @property
     def old_score(self) -> str:
-        return self.metric.format(self._value(self.before))
+        return self._written(self.before)
 
     @property
     def new_score(self) -> str:
-        return self.metric.format(self._value(self.after))
+        return self._written(self.after)
 
     @property
     def gain(self) -> str:
@@ -45,7 +45,7 @@ class Move:
         old, new = self.before, self.after
         if old is None or new is None:
             return ["joins the board" if new else "leaves the board"]
-        places = (old.rank or 0) - (new.rank or 0)
+        places = old.rank - new.rank if old.rank and new.rank else 0
         remarks = {
             f"{'up' if places > 0 else 'down'} {abs(places)}": places != 0,
             "another run counts": old.submission_id != new.submission_id,
@@ -56,6 +56,10 @@ class Move:
     @property
     def is_change(self) -> bool:
         return bool(self.remarks) or self._figures(self.before) != self._figures(self.after)
+
+    def _written(self, row: Row | None) -> str:
+        is_undefined = row and self.metric.name in row.values and self._value(row) is None
+        return "undefined" if is_undefined else self.metric.format(self._value(row))
 
     def _value(self, row: Row | None) -> float | None:
         return row.values.get(self.metric.name) if row else None

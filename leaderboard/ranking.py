@@ -57,14 +57,17 @@ class Row:
 
 
 def rank(rows: Iterable[Row], metric: Metric) -> list[Row]:
-    """All rows, best first. Equal values share a rank (1, 2, 2, 4), and keep the order they came in."""
+    """All rows, best first. Equal values share a rank (1, 2, 2, 4), and keep the order they came in.
+
+    Teams whose value is undefined share the last rank. While no team has a value, none has a rank.
+    """
     valued = [(row.ranking_value(metric.name), row) for row in rows]
     valued.sort(key=lambda pair: metric.sort_key(pair[0]))
-    first_place_of: dict[float, int] = {}
+    first_place_of: dict[float | None, int] = {}
     ranked, competitors = [], 0
     for value, row in valued:
         place = None
-        if row.competes and value is not None:
+        if row.competes and (value is not None or competitors):
             competitors += 1
             place = first_place_of.setdefault(value, competitors)
         ranked.append(replace(row, rank=place))

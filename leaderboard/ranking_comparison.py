@@ -80,17 +80,18 @@ def comparison_shown_to(viewer: Viewer, phase: Phase) -> RankingComparison | Non
 
 
 def _compare(board: Board, accuracy: Metric) -> RankingComparison | None:
-    """None unless every team has an accuracy: published figures have none."""
-    if not board.ranked or any(row.ranking_value(accuracy.name) is None for row in board.ranked):
+    """None unless every team has an accuracy: published figures have none. Undefined scores are left out."""
+    scored = [row for row in board.ranked if row.ranking_value(board.ranking_metric) is not None]
+    if not scored or any(row.ranking_value(accuracy.name) is None for row in scored):
         return None
-    ranks = {row.ranking_value(accuracy.name): row.rank for row in rank(board.ranked, accuracy)}
+    ranks = {row.ranking_value(accuracy.name): row.rank for row in rank(scored, accuracy)}
 
     def ranked_twice(row: Row) -> RankedTwice:
         score, share = (row.values[name] or 0 for name in (board.ranking_metric, accuracy.name))
         by_accuracy = ranks[row.ranking_value(accuracy.name)]
         return RankedTwice(row.name, row.evaluation_id, score, row.rank or 0, share, by_accuracy or 0)
 
-    teams = [ranked_twice(row) for row in board.ranked]
+    teams = [ranked_twice(row) for row in scored]
     return RankingComparison(board.ranking, accuracy, teams, _most_telling(teams, board, accuracy))
 
 

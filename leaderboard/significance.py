@@ -14,7 +14,8 @@ COMPARED_TEAMS = 50
 
 def with_rank_ranges(rows: list[Row], metric: Metric, part: Part) -> list[Row]:
     """The ranked rows, with a range and a group on each of the leaders that was scored here."""
-    leaders = [row for row in rows if row.rank and row.evaluation_id][:COMPARED_TEAMS]
+    scored = [row for row in rows if row.rank and row.evaluation_id]
+    leaders = [row for row in scored if row.ranking_value(metric.name) is not None][:COMPARED_TEAMS]
     if len(leaders) < 2:
         return rows
     scores = Score.objects.filter(part=part, evaluation__in=[row.evaluation_id for row in leaders])

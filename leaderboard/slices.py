@@ -7,6 +7,7 @@ from leaderboard.ranking import Row, rank
 from leaderboard.standings import Board, Category, board_of, board_shown_to, cached_board
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.models import Phase
+from sciboard.competitions.ranking_metric import shown_figures
 from sciboard.competitions.rules import SMALLEST_SHOWN_SLICE
 from sciboard.submissions.models import Score
 from scoring import Column
@@ -20,7 +21,13 @@ def category_board(phase: Phase, board: Board, category: Category) -> Board:
 
     def compute() -> Board:
         rows = [
-            replace(row, values=figures[category], interval=None, rank_range=None, group=None)
+            replace(
+                row,
+                values=shown_figures(phase, figures[category]),
+                interval=None,
+                rank_range=None,
+                group=None,
+            )
             for row, figures in _figures(board, [category])
             if figures[category]
         ]

@@ -10,6 +10,7 @@ from leaderboard.rules import SliceRule, slice_rule
 from leaderboard.significance import with_rank_ranges
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.models import Part, Phase
+from sciboard.competitions.ranking_metric import reported_figures, shown_figures
 from sciboard.competitions.rules import can_view_board, shown_part
 from sciboard.submissions.models import Score
 from sciboard.submissions.selection import board_scores, select_runs
@@ -78,6 +79,10 @@ class Board:
     @cached_property
     def ranked(self) -> list[Row]:
         return [row for row in self.rows if row.rank]
+
+    @property
+    def lower_is_better(self) -> list[Column]:
+        return [column for column in self.columns if not self.metric_named(column.metric).higher_is_better]
 
     @property
     def breakdowns(self) -> dict[str, str]:
@@ -158,12 +163,13 @@ def _reported_categories(phase: Phase, board: Board) -> list[Category]:
 
 def _reported_rows(phase: Phase) -> Iterator[Row]:
     for reference in phase.reference_rows.filter(submission=None):
-        yield Row(
-            name=reference.name, kind=reference.kind, values=reference.reported, source=reference.source
-        )
+        values = reported_figures(phase, reference.reported)
+        yield Row(name=reference.name, kind=reference.kind, values=values, source=reference.source)
     if phase.is_archived:
         for team in phase.reported_teams.all():
-            yield Row(name=team.name, kind=TEAM, values=team.reported, source=team.source)
+            yield Row(
+                name=team.name, kind=TEAM, values=reported_figures(phase, team.reported), source=team.source
+            )
 
 
 def _scored_rows(phase: Phase, part: Part, slices: SliceRule, gold_id: int | None) -> Iterator[Row]:
@@ -190,7 +196,7 @@ def _scored_rows(phase: Phase, part: Part, slices: SliceRule, gold_id: int | Non
         yield Row(
             name=str(reference or submission.team),
             kind=reference.kind if reference else TEAM,
-            values={**score.metrics, **categories},
+            values={**shown_figures(phase, score.metrics), **categories},
             interval=tuple(interval) if interval else None,
             is_contrastive=submission.pk in selection.contrastive,
             team_id=submission.team_id,

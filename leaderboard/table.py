@@ -11,6 +11,9 @@ from leaderboard.significance import COMPARED_TEAMS
 from leaderboard.standings import Board
 from scoring import Column, Metric
 
+ROWS_ON_A_PAGE = 100
+_UNDEFINED = "undefined"
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -45,6 +48,7 @@ class Table:
     notes: list[str]
     #: How the answers of most runs were read.
     usual_method: str
+    lower_is_better: list[Column]
     compared_teams = COMPARED_TEAMS
 
     @cached_property
@@ -57,6 +61,14 @@ class Table:
             return ""
         has_others = any(line.method for line in (*self.references, *self.teams))
         return f"Answers scored here{', unless a row says otherwise' * has_others}: {self.usual_method}."
+
+    @property
+    def reading_note(self) -> str:
+        """Empty where higher is better throughout, and every team has a score."""
+        labels = ", ".join(f"{column.group} {column.label}".strip() for column in self.lower_is_better)
+        is_undefined = any(cell.text == _UNDEFINED for line in self.teams for cell in line.cells)
+        notes = {f"Lower is better in {labels}.": labels, "An undefined score ranks last.": is_undefined}
+        return " ".join(note for note, applies in notes.items() if applies)
 
     @property
     def has_ranges(self) -> bool:
@@ -91,7 +103,9 @@ def lay_out(board: Board, teams: Sequence[Row]) -> Table:
     def line(row: Row) -> Line:
         cells = [
             Cell(
-                text=metrics[column.metric].format(row.values.get(column.key)),
+                text=_UNDEFINED
+                if _is_undefined(board, row, column)
+                else metrics[column.metric].format(row.values.get(column.key)),
                 is_best=_is_best(board, row, column),
                 ranks=column.key == board.ranking_metric,
             )
@@ -104,7 +118,8 @@ def lay_out(board: Board, teams: Sequence[Row]) -> Table:
     groups = [
         (heading, list(columns)) for heading, columns in groupby(board.columns, lambda column: column.group)
     ]
-    return Table(groups, list(map(line, board.references)), list(map(line, teams)), notes, usual_method)
+    references = list(map(line, board.references))
+    return Table(groups, references, list(map(line, teams)), notes, usual_method, board.lower_is_better)
 
 
 def lay_out_for_screen(board: Board, teams: Sequence[Row]) -> Table:
@@ -134,6 +149,12 @@ def _written_range(row: Row) -> str:
         return ""
     best, worst = row.rank_range
     return (str(best) if best == worst else f"{best}–{worst}") + ("+" if worst == COMPARED_TEAMS else "")
+
+
+def _is_undefined(board: Board, row: Row, column: Column) -> bool:
+    """Of the ranking figure. Any other that is absent gets a dash, like one that a source does not give."""
+    is_scored = row.submission_id is not None and column.key in row.values
+    return is_scored and column.key == board.ranking_metric and row.ranking_value(column.key) is None
 
 
 def _is_best(board: Board, row: Row, column: Column) -> bool:

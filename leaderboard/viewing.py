@@ -37,7 +37,11 @@ def board_in_view(viewer: Viewer, phase: Phase, query: Mapping[str, Any]) -> Boa
             sort = ""
     if not can_view_category_sizes(viewer, phase):
         board = _without_category_sizes(board)
-    if words := folded(query.get("q") or "").strip():
+    return searched_and_sorted(board, query.get("q"), sort)
+
+
+def searched_and_sorted(board: Board, search: str | None, sort: str | None) -> Board:
+    if words := folded(search or "").strip():
         board = replace(
             board, rows=[row for row in board.rows if row.kind != TEAM or words in folded(row.name)]
         )

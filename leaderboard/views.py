@@ -15,7 +15,7 @@ from leaderboard.freshness import current_phase, unscored_uploads
 from leaderboard.frozen.results import is_outdated, results_shown_to
 from leaderboard.responses import cached_response, version_of
 from leaderboard.rules import slice_rule
-from leaderboard.table import lay_out_for_screen
+from leaderboard.table import ROWS_ON_A_PAGE, lay_out_for_screen
 from leaderboard.viewing import board_in_view
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.models import Phase
@@ -24,7 +24,6 @@ from sciboard.competitions.rules import board_is_public, can_view_board, is_orga
 from sciboard.jobs.queueing import Wait, lane_wait
 from sciboard.teams.rules import team_of
 
-ROWS_ON_A_PAGE = 100
 _CACHED_CHARACTERS = 4_000_000
 
 _tables = VersionedCache[str](_CACHED_CHARACTERS, len)

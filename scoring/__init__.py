@@ -17,7 +17,7 @@ from scoring.data import Gold, Item, Predictions
 from scoring.errors import FileTooLarge, ModelUnavailable, Problem, Refusal
 from scoring.item_scores import ItemScores
 from scoring.limits import Limits
-from scoring.metric import Display, FromSums, Metric
+from scoring.metric import Display, FromSums, Mean, Metric
 from scoring.reading.gold import read_gold, read_inputs
 from scoring.reading.predictions import read_predictions
 from scoring.run import Result, score_files
@@ -37,6 +37,7 @@ __all__ = [
     "ItemScores",
     "ItemView",
     "Limits",
+    "Mean",
     "Metric",
     "ModelUnavailable",
     "Option",

@@ -179,7 +179,7 @@ class Benchmark:
     def aggregate(self, sums: Columns, count: Floats) -> dict[str, Floats]:
         """The metrics of sums, element-wise over many sets of items. NaN where undefined."""
         values = {name: one.combine(sums, count) for name, one in self._from_sums().items()}
-        is_complete = self.metrics and all(metric.compute for metric in self.metrics)
+        is_complete = self.metrics and all(metric.compute or metric.mean for metric in self.metrics)
         return values if is_complete else {"accuracy": sums["correct"] / count, **values}
 
     def _from_sums(self) -> dict[str, FromSums]:
@@ -255,3 +255,10 @@ class Benchmark:
         """Ready to format its values. A figure that only `aggregate` gives has the defaults."""
         metric = next((one for one in self.metrics if one.name == name), Metric(name, name))
         return metric if metric.display else replace(metric, display=self)
+
+    def display_of(self, name: str) -> Display:
+        """How a metric is shown, for whatever cannot call its `format`."""
+        metric = self.metric_named(name)
+        if isinstance(metric.display, Display):
+            return metric.display
+        return Display("percent" if self.as_percent else "fraction", len(metric.format(0).partition(".")[2]))

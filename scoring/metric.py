@@ -36,6 +36,15 @@ class Display:
 
 
 @dataclass(frozen=True)
+class Mean:
+    """The unweighted mean of other metrics: over all items, or over the categories of a breakdown."""
+
+    metrics: tuple[str, ...]
+    #: The name of that breakdown.
+    over: str = ""
+
+
+@dataclass(frozen=True)
 class FromSums:
     """A metric's function that needs only weighted sums, so that one matrix product serves all resamples."""
 
@@ -55,6 +64,17 @@ class FromSums:
 
 
 @dataclass(frozen=True)
+class Prepared:
+    """A metric's function with work that all resamples share, such as sorting."""
+
+    #: Takes the statistics of one item or more, and gives the metric as a function of their weights.
+    prepare: Callable[[Columns], Callable[[Floats], float]]
+
+    def __call__(self, columns: Columns, weights: Weights) -> float:
+        return self.prepare(columns)(weights.astype(np.float64))
+
+
+@dataclass(frozen=True)
 class Metric:
     name: str
     label: str
@@ -67,6 +87,12 @@ class Metric:
     display: Formats | None = None
     #: Whether grading runs a neural model for it, as for BERTScore.
     needs_model: bool = False
+    #: In place of `compute`.
+    mean: Mean | None = None
+
+    @property
+    def label_with_direction(self) -> str:
+        return self.label if self.higher_is_better else f"{self.label} (lower is better)"
 
     def format(self, value: float | None) -> str:
         return (self.display or Display("percent", 1)).format(value)

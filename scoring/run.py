@@ -1,6 +1,6 @@
 """Score one file or DataFrame of predictions against one of gold."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -11,6 +11,7 @@ from scoring.data import Gold, Predictions
 from scoring.errors import Refusal
 from scoring.item_scores import ItemScores
 from scoring.limits import Limits
+from scoring.means import find_metric, with_means
 from scoring.reading.files import Source
 from scoring.reading.gold import read_gold
 from scoring.reading.predictions import read_predictions
@@ -55,14 +56,17 @@ def score_files(
     id_field: str = "",
     prediction_field: str = "",
     verdicts: "Source | None" = None,
+    means: Sequence[str] = (),
 ) -> Result:
     """Raises `Refusal` or `ModelUnavailable`. `rename` maps the gold's field names to the benchmark's.
 
     `id_field` and `prediction_field` name the fields of the predictions to read. A file of `verdicts` adds
-    the metric `judged_accuracy`.
+    the metric `judged_accuracy`, and `means` adds those that it names, such as `mean(accuracy by language)`.
     """
     if isinstance(benchmark, str):
         benchmark = get_benchmark(benchmark)
+    summed = benchmark if verdicts is None else with_judged_accuracy(benchmark)
+    summed = with_means(summed, [find_metric(summed, name).name for name in means])
     with naming_file("Gold"):
         split = read_gold(benchmark, gold, rename=rename, limits=limits)
     with naming_file("Predictions"):
@@ -83,16 +87,16 @@ def score_files(
     if judged:
         pool = Pool(judged.verdicts)
         scores = apply_verdicts(benchmark, split, read, scores, pool)
-        benchmark, signature = with_judged_accuracy(benchmark), signature_with(signature, pool.digest)
+        signature = signature_with(signature, pool.digest)
         warnings += (f"Verdicts: {warning}" for warning in judged.warnings)
     return Result(
-        summary=summarize(benchmark, split, scores),
+        summary=summarize(summed, split, scores),
         signature=signature,
         scores=scores,
         warnings=tuple(warnings),
         gold=split,
         predictions=read,
-        item_metrics=benchmark.item_metrics,
+        item_metrics=summed.item_metrics,
     )
 
 

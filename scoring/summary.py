@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypedDict
 
 import numpy as np
@@ -13,6 +14,7 @@ from scoring.benchmark import Benchmark, Breakdown
 from scoring.data import Gold
 from scoring.gold_cache import cached_for
 from scoring.item_scores import Columns, Floats, ItemScores, Weights
+from scoring.means import figures_with_means
 
 #: None stands for a metric that is undefined on these items.
 Metrics = dict[str, float | None]
@@ -39,16 +41,17 @@ def summarize(
     """Aggregate over the items at `positions`, or over all of them."""
     chosen = range(len(gold.items)) if positions is None else positions
     tallies, index = benchmark.tallies(scores), np.asarray(chosen, dtype=np.intp)
+    categories = {one.name: _cached_categories(one, gold, index) for one in benchmark.breakdowns}
+    figures = partial(
+        figures_with_means, benchmark, categories, partial(_metrics, benchmark, scores, tallies)
+    )
     breakdowns = {
-        breakdown.name: {
-            category: Slice(items=len(members), metrics=_metrics(benchmark, scores, tallies, members))
-            for category, members in groups.items()
-        }
-        for breakdown in benchmark.breakdowns
-        if (groups := _cached_categories(breakdown, gold, index))
+        name: {category: Slice(items=len(at), metrics=figures(at, name)) for category, at in groups.items()}
+        for name, groups in categories.items()
+        if groups
     }
     confusion = benchmark.confusion({name: float(column[index].sum()) for name, column in tallies.items()})
-    return Summary(len(chosen), _metrics(benchmark, scores, tallies, index), breakdowns, confusion)
+    return Summary(len(chosen), figures(index), breakdowns, confusion)
 
 
 def categorize(breakdown: Breakdown, gold: Gold, positions: Sequence[int]) -> dict[str, list[int]]:

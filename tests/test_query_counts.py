@@ -19,7 +19,7 @@ from sciboard.accounts.users import vouch_for
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.creation import add_split, add_track
 from sciboard.competitions.gold import current_gold
-from sciboard.competitions.models import Competition, Phase, Split
+from sciboard.competitions.models import Competition, OverallBoard, Phase, Split
 from sciboard.review.proposals import propose
 from sciboard.studies.people import invite
 from sciboard.submissions.references import add_reported_reference, add_scored_reference
@@ -62,6 +62,7 @@ class GrowingSite:
         self.phase = phase = make_phase(public_gold=public_gold)
         self.competition = phase.competition
         Competition.objects.update(terms="Be fair")
+        OverallBoard.objects.create(competition=self.competition).phases.add(phase)
         self.team, self.organizer = make_team(phase, "Ours"), make_organizer(phase)
         self.member = member_of(self.team)
         vouch_for(self.organizer)
@@ -162,6 +163,7 @@ class GrowingSite:
         public = [
             *routes([], "home", "api:list_competitions"),
             *routes([slug], "competition", "announcements", "api:get_competition"),
+            *routes([slug], "overall", "api:get_overall"),
             *routes(of_phase, "board", "embed", "charts", "explorer", "explorer_statistics"),
             *routes(of_phase, "explorer_item", query="?id=q1"),
             *routes(of_phase, "compare", query=f"?a={ours.pk}&b={theirs.pk}"),
@@ -180,6 +182,7 @@ class GrowingSite:
             "log",
             "data",
             "phases",
+            "overall",
             "teams",
             "mail",
             "runs",

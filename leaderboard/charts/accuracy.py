@@ -13,7 +13,7 @@ def accuracy_chart(comparison: RankingComparison) -> Chart:
     ranking, accuracy, teams = comparison.ranking, comparison.accuracy, comparison.teams
     named = (comparison.reversal.upper, comparison.reversal.lower) if comparison.reversal else ()
     chart = Chart(
-        title=f"{ranking.label} against {accuracy.label}",
+        title=f"{ranking.label_with_direction} against {accuracy.label}",
         finding=comparison.sentence,
         caption="All teams, in the board’s order. Bars start at zero. An arrow counts the places that a team "
         f"would move if {accuracy.label} ranked." + (" The two teams named are darker." if named else ""),

@@ -5,6 +5,7 @@ A chart without a width of its own gives each x in percent. It then fits any scr
 
 import math
 from dataclasses import dataclass, field
+from itertools import count
 
 from sciboard.text import single_line
 
@@ -72,12 +73,12 @@ class Axis:
     def around(cls, values: list[float], start: float, end: float, *, step: float) -> "Axis":
         """With round ticks, at least `step` apart, that take in all the values."""
         low, high = min(values), max(values)
-        steps = (step * factor * 10**power for power in range(9) for factor in (1, 2, 5))
+        steps = (step * factor * 10**power for power in count() for factor in (1, 2, 5))
         step = next(one for one in steps if math.ceil(high / one) - math.floor(low / one) <= _MOST_STEPS)
         first, last = math.floor(low / step), math.ceil(high / step)
         if first == last:
             first, last = (first - 1, last) if first else (first, last + 1)
-        return cls([step * count for count in range(first, last + 1)], start, end)
+        return cls([step * tick for tick in range(first, last + 1)], start, end)
 
     def place(self, value: float) -> float:
         share = (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
@@ -85,7 +86,9 @@ class Axis:
 
 
 def score_axis(values: list[float], start: float, end: float) -> Axis:
-    return Axis.around(values, start, end, step=0.001)
+    """An error can have any size, and the ticks of a large one must still differ as floats."""
+    magnitude = math.floor(math.log10(max(1, *map(abs, values))))
+    return Axis.around(values, start, end, step=0.001 * 10**magnitude)
 
 
 def shortened(name: str, letters: int = _NAME_LETTERS) -> str:

@@ -24,7 +24,7 @@ def heat_map(phase: Phase, table: Board) -> Chart | None:
     headings = [shortened(column.label, _HEADING_LETTERS) for column in table.columns]
     top = LINE_HEIGHT + _LETTER_REACH * max(map(len, headings))
     chart = Chart(
-        title=f"{phase.ranking_label} by {table.categories[0].breakdown_label.lower()}",
+        title=f"{phase.ranking.label_with_direction} by {table.categories[0].breakdown_label.lower()}",
         caption=f"The leading teams, at most {TEAMS_DRAWN}, below the reference rows. The shade deepens "
         f"from {write(worst)} to {write(best)}.",
         table=[["System", *(column.label for column in table.columns)]]

@@ -21,7 +21,7 @@ def interval_chart(phase: Phase, board: Board) -> Chart | None:
     axis = score_axis([end for row, value in scored for end in (value, *(row.interval or ()))], _LEFT, _RIGHT)
     bottom = (len(scored) + 0.5) * LINE_HEIGHT
     chart = Chart(
-        title=f"{phase.ranking_label} with 95% intervals",
+        title=f"{phase.ranking.label_with_direction} with 95% intervals",
         caption=f"The leading teams, at most {TEAMS_DRAWN}. The dashed line is the best human row, and "
         "the dotted one the best baseline. A figure reported from elsewhere has no interval.",
         table=[["System", phase.ranking_label, "95% interval"]]

@@ -34,7 +34,7 @@ def progress_chart(phase: Phase, board: Board) -> Chart | None:
     write = phase.ranking.format
     runs = "all runs" if _every_run_competes(phase, board) else "the runs that count"
     chart = Chart(
-        title=f"Best {phase.ranking_label} over time",
+        title=f"Best {phase.ranking.label_with_direction} over time",
         caption=f"Among {runs}, by the time of upload in UTC. Each dot is a new best score.",
         table=[["Uploaded (UTC)", "Team", phase.ranking_label]]
         + [[_written(one.received_at), one.team, write(one.value)] for one in records],

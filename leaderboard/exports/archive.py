@@ -16,13 +16,15 @@ from django.utils import timezone
 from leaderboard.exports.archived_runs import ArchivedRun, Files
 from leaderboard.exports.board_sheets import board_sheet, result_sheet
 from leaderboard.exports.formats import FORMATS, Format, markdown_text
+from leaderboard.exports.overall_sheet import overall_sheet
 from leaderboard.exports.sheet import Sheet
 from leaderboard.frozen.results import results_shown_to
 from leaderboard.frozen.snapshots import from_stored
+from leaderboard.overall.lookup import Overall, overall_in_view
 from leaderboard.ranking import Row
 from leaderboard.standings import board_shown_to
 from sciboard.accounts.models import User, Viewer
-from sciboard.competitions.models import Competition, Part, Phase
+from sciboard.competitions.models import Competition, OverallBoard, Part, Phase
 from sciboard.competitions.rules import shown_part
 from sciboard.errors import Declined
 from sciboard.submissions.closing import unsettled
@@ -97,6 +99,9 @@ def _plan(viewer: Viewer, competition: Competition, address: str) -> Files:
                     )
                 else:
                     runs.append(run.add_to(files))
+    for overall in map(Overall.of, OverallBoard.objects.filter(competition=competition)):
+        if board := overall_in_view(viewer, overall, {}):
+            sheets["overall"] = overall_sheet(overall, board)
     for stem, sheet in sheets.items():
         files |= {f"{stem}.{suffix}": partial(_written, one, sheet) for suffix, one in FORMATS.items()}
     texts = _front_matter(competition, address, list(sheets.values()), runs, notes)

@@ -21,6 +21,7 @@ from sciboard.submissions.models import Evaluation, Score, Submission
 from sciboard.submissions.samples import is_sampled, scored_positions
 from sciboard.submissions.stored import load_item_scores
 from scoring.benchmarks.options import resolve_options
+from scoring.means import with_means
 from scoring.reading.verdicts import as_file
 from scoring.verdicts import signature_with
 
@@ -101,6 +102,10 @@ class ArchivedRun:
         options = resolve_options(track.benchmark_name, track.benchmark.options, track.benchmark_options)
         for name in track.benchmark_options:
             words += ["--option", f"{name}={options[name]}"]
+        # A run keeps the means by which its phase once ranked, as a frozen result may.
+        own = self.phase.split.benchmark_on(self.evaluation.gold)
+        for metric in with_means(own, self.score.metrics).metrics[len(own.metrics) :]:
+            words += ["--metric", metric.name]
         if (seed := self.phase.split.bootstrap_seed) is not None:
             words += ["--bootstrap-seed", str(seed)]
         # A whole file may also lack items, where a correction added them later.

@@ -44,9 +44,8 @@ def board_sheet(phase: Phase, board: Board, search: str = "") -> Sheet:
     scope = _scope(board.part, board.items)
     if board.within:
         scope = f"{board.within.breakdown_label} “{board.within.name}” within {board.part.label}"
-    searched = f" Only the teams with “{search}” in their name are listed." if search else ""
-    description = f"Ranked by {phase.ranking_label}, on {scope}.{searched}"
-    return _sheet(board, live_provenance(phase), description)
+    description = f"Ranked by {phase.ranking_label}, on {scope}.{search_note(search)}"
+    return sheet_of(board, live_provenance(phase), description)
 
 
 def result_sheet(viewer: Viewer, result: Result) -> Sheet:
@@ -65,7 +64,11 @@ def result_sheet(viewer: Viewer, result: Result) -> Sheet:
         f"Ranked by {snapshot.ranking_label}, on {_scope(snapshot.part, snapshot.items)}."
     )
     board = snapshot.board(slice_rule(viewer, result.phase))
-    return _sheet(board, provenance, description)
+    return sheet_of(board, provenance, description)
+
+
+def search_note(search: str) -> str:
+    return f" Only the teams with “{search}” in their name are listed." if search else ""
 
 
 def interval_text(metric: Metric, interval: Interval | None) -> str:
@@ -76,7 +79,7 @@ def _scope(part: Part, items: int | None) -> str:
     return f"{part.label} ({items:,})" if items else str(part.label)
 
 
-def _sheet(board: Board, provenance: Provenance, description: str) -> Sheet:
+def sheet_of(board: Board, provenance: Provenance, description: str) -> Sheet:
     table = lay_out(board, board.teams)
 
     def cells(line: Line) -> list[SheetCell]:
@@ -92,8 +95,7 @@ def _sheet(board: Board, provenance: Provenance, description: str) -> Sheet:
     description += " The best team in each column is in bold."
     if table.has_ranges:
         description += " A rank range spans the ranks that paired tests cannot rule out."
-    if table.method_note:
-        description += f" {table.method_note}"
+    description = " ".join(filter(None, (description, table.reading_note, table.method_note)))
     fields = [*_LEADING_FIELDS, *(column.key for column in board.columns), *_TRAILING_FIELDS]
     return Sheet(
         provenance=provenance,

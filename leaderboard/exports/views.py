@@ -7,10 +7,12 @@ from django.utils.text import slugify
 from leaderboard.exports.archive_job import archive_download
 from leaderboard.exports.board_sheets import board_sheet, result_sheet
 from leaderboard.exports.formats import FORMATS
+from leaderboard.exports.overall_sheet import overall_sheet
 from leaderboard.exports.run_sheets import run_sheet
 from leaderboard.exports.sheet import Sheet
 from leaderboard.frozen.results import results_shown_to
 from leaderboard.models import Result
+from leaderboard.overall.lookup import find_overall, overall_in_view
 from leaderboard.rules import can_view_archive
 from leaderboard.runs.lookup import find_run
 from leaderboard.slices import breakdown_table
@@ -30,6 +32,13 @@ def board_file(request: HttpRequest, slug: str, phase_slug: str, suffix: str) ->
         view, search = request.GET.get("slice", ""), request.GET.get("q", "").strip()
     sheet = board_sheet(phase, board, search) if board else None
     return _download(sheet, f"{slug} {phase_slug} {view}", suffix)
+
+
+def overall_file(request: HttpRequest, slug: str, suffix: str) -> HttpResponse:
+    overall = find_overall(request.user, slug)
+    board = overall_in_view(request.user, overall, request.GET)
+    sheet = overall_sheet(overall, board, request.GET.get("q", "").strip()) if board else None
+    return _download(sheet, f"{slug} overall", suffix)
 
 
 def result_file(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:

@@ -6,6 +6,11 @@ register = template.Library()
 
 
 @register.filter
+def is_gain(difference: float, metric: Metric) -> bool:
+    return (difference > 0) == metric.higher_is_better
+
+
+@register.filter
 def signed(value: float | None, metric: Metric) -> str:
     """A difference as the metric is shown, with no sign on one that rounds to nothing."""
     if value is None:

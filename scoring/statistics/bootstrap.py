@@ -20,6 +20,7 @@ from scoring.data import Gold
 from scoring.gold_cache import cached_for
 from scoring.item_scores import Floats, ItemScores
 from scoring.limits import MB
+from scoring.statistics.mean_replicates import mean_replicates
 from scoring.summary import Positions, metric_values
 
 # Stored replicates are paired with later ones, so neither these nor `_seed_of` may change.
@@ -104,6 +105,7 @@ def resample(
     columns = {name: column[chosen] for name, column in scores.columns.items()}
     weightings = (row[unit_of_item].astype(np.intp) for block in draws() for row in block)
     metrics = metric_values(benchmark, columns, dict(zip(tallies, sums, strict=True)), count, weightings)
+    metrics |= mean_replicates(benchmark, gold, scores, chosen, unit_of_item, draws, metrics)
     return Replicates({name: one.astype(np.float32) for name, one in metrics.items()}, units, seed)
 
 

@@ -14,7 +14,7 @@ from sciboard.competitions.creation import create_open_competition, read_split
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.gold_edits import Edit
 from sciboard.competitions.images import add_images
-from sciboard.competitions.models import Phase, Split
+from sciboard.competitions.models import OverallBoard, Phase, Split
 from sciboard.competitions.parts import positions_in
 from sciboard.jobs.downloads import order
 from sciboard.jobs.models import Job
@@ -48,6 +48,7 @@ class World:
         """`hide` makes other gold from the usual records."""
         self.phase = phase = _competition(hide, phase_fields)
         competition = phase.competition
+        OverallBoard.objects.create(competition=competition, mean="score").phases.add(phase)
         self.team, rival = make_team(phase, "Alpha"), make_team(phase, "Beta")
         teammate = make_user()
         add_member(team=self.team, user=teammate)

@@ -24,5 +24,9 @@ def test_a_reference_row_takes_no_rank_and_moves_nobody():
     assert ranked(a=0.9, human=0.8, b=0.7) == [("a", 1), ("human", None), ("b", 2)]
 
 
-def test_only_finite_scores_rank_and_zero_is_one_of_them():
-    assert ranked(a=math.nan, b=math.inf, c=None, d=0.0) == [("d", 1), ("a", None), ("b", None), ("c", None)]
+def test_undefined_scores_share_the_last_rank_and_zero_is_not_one_of_them():
+    assert ranked(a=math.nan, b=math.inf, c=None, d=0.0) == [("d", 1), ("a", 2), ("b", 2), ("c", 2)]
+
+
+def test_nobody_leads_while_no_team_has_a_score():
+    assert ranked(a=None, human=0.5) == [("human", None), ("a", None)]

@@ -18,6 +18,7 @@ from sciboard.submissions.quota import is_open_to_team
 from sciboard.teams.models import Team
 from sciboard.teams.rules import teams_of
 from sciboard.web.addresses import absolute_url
+from scoring import Benchmark, Column
 
 router = Router(auth=anyone, tags=["Competitions"])
 
@@ -37,6 +38,13 @@ class DownloadsOut(Schema):
     images: str | None
 
 
+class ColumnOut(Schema):
+    label: str
+    higher_is_better: bool
+    as_percent: bool
+    digits: int
+
+
 class PhaseOut(Schema):
     slug: str
     title: str
@@ -51,6 +59,9 @@ class PhaseOut(Schema):
     selection: Phase.Selection
     primary: str = Field(description="The metric that ranks.")
     as_percent: bool = Field(description="Whether the benchmark's habit is to show 0.803 as 80.3.")
+    columns: dict[str, ColumnOut] = Field(
+        description="How to read each metric, and each column of its board."
+    )
     downloads: DownloadsOut | None = Field(description="Null until the split's inputs are released.")
 
 
@@ -149,8 +160,23 @@ def _describe_phase(
         "selection": phase.selection,
         "primary": phase.ranking_metric,
         "as_percent": phase.benchmark.as_percent,
+        "columns": _columns(phase.benchmark),
         "downloads": _downloads(request, phase, has_images),
     }
+
+
+def _columns(benchmark: Benchmark) -> dict[str, ColumnOut]:
+    def described(column: Column) -> ColumnOut:
+        display = benchmark.display_of(column.metric)
+        return ColumnOut(
+            label=f"{column.group} {column.label}".strip(),
+            higher_is_better=benchmark.metric_named(column.metric).higher_is_better,
+            as_percent=display.style == "percent",
+            digits=display.digits,
+        )
+
+    metrics = (Column(one.name, one.label, one.name) for one in benchmark.metrics)
+    return {column.key: described(column) for column in (*benchmark.columns, *metrics)}
 
 
 def _downloads(request: HttpRequest, phase: Phase, has_images: bool) -> dict[str, str | None] | None:

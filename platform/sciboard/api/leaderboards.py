@@ -4,13 +4,15 @@ from django.http import HttpRequest, HttpResponse
 from ninja import Field, Query, Router, Schema
 
 from leaderboard.freshness import current_phase
+from leaderboard.overall.lookup import find_overall, overall_in_view
 from leaderboard.ranking import Row
 from leaderboard.responses import cached_response, version_of
+from leaderboard.standings import Board
 from leaderboard.viewing import board_in_view
 from sciboard.accounts.api_auth import TOKEN_IS_OPTIONAL, anyone
 from sciboard.api.errors import errors
 from sciboard.api.paging import PageOut, Paging
-from sciboard.competitions.models import Part, Phase
+from sciboard.competitions.models import OverallBoard, Part, Phase
 from sciboard.competitions.rules import shown_part
 
 router = Router(auth=anyone, tags=["Leaderboards"])
@@ -42,6 +44,7 @@ class BoardOut(PageOut):
     rows: list[RowOut]
     primary: str
     columns: list[str]
+    lower_is_better: list[str] = Field(description="Those of `columns` in which it is.")
     hidden: bool
     part: Part
     selection: Phase.Selection
@@ -49,10 +52,32 @@ class BoardOut(PageOut):
     signature: str = Field(description="Names the grader, and the version of the verdicts if there are any.")
 
 
-class View(Paging):
-    slice: str = Field("", description="The `key` of one of `slices`: figures and ranks within it.")
+class TrackOut(Schema):
+    track: str
+    phase: str
+    primary: str
+    part: Part
+    signature: str
+
+
+class OverallOut(PageOut):
+    rows: list[RowOut]
+    columns: list[str] = Field(description="`mean`, and `score:TRACK` and `rank:TRACK` for each track.")
+    lower_is_better: list[str]
+    hidden: bool
+    mean: OverallBoard.Mean
+    skipped: OverallBoard.Skipped
+    description: str = Field(description="How it ranks, with the rule for a team that skips a track.")
+    tracks: list[TrackOut]
+
+
+class Listing(Paging):
     q: str = Field("", description="Keep the teams whose names contain this.")
     sort: str = Field("", description="One of `columns`, or `name`. A leading `-` reverses the order.")
+
+
+class View(Listing):
+    slice: str = Field("", description="The `key` of one of `slices`: figures and ranks within it.")
 
 
 @router.get(
@@ -70,10 +95,8 @@ def get_leaderboard(request: HttpRequest, slug: str, phase: str, view: Query[Vie
     def answer() -> HttpResponse:
         board = board_in_view(request.user, found, view.model_dump())
         described = {
-            **view.of(board.rows if board else [], _describe),
+            **_describe_board(board, view),
             "primary": found.ranking_metric,
-            "columns": [column.key for column in board.columns] if board else [],
-            "hidden": board is None,
             "part": shown_part(found),
             "selection": found.selection,
             "slices": board.categories if board else [],
@@ -82,6 +105,47 @@ def get_leaderboard(request: HttpRequest, slug: str, phase: str, view: Query[Vie
         return HttpResponse(BoardOut.model_validate(described).model_dump_json(), "application/json")
 
     return cached_response(request, version_of(found), answer)
+
+
+@router.get(
+    "/competitions/{slug}/overall",
+    response={200: OverallOut, 304: None, **errors(401, 404, 422, 429)},
+    openapi_extra=TOKEN_IS_OPTIONAL,
+)
+def get_overall(request: HttpRequest, slug: str, view: Query[Listing]) -> HttpResponse:
+    """The board across tracks, best first. It is `hidden` while any of its phases hides its own."""
+    overall = find_overall(request.user, slug)
+
+    def answer() -> HttpResponse:
+        described = {
+            **_describe_board(overall_in_view(request.user, overall, view.model_dump()), view),
+            "mean": overall.settings.mean,
+            "skipped": overall.settings.skipped,
+            "description": overall.description,
+            "tracks": [_describe_track(phase) for phase in overall.phases],
+        }
+        return HttpResponse(OverallOut.model_validate(described).model_dump_json(), "application/json")
+
+    return cached_response(request, overall.version, answer)
+
+
+def _describe_track(phase: Phase) -> TrackOut:
+    return TrackOut(
+        track=phase.split.track.slug,
+        phase=phase.slug,
+        primary=phase.ranking_metric,
+        part=shown_part(phase),
+        signature=phase.split.shown_signature,
+    )
+
+
+def _describe_board(board: Board | None, paging: Paging) -> dict[str, object]:
+    return {
+        **paging.of(board.rows if board else [], _describe),
+        "columns": [column.key for column in board.columns] if board else [],
+        "lower_is_better": [column.key for column in board.lower_is_better] if board else [],
+        "hidden": board is None,
+    }
 
 
 def _describe(row: Row) -> dict[str, object]:

@@ -10,6 +10,7 @@ from django.http import HttpRequest
 from ninja import Field, Schema
 
 from sciboard.api.paging import PageOut
+from sciboard.competitions.ranking_metric import shown_figures
 from sciboard.competitions.rules import can_view_gold
 from sciboard.jobs.models import Job
 from sciboard.jobs.queueing import Wait, wait_of
@@ -90,7 +91,7 @@ def describe_submission(
     return {
         "id": submission.pk,
         "status": status,
-        "metrics": score.metrics if score else None,
+        "metrics": shown_figures(submission.phase, score.metrics) if score else None,
         "verdicts": sources if sources and can_view_gold(request.user, submission.phase.split) else None,
         "warnings": submission.warnings + (evaluation.warnings if evaluation else []),
         "error": evaluation.error if evaluation and status == "failed" else None,

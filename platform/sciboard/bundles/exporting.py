@@ -17,13 +17,14 @@ from sciboard.bundles.manifest import (
     FORMAT,
     CompetitionSettings,
     ManifestSection,
+    OverallSettings,
     PhaseSettings,
     SplitSettings,
 )
 from sciboard.competitions.fixed_verdicts import load_verdicts
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.inputs import gold_record
-from sciboard.competitions.models import Competition, Phase, Split, Track
+from sciboard.competitions.models import Competition, OverallBoard, Phase, Split, Track
 from sciboard.config.storage import load_bytes
 from sciboard.errors import Declined
 from sciboard.submissions.models import ReferenceRow
@@ -81,6 +82,7 @@ class _Export:
             ],
             tracks=[self._track(track) for track in competition.tracks.all()],
             phases=[self._phase(phase) for phase in competition.phases.select_related("split__track")],
+            overall=_overall(competition),
         )
 
     def _track(self, track: Track) -> dict[str, Any]:
@@ -159,6 +161,12 @@ class _Export:
     def _file(self, name: str, read: Callable[[], bytes]) -> str:
         self.files[name] = read
         return name
+
+
+def _overall(competition: Competition) -> dict[str, Any] | None:
+    if not (overall := OverallBoard.objects.filter(competition=competition).first()):
+        return None
+    return _settings(overall, OverallSettings) | {"phases": [phase.slug for phase in overall.phases.all()]}
 
 
 def _settings(row: Model, keys: type[ManifestSection]) -> dict[str, Any]:

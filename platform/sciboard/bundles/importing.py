@@ -13,6 +13,8 @@ from sciboard.bundles.manifest import (
     CompetitionSettings,
     Manifest,
     ManifestSection,
+    OverallEntry,
+    OverallSettings,
     PhaseEntry,
     PhaseSettings,
     ReferenceEntry,
@@ -25,6 +27,7 @@ from sciboard.competitions import creation
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.images import add_images, missing_image_warnings
 from sciboard.competitions.models import Competition, Phase, Split, Track
+from sciboard.competitions.overall import set_overall_board
 from sciboard.competitions.ranking_metric import check_ranking_metric
 from sciboard.competitions.running import update_competition
 from sciboard.competitions.splits import stored_files
@@ -33,7 +36,7 @@ from sciboard.errors import Declined
 from sciboard.submissions.field_choice import FieldChoice
 from sciboard.submissions.intake import Upload
 from sciboard.submissions.models import Submission
-from sciboard.submissions.references import add_reported_reference, add_scored_reference
+from sciboard.submissions.references import add_reported_reference, add_scored_reference, check_figures
 from sciboard.text import clean_name, single_line
 from sciboard.verdicts.importing import read_for_pool
 from sciboard.verdicts.pool import add_verdicts
@@ -124,6 +127,9 @@ class _Filling:
         for phase in manifest.phases:
             with _naming(f"The phase {phase.slug}"):
                 self._add_phase(phase)
+        if manifest.overall:
+            with _naming("`overall`"):
+                self._add_overall_board(manifest.overall)
         return self.notes + [
             f"The split {split}: {warning}"
             for split, entry in self.splits
@@ -187,10 +193,19 @@ class _Filling:
         if entry.reported_teams and not phase.is_archived:
             raise Declined("Only a phase with `is_archived: true` can have `reported_teams`.")
         for team in entry.reported_teams:
+            with _naming(f"the team {team.name}"):
+                check_figures(phase, team.figures)
             phase.reported_teams.create(
                 name=clean_name(team.name), reported=team.figures, source=single_line(team.source)[:500]
             )
         check_ranking_metric(phase)
+
+    def _add_overall_board(self, entry: OverallEntry) -> None:
+        known = {phase.slug: phase for phase in self.competition.phases.all()}
+        if unknown := [slug for slug in entry.phases if slug not in known]:
+            raise Declined(f"There is no phase {unknown[0]!r}. The bundle has: {', '.join(known) or 'none'}.")
+        phases, settings = [known[slug] for slug in entry.phases], _settings(entry, OverallSettings)
+        set_overall_board(competition=self.competition, phases=phases, actor=self.actor, **settings)
 
     def _split_of(self, entry: PhaseEntry) -> Split:
         found = [

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from sciboard.bundles.schema import BundlePath, BundleText, Count
-from sciboard.competitions.models import Competition, Phase
+from sciboard.competitions.models import Competition, OverallBoard, Phase
 from sciboard.competitions.models.data import random_key
 from sciboard.text import single_line
 
@@ -36,7 +36,7 @@ def _known_zone(name: str) -> str:
 
 Moment = Annotated[datetime, BeforeValidator(_moment)]
 Title = Annotated[str, AfterValidator(single_line), Field(min_length=1, max_length=200)]
-Figures = dict[str, Annotated[float, Field(ge=0, le=1)]]
+Figures = dict[str, Annotated[float, Field(allow_inf_nan=False)]]
 
 
 class ManifestSection(BaseModel):
@@ -138,6 +138,16 @@ class PhaseEntry(PhaseSettings):
         return self
 
 
+class OverallSettings(ManifestSection):
+    mean: OverallBoard.Mean | None = None
+    skipped: OverallBoard.Skipped | None = None
+
+
+class OverallEntry(OverallSettings):
+    #: Their slugs.
+    phases: list[str]
+
+
 class CompetitionSettings(ManifestSection):
     slug: str
     title: Title
@@ -155,3 +165,4 @@ class Manifest(CompetitionSettings):
     pages: list[PageEntry] = []
     tracks: list[TrackEntry] = []
     phases: list[PhaseEntry] = []
+    overall: OverallEntry | None = None

@@ -9,7 +9,14 @@ import click
 from sciboard.cli import compare_output
 from sciboard.cli.compare_output import Run
 from sciboard.cli.errors import readable_errors
-from sciboard.cli.grading import benchmark_argument, engine_option, gold_option, reading_options, set_up
+from sciboard.cli.grading import (
+    benchmark_argument,
+    engine_option,
+    gold_option,
+    reading_options,
+    set_up,
+    with_chosen_metrics,
+)
 from sciboard.cli.options import INPUT_FILE, json_option
 from sciboard.cli.score_output import fields_read
 from sciboard.cli.terminal import printable, progress_bars, warn
@@ -24,7 +31,7 @@ from scoring.statistics import resample
 @click.argument("files", metavar="FILE FILE...", type=INPUT_FILE, nargs=-1)
 @gold_option
 @click.option("--predictions", type=INPUT_FILE, multiple=True, help="Another way to name a FILE. Repeatable.")
-@click.option("--metric", help="What to compare on. By default, the benchmark's primary metric.")
+@click.option("--metric", help="What to compare on, which may be a mean. By default, the primary metric.")
 @json_option
 @reading_options
 @engine_option
@@ -44,11 +51,10 @@ def compare(
 ) -> None:
     """Say which of several prediction files differ significantly."""
     benchmark, limits = set_up(name, options)
-    paths, metric = (*predictions, *files), metric or benchmark.primary
+    benchmark = with_chosen_metrics(benchmark, [metric] if metric else [])
+    paths, metric = (*predictions, *files), benchmark.primary
     if len(paths) < 2:
         raise click.UsageError("Name at least two prediction files.")
-    if metric not in (known := [one.name for one in benchmark.metrics]):
-        raise click.BadParameter(f"Choose from {', '.join(known)}.", param_hint="--metric")
     with readable_errors(), progress_bars() as progress:
         with naming_file("Gold"):
             split = read_gold(benchmark, gold, rename=rename, limits=limits)
@@ -73,6 +79,10 @@ def compare(
             _grade(str(path), benchmark, split, one, metric, context)
             for path, one in zip(paths, read, strict=True)
         ]
+    if not any(run.estimate for run in runs):
+        raise click.ClickException(
+            printable(f"{metric} is undefined for every file. Choose another --metric.")
+        )
     report = compare_output.report(benchmark, split, metric, runs)
     for warning in report["warnings"]:
         warn(warning)
@@ -87,7 +97,6 @@ def _grade(
 ) -> Run:
     scores = benchmark.grade(gold, read, context)
     metrics = summarize(benchmark, gold, scores).metrics
-    if (value := metrics[metric]) is None:
-        raise click.ClickException(printable(f"{metric} is undefined for {name}. Choose another --metric."))
-    estimate = resample(benchmark, gold, scores).estimate(metric, value)
+    value = metrics[metric]
+    estimate = None if value is None else resample(benchmark, gold, scores).estimate(metric, value)
     return Run(name, metrics, estimate, (*read.warnings, *scores.warnings), fields_read(read))

@@ -1,7 +1,7 @@
 """What `sciboard compare` reports."""
 
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, zip_longest
 from typing import Any
 
 from sciboard.cli.score_output import describe_interval
@@ -17,19 +17,22 @@ from scoring.summary import Metrics
 class Run:
     name: str
     metrics: Metrics
-    estimate: Estimate
+    #: None where the metric is undefined.
+    estimate: Estimate | None
     warnings: tuple[str, ...]
     fields: dict[str, str]
 
 
 def report(benchmark: Benchmark, gold: Gold, metric: str, runs: list[Run]) -> dict[str, Any]:
-    """The runs, best first, and each pair of them."""
+    """The runs, best first, and each pair of them. One whose metric is undefined is last, and in no pair."""
     ranking = benchmark.metric_named(metric)
-    runs = sorted(runs, key=lambda run: ranking.sort_key(run.estimate.value))
-    ordering = order([run.estimate for run in runs], higher_is_better=ranking.higher_is_better)
+    runs = sorted(runs, key=lambda run: ranking.sort_key(run.metrics[metric]))
+    estimates = [run.estimate for run in runs if run.estimate]
+    ordering = order(estimates, higher_is_better=ranking.higher_is_better)
     pairs = [
-        _pair(runs[first], runs[second], float(ordering.p_values[first, second]))
-        for first, second in combinations(range(len(runs)), 2)
+        {"first": runs[first].name, "second": runs[second].name}
+        | _gap(estimates[first], estimates[second], float(ordering.p_values[first, second]))
+        for first, second in combinations(range(len(estimates)), 2)
     ]
     return {
         "benchmark": benchmark.name,
@@ -39,17 +42,17 @@ def report(benchmark: Benchmark, gold: Gold, metric: str, runs: list[Run]) -> di
         "runs": [
             {
                 "name": run.name,
-                "value": run.estimate.value,
-                "interval": run.estimate.interval,
+                "value": run.metrics[metric],
+                "interval": run.estimate and run.estimate.interval,
                 "rank_range": rank_range,
                 "group": group,
                 "metrics": run.metrics,
                 "fields": run.fields,
             }
-            for run, rank_range, group in zip(runs, ordering.rank_ranges, ordering.groups, strict=True)
+            for run, rank_range, group in zip_longest(runs, ordering.rank_ranges, ordering.groups)
         ],
         "differences": pairs,
-        "conclusion": _conclusion(pairs[: len(runs) - 1]),
+        "conclusion": _conclusion(runs[0].name, pairs[: len(estimates) - 1]),
         "warnings": [
             *(f"Gold: {warning}" for warning in gold.warnings),
             *(f"{run.name}: {warning}" for run in runs for warning in run.warnings),
@@ -57,10 +60,9 @@ def report(benchmark: Benchmark, gold: Gold, metric: str, runs: list[Run]) -> di
     }
 
 
-def _pair(first: Run, second: Run, p_value: float) -> dict[str, Any]:
-    gap = difference(first.estimate, second.estimate)
-    names = {"first": first.name, "second": second.name}
-    return names | {
+def _gap(first: Estimate, second: Estimate, p_value: float) -> dict[str, Any]:
+    gap = difference(first, second)
+    return {
         "value": gap.value,
         "interval": gap.interval,
         "p_value": p_value,
@@ -68,8 +70,9 @@ def _pair(first: Run, second: Run, p_value: float) -> dict[str, Any]:
     }
 
 
-def _conclusion(pairs_of_leader: list[dict[str, Any]]) -> str:
-    leader = pairs_of_leader[0]["first"]
+def _conclusion(leader: str, pairs_of_leader: list[dict[str, Any]]) -> str:
+    if not pairs_of_leader:
+        return f"The metric is undefined for every run but {leader}."
     if close := [pair["second"] for pair in pairs_of_leader if not pair["significant"]]:
         return f"These items cannot tell {leader} from {' or '.join(close)}: the gap may be chance."
     beaten = pairs_of_leader[0]["second"] if len(pairs_of_leader) == 1 else "every other run"
@@ -78,10 +81,11 @@ def _conclusion(pairs_of_leader: list[dict[str, Any]]) -> str:
 
 def print_tables(benchmark: Benchmark, report: dict[str, Any]) -> None:
     metric = benchmark.metric_named(report["metric"])
-    runs = text_table("run", report["metric"], "95% interval", "rank range", "group")
+    heading = printable(metric.name) + " (lower is better)" * (not metric.higher_is_better)
+    runs = text_table("run", heading, "95% interval", "rank range", "group")
     for run in report["runs"]:
-        ranks = " to ".join(map(str, dict.fromkeys(run["rank_range"])))
-        runs.add_row(printable(run["name"]), *_figures(metric, run), ranks, str(run["group"]))
+        ranks = " to ".join(map(str, dict.fromkeys(run["rank_range"] or ["last"])))
+        runs.add_row(printable(run["name"]), *_figures(metric, run), ranks, str(run["group"] or ""))
     pairs = text_table("pair", "difference", "95% interval", "corrected p")
     for pair in report["differences"]:
         p_value = "<0.001" if pair["p_value"] < 0.001 else rounded_text(pair["p_value"], 3)
@@ -98,4 +102,5 @@ def print_tables(benchmark: Benchmark, report: dict[str, Any]) -> None:
 
 
 def _figures(metric: Metric, entry: dict[str, Any]) -> tuple[str, str]:
-    return metric.format(entry["value"]), describe_interval(metric, entry["interval"])
+    value = "undefined" if entry["value"] is None else metric.format(entry["value"])
+    return value, describe_interval(metric, entry["interval"])

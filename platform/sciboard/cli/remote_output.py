@@ -1,6 +1,6 @@
 """A site's responses, for a person at a terminal."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 
 import click
@@ -44,8 +44,10 @@ def print_submission(submission: Json, phase: Json) -> None:
     if submission["metrics"]:
         table = text_table("metric", "score")
         for name, value in submission["metrics"].items():
-            table.add_row(printable(name) + " (ranks)" * (name == phase["primary"]), _figure(value, phase))
+            heading = printable(name) + " (ranks)" * (name == phase["primary"])
+            table.add_row(heading, _figure(value, name, phase))
         table_console().print(table)
+        _print_directions(submission["metrics"], phase)
     elif submission["status"] == "scored":
         click.echo("The file is valid. This phase hides its scores until the organizers reveal them.")
 
@@ -59,10 +61,28 @@ def print_board(board: Json, phase: Json, columns: list[str]) -> None:
     has_intervals = any(row["interval"] for row in board["rows"])
     table = text_table(phase["title"], *columns, *["interval"] * has_intervals)
     for row in board["rows"]:
-        figures = [_figure(row["metrics"].get(column), phase) for column in columns]
-        interval = " to ".join(_figure(end, phase) for end in row["interval"] or ())
+        values = row["metrics"]
+        figures = [_figure(values[name], name, phase) if name in values else "-" for name in columns]
+        interval = " to ".join(_figure(end, board.get("primary", ""), phase) for end in row["interval"] or ())
         table.add_row(_row_heading(row), *figures, *[interval] * has_intervals)
     table_console(width=_WIDTH).print(table)
+    _print_directions(columns, phase)
+
+
+def _print_directions(names: Iterable[str], phase: Json) -> None:
+    if lower := [name for name in names if not _style(name, phase)["higher_is_better"]]:
+        click.echo(printable(f"Lower is better in {', '.join(lower)}."))
+
+
+def _style(name: str, phase: Json) -> Json:
+    """A site on release 0.1.0 describes no metric, and shows all alike."""
+    usual = {
+        "higher_is_better": True,
+        "as_percent": phase["as_percent"],
+        "digits": 1 if phase["as_percent"] else 4,
+    }
+    style: Json = phase.get("columns", {}).get(name, usual)
+    return style
 
 
 def _print_fields(result: Json) -> None:
@@ -77,11 +97,10 @@ def _row_heading(row: Json) -> str:
     return printable(heading).replace("\n", " ")
 
 
-def _figure(value: float | None, phase: Json) -> str:
+def _figure(value: float | None, name: str, phase: Json) -> str:
     """Rounded as by `scoring.metric.rounded_text`, which the client must not load."""
     if value is None:
-        return "-"
+        return "undefined"
+    style = _style(name, phase)
     with localcontext(rounding=ROUND_HALF_UP):
-        return f"{Decimal(repr(round(value, 12))):z{'.1%' if phase['as_percent'] else '.4f'}}".removesuffix(
-            "%"
-        )
+        return f"{(100 if style['as_percent'] else 1) * Decimal(repr(round(value, 12))):z.{style['digits']}f}"

@@ -8,7 +8,14 @@ import click
 
 from sciboard.cli import score_output
 from sciboard.cli.errors import readable_errors
-from sciboard.cli.grading import benchmark_argument, engine_option, gold_option, reading_options, set_up
+from sciboard.cli.grading import (
+    benchmark_argument,
+    engine_option,
+    gold_option,
+    reading_options,
+    set_up,
+    with_chosen_metrics,
+)
 from sciboard.cli.narrowing import narrowed
 from sciboard.cli.options import INPUT_FILE, json_option
 from sciboard.cli.terminal import progress_bars, warn
@@ -36,6 +43,12 @@ _predictions_option = click.option(
     "--only", type=INPUT_FILE, help="Count only the items whose ids this file lists, one on a line."
 )
 @click.option("--verdicts", type=INPUT_FILE, help="Verdicts on answers, which add judged_accuracy.")
+@click.option(
+    "--metric",
+    "metrics",
+    multiple=True,
+    help="The primary metric, which may be 'mean(A,B)' or 'mean(A by BREAKDOWN)'. Repeat it for more means.",
+)
 @reading_options
 @engine_option
 @click.option(
@@ -57,6 +70,7 @@ def score(
     items: Path | None,
     only: Path | None,
     verdicts: Path | None,
+    metrics: tuple[str, ...],
     allow_partial: bool,
     id_field: str,
     prediction_field: str,
@@ -67,7 +81,8 @@ def score(
     scores_folder: Path | None,
 ) -> None:
     """Score a prediction file against a gold file."""
-    benchmark, limits = set_up(name, options)
+    grader, limits = set_up(name, options)
+    benchmark = with_chosen_metrics(with_judged_accuracy(grader) if verdicts else grader, metrics)
     if (
         items
         and items.exists()
@@ -80,7 +95,7 @@ def score(
             folder.mkdir(parents=True, exist_ok=True)
         with progress_bars() as progress:
             result = score_files(
-                benchmark,
+                grader,
                 gold,
                 predictions,
                 allow_partial=allow_partial,
@@ -90,9 +105,8 @@ def score(
                 limits=limits,
                 context=GradingContext(progress=progress, cache_dir=cache_dir(), engine=engine),
                 verdicts=verdicts,
+                means=metrics,
             )
-        if verdicts:
-            benchmark = with_judged_accuracy(benchmark)
         if only:
             result = narrowed(benchmark, result, only)
         for warning in result.warnings:

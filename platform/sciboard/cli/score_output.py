@@ -78,10 +78,12 @@ def print_tables(benchmark: Benchmark, result: Result, seed: int | None) -> None
         console.print(table)
     table = text_table(benchmark.title, f"{summary.items:,} items")
     for name, metric in summary.metrics.items():
-        is_primary = name == benchmark.primary
+        is_primary, declared = name == benchmark.primary, benchmark.metric_named(name)
         table.add_row(
-            name + " (primary)" * is_primary,
-            benchmark.metric_named(name).format(metric),
+            printable(name)
+            + " (primary)" * is_primary
+            + " (lower is better)" * (not declared.higher_is_better),
+            "undefined" if metric is None else declared.format(metric),
             style="bold" * is_primary,
         )
     console.print(table)

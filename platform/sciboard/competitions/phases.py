@@ -15,7 +15,12 @@ from sciboard.competitions.endpoints import endpoint_named
 from sciboard.competitions.exposure import check_phase_exposure, hidden_alongside
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.models import Phase
-from sciboard.competitions.ranking_metric import check_ranking_metric
+from sciboard.competitions.overall import check_overall_board_with
+from sciboard.competitions.ranking_metric import (
+    check_ranking_metric,
+    evaluations_lacking_mean,
+    spelled_as_stored,
+)
 from sciboard.errors import Declined
 from sciboard.text import single_line
 from scoring.prompts.extraction import takes_extractions
@@ -44,6 +49,8 @@ def assign_settings(phase: Phase, fields: Mapping[str, object]) -> Changes:
         check_time(name, fields.get(name))
     if isinstance(title := fields.get("title"), str):
         fields = {**fields, "title": single_line(title)}
+    if isinstance(metric := fields.get("ranking_metric"), str):
+        fields = {**fields, "ranking_metric": spelled_as_stored(phase, metric)}
     changes = assign(phase, fields, allowed=_SETTINGS)
     if phase.time_zone not in time_zones():
         raise Declined(
@@ -92,6 +99,8 @@ def remove_phase(*, phase: Phase, actor: User | None) -> None:
     lock(phase.competition)
     if phase.submissions.exists():
         raise Declined(f"“{phase}” must stay: it has submissions or scored rows. You can close it instead.")
+    if phase.overall_boards.exists():
+        raise Declined(f"“{phase}” counts on the overall board. Take it off that first.")
     record_change(phase.competition, actor=actor, action=f"Removed the phase {phase}")
     remove(phase)
 
@@ -106,6 +115,12 @@ def _save(phase: Phase, fields: Mapping[str, object], actor: User | None) -> Pha
         raise Declined(f"The public part of “{phase}” cannot change, because files have been scored on it.")
     if "is_archived" in changes and phase.submissions.exclude(team=None).exists():
         raise Declined(f"“{phase}” has submissions, so it cannot be an archived board. Close it instead.")
+    if "ranking_metric" in changes:
+        check_overall_board_with(phase)
+        if evaluations_lacking_mean(phase):
+            raise Declined(
+                f"The runs of “{phase}” lack {phase.ranking_label}. Choose it in the phase’s settings."
+            )
     phase.save(update_fields=changes)
     verb = "Revealed" if was_hiding and not phase.is_hiding else "Changed"
     record_change(phase.competition, actor=actor, action=f"{verb} the phase {phase}", changes=changes)
@@ -119,11 +134,7 @@ def _check_extraction(phase: Phase) -> None:
 
 
 def _check_against_benchmark(phase: Phase) -> None:
-    metrics = [metric.name for metric in phase.benchmark.metrics]
-    if phase.ranking_metric not in metrics:
-        raise Declined(
-            f"There is no metric {phase.ranking_metric!r} to rank by. Choose from {', '.join(metrics)}."
-        )
+    spelled_as_stored(phase, phase.ranking_metric)
     breakdowns = [breakdown.name for breakdown in phase.benchmark.breakdowns]
     shown = phase.shown_breakdowns
     if not isinstance(shown, list) or any(name not in breakdowns for name in shown):

@@ -1,5 +1,7 @@
 """Who may see a competition, its data and its scores."""
 
+from collections.abc import Iterable
+
 from django.db.models import Q, QuerySet
 
 from sciboard.accounts.models import User, Viewer
@@ -58,6 +60,11 @@ def board_is_public(phase: Phase) -> bool:
 
 def can_view_board(viewer: Viewer, phase: Phase) -> bool:
     return board_is_public(phase) or is_organizer(viewer, phase.competition)
+
+
+def can_view_overall_board(viewer: Viewer, phases: Iterable[Phase]) -> bool:
+    """A hidden phase's scores would follow from the mean and the other tracks."""
+    return all(can_view_board(viewer, phase) for phase in phases)
 
 
 def can_view_own_scores(viewer: Viewer, phase: Phase) -> bool:

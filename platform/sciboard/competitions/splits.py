@@ -9,6 +9,7 @@ from sciboard.competitions.changes import record_change
 from sciboard.competitions.editing import assign, lock, remove
 from sciboard.competitions.exposure import check_gold_release
 from sciboard.competitions.models import Split, Track
+from sciboard.competitions.ranking_metric import check_ranking_keeps_gold_hidden
 from sciboard.errors import Declined
 
 
@@ -23,6 +24,8 @@ def update_split(*, split: Split, actor: User | None, **fields: object) -> None:
     is_release = "gold_is_public" in changes and split.gold_is_public
     if is_release:
         check_gold_release(split)
+    for phase in split.phases.all():
+        check_ranking_keeps_gold_hidden(phase)
     split.save(update_fields=changes)
     action = f"Released the gold of {split}" if is_release else f"Changed the split {split}"
     record_change(split.track.competition, actor=actor, action=action, changes=changes)

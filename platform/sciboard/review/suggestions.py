@@ -68,7 +68,7 @@ def _on_board(phase: Phase) -> list[_Agreement]:
         return []
     counted = scores.filter(evaluation__submission__in=select_runs(phase).counted).order_by("pk")
     best_first = sorted(
-        counted, key=lambda score: phase.ranking.sort_key(score.metrics[phase.ranking_metric])
+        counted, key=lambda score: phase.ranking.sort_key(score.metrics.get(phase.ranking_metric))
     )
     return _between(phase, tuple(humans), tuple(best_first[:TOP_RUNS]))
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from sciboard.competitions.models import Phase
 from sciboard.submissions.models import Evaluation, EvaluationQuerySet
+from sciboard.submissions.reranking import rerankings
 from sciboard.submissions.rescoring import GRADER_IS_CHANGING, standing_evaluations
 from sciboard.teams.models import Team
 
@@ -29,6 +30,8 @@ def unsettled(phase: Phase) -> Iterator[str]:
         yield "A correction of the gold is pending. Publish or discard it first."
     if phase.split.gold_id and phase.split.signature != phase.benchmark.signature:
         yield GRADER_IS_CHANGING
+    if rerankings(phase).unfinished().exists():
+        yield "The phase is about to rank by another metric. Wait until that is done, or cancel it."
 
 
 def failed_runs(phase: Phase) -> list[Evaluation]:

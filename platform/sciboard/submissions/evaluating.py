@@ -1,6 +1,7 @@
 """The job that grades one evaluation, and summarizes it over each part of its split."""
 
 import io
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,9 +10,10 @@ from django.conf import settings
 from django.db import transaction
 
 from sciboard.competitions.changes import refresh_boards, refresh_queue
+from sciboard.competitions.editing import lock
 from sciboard.competitions.fixed_verdicts import load_verdicts
 from sciboard.competitions.gold import load_gold
-from sciboard.competitions.models import Part, Split
+from sciboard.competitions.models import Part, Phase, Split
 from sciboard.competitions.parts import positions_in
 from sciboard.competitions.preparing import grading_context, load_grader
 from sciboard.config.storage import load_bytes
@@ -22,7 +24,17 @@ from sciboard.submissions.extracting import extract_if_due
 from sciboard.submissions.models import Evaluation, ItemResults, ReferenceRow, Score, Submission
 from sciboard.submissions.samples import scored_positions
 from sciboard.submissions.stored import load_item_scores, load_predictions
-from scoring import Gold, GradingContext, ItemScores, Predictions, Refusal, read_predictions, summarize
+from scoring import (
+    Benchmark,
+    Gold,
+    GradingContext,
+    ItemScores,
+    Predictions,
+    Refusal,
+    read_predictions,
+    summarize,
+)
+from scoring.means import parse_mean, with_means
 from scoring.regrading import regrade
 from scoring.statistics import resample
 from scoring.verdicts import apply_verdicts, count_sources, without_verdicts
@@ -55,6 +67,7 @@ def score_run(attempt: Attempt, *, needs_bertscore: bool) -> Outcome:
 def store(attempt: Attempt, evaluation: Evaluation, item_scores: ItemScores, scores: list[Score]) -> None:
     """Only if the attempt still holds its lease."""
     attempt.finish({})
+    _check_mean_is_current(evaluation.submission.phase)
     row = Evaluation.objects.filter(pk=evaluation.pk)
     row.update(warnings=list(item_scores.warnings), method=item_scores.method[:200])
     ItemResults.objects.create(evaluation=evaluation, data=item_scores.to_bytes())
@@ -62,6 +75,14 @@ def store(attempt: Attempt, evaluation: Evaluation, item_scores: ItemScores, sco
     # No board shows a pending correction. Publishing it waits for the lock on this job, and refreshes them.
     if Split.objects.filter(pk=evaluation.gold.split_id, gold=evaluation.gold).exists():
         refresh_boards(evaluation.submission.phase.competition_id)
+
+
+def _check_mean_is_current(phase: Phase) -> None:
+    """Under the lock with which a phase switches to a mean, so that no score without it comes in later."""
+    lock(phase.competition)
+    metric = Phase.objects.values_list("ranking_metric", flat=True).get(pk=phase.pk)
+    if metric != phase.ranking_metric and parse_mean(metric):
+        raise TryLater("The ranking metric changed while it was being scored.")
 
 
 def evaluate(evaluation: Evaluation, context: GradingContext) -> tuple[ItemScores, list[Score]]:
@@ -79,6 +100,28 @@ def evaluate(evaluation: Evaluation, context: GradingContext) -> tuple[ItemScore
     return item_scores, [_score(evaluation, gold, item_scores, part, context) for part in phase.parts]
 
 
+def summarize_again(evaluation: Evaluation, context: GradingContext) -> list[Score]:
+    """From its stored statistics, with the means that it has and that of its phase. Not yet stored."""
+    phase, gold, item_scores = (
+        evaluation.submission.phase,
+        load_gold(evaluation.gold),
+        load_item_scores(evaluation),
+    )
+    row = ReferenceRow.objects.filter(submission=evaluation.submission).first()
+    # Their answers may have to be graded, and this worker has no model.
+    if row and phase.benchmark.grades_inline:
+        _score_respondents(row, evaluation, gold, item_scores, context)
+    return [
+        _score(evaluation, gold, item_scores, Part(part), context, list(metrics))
+        for part, metrics in evaluation.scores.values_list("part", "metrics")
+    ]
+
+
+def _benchmark_of(evaluation: Evaluation, means: Sequence[str] = ()) -> Benchmark:
+    phase = evaluation.submission.phase
+    return with_means(phase.split.benchmark_on(evaluation.gold), [*means, phase.ranking_metric])
+
+
 def _score_respondents(
     row: ReferenceRow, evaluation: Evaluation, gold: Gold, item_scores: ItemScores, context: GradingContext
 ) -> None:
@@ -94,7 +137,7 @@ def _score_respondents(
             scores = _judge(evaluation, gold, alone, phase.split.benchmark.grade(gold, alone, context))
         for part in phase.parts:
             positions = [at for at in positions_in(part, phase, gold) if gold.ids[at] in own]
-            summary = summarize(phase.split.benchmark_on(evaluation.gold), gold, scores, positions)
+            summary = summarize(_benchmark_of(evaluation), gold, scores, positions)
             respondent.scores.update_or_create(
                 evaluation=evaluation,
                 part=part,
@@ -169,11 +212,16 @@ def _scores_of_same_answers(evaluation: Evaluation) -> ItemScores | None:
 
 
 def _score(
-    evaluation: Evaluation, gold: Gold, item_scores: ItemScores, part: Part, context: GradingContext
+    evaluation: Evaluation,
+    gold: Gold,
+    item_scores: ItemScores,
+    part: Part,
+    context: GradingContext,
+    means: Sequence[str] = (),
 ) -> Score:
     phase = evaluation.submission.phase
     positions = scored_positions(evaluation.submission, part, gold)
-    benchmark = phase.split.benchmark_on(evaluation.gold)
+    benchmark = _benchmark_of(evaluation, means)
     summary = summarize(benchmark, gold, item_scores, positions)
     replicates = resample(
         benchmark, gold, item_scores, positions, context.progress, seed=phase.split.bootstrap_seed

@@ -1,6 +1,7 @@
 """Adding human and baseline rows, and the published teams of an archived board."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterable, Mapping
 from copy import copy
 
 from django.db import transaction
@@ -18,6 +19,8 @@ from sciboard.submissions.intake import Upload, accept, drafted
 from sciboard.submissions.models import Evaluation, ReferenceRow, ReportedTeam, Submission
 from sciboard.submissions.scheduling import drop_unfinished, locked
 from sciboard.text import clean_name, single_line
+from scoring import Benchmark, Display
+from scoring.means import with_means
 from scoring.published import PublishedRow, published_rows
 
 
@@ -49,14 +52,38 @@ def add_scored_reference(
 def add_reported_reference(
     *, phase: Phase, name: str, kind: str, values: Mapping[str, float], source: str, actor: User | None
 ) -> ReferenceRow:
-    keys = [column.key for column in phase.split.benchmark.columns]
+    keys = [column.key for column in reportable(phase, values).columns]
     if unknown := sorted(values.keys() - set(keys)):
         raise Declined(f"The board has no column {unknown[0]!r}. It has {', '.join(keys)}.")
-    if not values or not all(0 <= value <= 1 for value in values.values()):
-        raise Declined("Give at least one figure, each as a fraction from 0 to 1.")
+    if not values:
+        raise Declined("Give at least one figure.")
+    check_figures(phase, values)
     if not source.strip():
         raise Declined("A reported row needs its source.")
     return _add_row(phase, name, kind, source, actor, reported=dict(values))
+
+
+def reportable(phase: Phase, means: Iterable[str] = ()) -> Benchmark:
+    """Its columns are those for which a source can give figures."""
+    return with_means(phase.split.benchmark, [phase.ranking_metric, *means])
+
+
+def figure_range(benchmark: Benchmark, metric: str) -> tuple[float, float]:
+    """A metric with a display of its own may be a correlation or, if it is shown as a number, anything."""
+    display = benchmark.metric_named(metric).display
+    if not isinstance(display, Display):
+        return 0, 1
+    return (-math.inf, math.inf) if display.style == "number" else (-1, 1)
+
+
+def check_figures(phase: Phase, values: Mapping[str, float]) -> None:
+    benchmark = reportable(phase, values)
+    metrics = {column.key: column.metric for column in benchmark.columns}
+    for key, value in values.items():
+        low, high = figure_range(benchmark, metrics.get(key, key))
+        if not (math.isfinite(value) and low <= value <= high):
+            wanted = f"a fraction from {low} to {high}" if math.isfinite(high) else "a finite number"
+            raise Declined(f"Give {key} as {wanted}, and not as {value}.")
 
 
 def published_rows_lacking(phase: Phase) -> list[PublishedRow]:

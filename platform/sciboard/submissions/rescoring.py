@@ -64,11 +64,11 @@ def obstacle_to_publishing(split: Split, rescoring: Rescoring | None = None) -> 
     if rescoring.waiting:
         return f"Rescoring is under way: {rescoring.done:,} of {rescoring.total:,} runs are done."
     for phase in split.phases.all():
-        counted = select_runs(phase, gold_id=split.pending_gold_id).counted
-        if len(counted) < len(select_runs(phase).counted):
+        before, after = select_runs(phase), select_runs(phase, gold_id=split.pending_gold_id)
+        if len(after.counted) < len(before.counted) or (before.has_values and not after.has_values):
             return f"The corrected items give no {phase.ranking_label}, by which {phase} ranks its teams."
         # A ranked run has shown the metric to be defined, but not on a private part.
-        is_shown = counted and not phase.public_percent
+        is_shown = after.has_values and not phase.public_percent
         if not is_shown and split.pending_gold and (reason := why_unranked(phase, split.pending_gold)):
             return f"With this correction, {reason}"
     return None

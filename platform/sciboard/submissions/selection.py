@@ -23,7 +23,8 @@ _UPLOAD_ORDER = ("evaluation__submission__received_at", "evaluation__submission"
 class Run(NamedTuple):
     submission_id: int
     is_primary: bool
-    value: float
+    #: None where the ranking metric is undefined.
+    value: float | None
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Selection:
     counted: frozenset[int]
     #: Shown beside the counted run, unranked, where teams pick their own.
     contrastive: frozenset[int]
+    #: Whether the ranking metric is defined for any run.
+    has_values: bool
 
 
 def board_scores(phase: Phase, part: Part, gold_id: int | None = None) -> QuerySet[Score]:
@@ -69,13 +72,12 @@ def select_runs(phase: Phase, *, gold_id: int | None = None, team: Team | None =
         "evaluation__submission__is_primary",
         KeyTransform(phase.ranking_metric, "metrics"),
     ):
-        if value is not None:
-            runs[team_id].append(Run(submission_id, is_primary, value))
+        runs[team_id].append(Run(submission_id, is_primary, value))
     metric = phase.ranking
     counted = frozenset(choose(own, phase.selection, metric).submission_id for own in runs.values())
-    if phase.selection != Phase.Selection.PRIMARY:
-        return Selection(counted, frozenset())
-    return Selection(counted, frozenset(run.submission_id for own in runs.values() for run in own) - counted)
+    every = [run for own in runs.values() for run in own]
+    shown = {run.submission_id for run in every if phase.selection == Phase.Selection.PRIMARY}
+    return Selection(counted, frozenset(shown - counted), any(run.value is not None for run in every))
 
 
 def counted_on_split(split: Split) -> set[int]:
@@ -95,13 +97,13 @@ def counted_runs(team: Team, phases: Sequence[Phase]) -> frozenset[int]:
         "evaluation__submission__is_primary",
         "metrics",
     ):
-        if (value := metrics.get(by_key[phase_id].ranking_metric)) is not None:
-            runs[by_key[phase_id]].append(Run(submission_id, is_primary, value))
+        phase = by_key[phase_id]
+        runs[phase].append(Run(submission_id, is_primary, metrics.get(phase.ranking_metric)))
     return frozenset(choose(one, phase.selection, phase.ranking).submission_id for phase, one in runs.items())
 
 
 def choose(in_order: Sequence[Run], selection: str, metric: Metric) -> Run:
     if selection == Phase.Selection.BEST:
-        return min(in_order, key=lambda run: metric.sort_key(round(run.value, RANKING_DECIMALS)))
+        return min(in_order, key=lambda run: round(metric.sort_key(run.value), RANKING_DECIMALS))
     picked = [run for run in in_order if run.is_primary and selection == Phase.Selection.PRIMARY]
     return (picked or in_order)[-1]

@@ -90,3 +90,33 @@ def test_an_archived_board_ranks_by_a_figure_that_its_teams_have():
     add_published_rows(phase=phase, actor=None)
     with pytest.raises(Declined, match="lack answer_accuracy"):
         update_phase(phase=phase, actor=None, ranking_metric="answer_accuracy")
+
+
+def test_a_correlation_may_rank_unless_the_gold_of_a_category_is_constant(monkeypatch):
+    def grade(self, gold, predictions, context):
+        said = np.array([ord(predictions.answers.get(one, "?")[0]) for one in gold.ids], dtype=float)
+        wanted = np.array([ord(item.answers[0]) for item in gold.items], dtype=float)
+        return ItemScores({"correct": 1.0 * (said == wanted), "said": said, "wanted": wanted})
+
+    benchmark = type(get_benchmark("verisciqa"))
+    pearson = Metric(
+        "r", "Pearson", compute=lambda columns, _: np.corrcoef(columns["said"], columns["wanted"])[0, 1]
+    )
+    monkeypatch.setattr(benchmark, "metrics", (*benchmark.metrics, pearson))
+    monkeypatch.setattr(benchmark, "grade", grade)
+    records = [
+        {
+            "id": n,
+            "question": f"{n}?",
+            "answer": "AB"[n % 2],
+            "domain": f"d{n // 2}",
+            "figure_type": f"f{n % 2}",
+        }
+        for n in range(4)
+    ]
+    phase = make_phase(gold=json.dumps(records).encode())
+    for metric in ("r", "mean(accuracy,r)", "mean(r by domain)"):
+        update_phase(phase=phase, actor=None, ranking_metric=metric)
+        assert fresh(phase).ranking_metric == metric
+    with pytest.raises(Declined, match="undefined in a category on all items"):
+        update_phase(phase=phase, actor=None, ranking_metric="mean(r by figure_type)")

@@ -1,5 +1,6 @@
 from sciboard.competitions.models.competition import AuditEntry, Competition
 from sciboard.competitions.models.data import GoldVersion, GoldViewing, Image, Split, Track
+from sciboard.competitions.models.overall import OverallBoard
 from sciboard.competitions.models.pages import Announcement, Page
 from sciboard.competitions.models.phase import Part, Phase
 
@@ -10,6 +11,7 @@ __all__ = [
     "GoldVersion",
     "GoldViewing",
     "Image",
+    "OverallBoard",
     "Page",
     "Part",
     "Phase",

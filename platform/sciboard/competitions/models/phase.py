@@ -6,6 +6,7 @@ from django.utils import timezone
 from sciboard.competitions.models.competition import Competition
 from sciboard.competitions.models.data import Split
 from scoring import Benchmark, Metric
+from scoring.means import with_means
 
 
 class Part(models.TextChoices):
@@ -51,7 +52,8 @@ class Phase(models.Model):
     public_percent = models.PositiveSmallIntegerField(
         null=True, blank=True, validators=[MinValueValidator(1), MaxValueValidator(99)]
     )
-    ranking_metric = models.CharField(max_length=100)
+    #: A metric's name, or a mean's, such as `mean(accuracy by language)`.
+    ranking_metric = models.CharField(max_length=1000)
     #: The breakdowns that teams and visitors see while the gold is hidden.
     shown_breakdowns = models.JSONField(default=list, blank=True)
 
@@ -67,9 +69,10 @@ class Phase(models.Model):
 
     @property
     def benchmark(self) -> Benchmark:
-        """With `judged_accuracy` while the boards' version has verdicts."""
+        """With `judged_accuracy` while the boards' version has verdicts, and with the mean that ranks."""
         track = self.split.track
-        return track.judged_benchmark if self.split.verdicts_digest else track.benchmark
+        own = track.judged_benchmark if self.split.verdicts_digest else track.benchmark
+        return with_means(own, [self.ranking_metric])
 
     @property
     def ranking(self) -> Metric:

@@ -7,6 +7,7 @@ from sciboard.competitions.exposure import hidden_alongside
 from sciboard.competitions.models import Phase
 from sciboard.competitions.rules import SMALLEST_SHOWN_SLICE
 from sciboard.organizing.forms.competition import slug_field
+from sciboard.organizing.forms.ranking import clean_ranking, ranking_fields, ranking_initial
 from sciboard.organizing.forms.times import ZonedForm, time_field, zone_choices
 from scoring.prompts.extraction import takes_extractions
 
@@ -15,7 +16,7 @@ _SECTIONS = {
     "Window": ("time_zone", "opens_at", "closes_at"),
     "Uploads": ("daily_quota", "total_quota", "allows_partial", "extraction_endpoint"),
     "Feedback": ("feedback", "public_percent", "reveal_at", "together", "shown_breakdowns"),
-    "Ranking": ("selection", "ranking_metric"),
+    "Ranking": ("selection", "ranking_metric", "mean_of", "mean_over"),
 }
 
 
@@ -72,13 +73,12 @@ class PhaseForm(ZonedForm):
     )
     reveal_at = time_field("Reveal", "Hidden scores become public then. Empty to reveal them by hand.")
     selection = forms.ChoiceField(label="Which run counts", choices=Phase.Selection, widget=forms.RadioSelect)
-    ranking_metric = forms.ChoiceField(label="Rank by")
 
     def __init__(self, *arguments: Any, phase: Phase, **keywords: Any) -> None:
-        super().__init__(*arguments, zone=phase.time_zone, initial=forms.model_to_dict(phase), **keywords)
+        initial = forms.model_to_dict(phase) | ranking_initial(phase)
+        super().__init__(*arguments, zone=phase.time_zone, initial=initial, **keywords)
         benchmark = phase.benchmark
         self._offer("time_zone", zone_choices(phase.time_zone))
-        self._offer("ranking_metric", [(metric.name, metric.label) for metric in benchmark.metrics])
         if harmless := [(one.name, one.label) for one in benchmark.breakdowns if not one.reveals_gold]:
             self.fields["shown_breakdowns"] = forms.MultipleChoiceField(
                 label="Breakdowns shown while the gold is hidden",
@@ -87,12 +87,15 @@ class PhaseForm(ZonedForm):
                 widget=forms.CheckboxSelectMultiple,
                 help_text=f"Categories of fewer than {SMALLEST_SHOWN_SLICE} items are never shown then.",
             )
-        self.fields |= _together_fields(phase) | _extraction_fields(phase)
+        self.fields |= _together_fields(phase) | _extraction_fields(phase) | ranking_fields(phase)
         if phase.pk:
             del self.fields["slug"]
         if phase.is_archived:
-            kept = (*_SECTIONS["Name"], "ranking_metric")
+            kept = (*_SECTIONS["Name"], "ranking_metric", "mean_of", "mean_over")
             self.fields = {name: field for name, field in self.fields.items() if name in kept}
+
+    def clean(self) -> None:
+        clean_ranking(self)
 
     @property
     def sections(self) -> list[tuple[str, list[forms.BoundField]]]:

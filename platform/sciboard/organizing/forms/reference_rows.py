@@ -1,9 +1,11 @@
+import math
 from typing import Any
 
 from django import forms
 
 from sciboard.submissions.forms import PredictionsForm
 from sciboard.submissions.models import ReferenceRow
+from sciboard.submissions.references import figure_range
 from sciboard.text import NAME_LENGTH
 from scoring import Benchmark
 
@@ -26,23 +28,29 @@ class ReportedRowForm(RowForm):
 
     def __init__(self, *arguments: Any, benchmark: Benchmark, **keywords: Any) -> None:
         super().__init__(*arguments, **keywords)
-        self.scale = 100 if benchmark.as_percent else 1
+        self._scales: dict[str, int] = {}
         for column in benchmark.columns:
-            self.fields[_FIGURE + column.key] = forms.DecimalField(
-                label=f"{column.group} {column.label} (0 to {self.scale})".strip(),
-                required=False,
-                min_value=0,
-                max_value=self.scale,
+            scale = self._scales[column.key] = (
+                100 if benchmark.display_of(column.metric).style == "percent" else 1
             )
+            field = forms.DecimalField(label=f"{column.group} {column.label}".strip(), required=False)
+            low, high = (scale * end for end in figure_range(benchmark, column.metric))
+            if math.isfinite(high):
+                label = f"{field.label} ({low} to {high})"
+                field = forms.DecimalField(
+                    label=label, required=False, min_value=int(low), max_value=int(high)
+                )
+            self.fields[_FIGURE + column.key] = field
 
     def clean(self) -> None:
-        if self.scale == 100 and 0 < max(self.fractions.values(), default=0) < 0.01:
+        percentages = (value for key, value in self.fractions.items() if self._scales[key] == 100)
+        if 0 < max(percentages, default=0) < 0.01:
             raise forms.ValidationError("These look like fractions. Type percentages, such as 68 for 0.68.")
 
     @property
     def fractions(self) -> dict[str, float]:
         return {
-            name.removeprefix(_FIGURE): float(value / self.scale)
-            for name, value in self.cleaned_data.items()
-            if name.startswith(_FIGURE) and value is not None
+            key: float(value / scale)
+            for key, scale in self._scales.items()
+            if (value := self.cleaned_data.get(_FIGURE + key)) is not None
         }

@@ -1,6 +1,7 @@
 """Adding, changing, closing, revealing and removing phases."""
 
 from functools import partial
+from typing import Any
 
 from django.db.models import Count
 from django.http import HttpResponse
@@ -17,13 +18,23 @@ from sciboard.organizing.views.base import (
     show,
 )
 from sciboard.organizing.views.data import find_split
+from sciboard.submissions.reranking import change_phase, rerankings
 from sciboard.web.forms import bind
 
 
 def phase_list(request: SignedInRequest, competition: Competition) -> HttpResponse:
     all_splits = Split.objects.filter(track__competition=competition).select_related("track")
     listed = competition.phases.select_related("split__track").annotate(submission_count=Count("submissions"))
-    return show(request, competition, "phases", phases=listed.order_by("pk"), splits=all_splits)
+    listed = listed.order_by("pk")
+    has_several_tracks = len({phase.split.track_id for phase in listed}) > 1
+    return show(
+        request,
+        competition,
+        "phases",
+        phases=listed,
+        splits=all_splits,
+        has_several_tracks=has_several_tracks,
+    )
 
 
 def new_phase(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
@@ -48,12 +59,18 @@ def new_phase(request: SignedInRequest, competition: Competition, pk: int) -> Ht
 
 def edit_phase(request: SignedInRequest, competition: Competition, phase_slug: str) -> HttpResponse:
     phase = get_object_or_404(competition.phases, slug=phase_slug)
+
+    def save(**fields: Any) -> str | None:
+        job = change_phase(phase=phase, actor=request.user, **fields)
+        return job.get_absolute_url() if job else None
+
     return form_page(
         request,
         competition,
         bind(PhaseForm, request, phase=phase),
-        partial(phases.update_phase, phase=phase, actor=request.user),
+        save,
         template="phase",
+        reranking=rerankings(phase).unfinished().first(),
         heading=f"Settings of {phase}",
         submit="Save",
         done="The phase is saved.",

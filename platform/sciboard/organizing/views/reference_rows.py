@@ -69,7 +69,7 @@ def add_scored(request: SignedInRequest, competition: Competition, phase_slug: s
 
 def add_reported(request: SignedInRequest, competition: Competition, phase_slug: str) -> HttpResponse:
     phase = get_object_or_404(competition.phases, slug=phase_slug)
-    form = bind(ReportedRowForm, request, benchmark=phase.split.benchmark)
+    form = bind(ReportedRowForm, request, benchmark=references.reportable(phase))
 
     def add(name: str, kind: str, source: str, **_: object) -> None:
         references.add_reported_reference(

@@ -1,0 +1,1 @@
+"""One board across a competition's tracks."""
