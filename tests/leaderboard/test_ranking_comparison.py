@@ -1,10 +1,8 @@
 """The ranking metric against accuracy: in a sentence, in a chart, and on a run's page."""
 
 import re
-from dataclasses import replace
 from xml.etree import ElementTree
 
-import numpy as np
 import pytest
 from django.test import Client
 
@@ -12,11 +10,11 @@ from leaderboard.ranking_comparison import accuracy_beside_ranking
 from sciboard.competitions.models import Part
 from sciboard.competitions.parts import current_positions_in
 from scoring import get_benchmark
-from scoring.benchmarks.verisciqa import VeriSciQA
-from scoring.verdicts import JUDGED, accuracy_metric, with_judged_accuracy
+from scoring.verdicts import accuracy_metric
 from tests.support.builders import client_of, make_organizer, make_phase, make_team, member_of, send, work
 from tests.support.free_text import WORDY, answers, enter, free_text_phase
 from tests.support.pages import listed_ids, phase_page, words_of
+from tests.support.verdicts import judge, publish_pool
 
 pytestmark = pytest.mark.django_db
 RANKINGS = "The rankings by Average F1 and by Answer accuracy"
@@ -118,22 +116,13 @@ def test_nothing_is_shown_where_accuracy_ranks(monkeypatch, client):
     assert chart_file(phase).status_code == 404
 
 
-def test_verdicts_take_the_place_of_the_rules(monkeypatch, client):
-    grade = VeriSciQA.grade
-
-    def grade_with_verdicts_for_c(self, gold, predictions, context):
-        judged = np.array(
-            [predictions.answers.get(item_id) in (("A",), ("C",)) for item_id in gold.ids], dtype=float
-        )
-        scores = grade(self, gold, predictions, context)
-        return replace(scores, columns={**scores.columns, JUDGED: judged})
-
-    monkeypatch.setattr(VeriSciQA, "metrics", with_judged_accuracy(get_benchmark("verisciqa")).metrics)
-    monkeypatch.setattr(VeriSciQA, "grade", grade_with_verdicts_for_c)
+def test_verdicts_take_the_place_of_the_rules(client):
     phase = make_phase(public_gold=True)
     send(phase, make_team(phase, "Alpha"), 9)
     run = send(phase, make_team(phase, "Beta"), 8, wrong="C")
     work()
+    judge(phase, "C", "q8", "q9")
+    phase = publish_pool(phase)
     assert "by Judged accuracy differ: Beta (rank 2)" in words_of(phase_page("board", phase))
     assert listed(client.get(f"/runs/{run.pk}/"), "underrated") == ["q8", "q9"]
     assert listed_ids(phase_page("explorer", phase, run=run.pk, show="wrong")) == []

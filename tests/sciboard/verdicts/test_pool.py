@@ -88,7 +88,7 @@ def test_the_page_counts_void_and_tied_verdicts_and_changes():
         (b"id,prediction,correct\nq8,B,false\nq9,B,maybe\n", "Write true or false"),
         (b"id,prediction,correct\nq8,B,\n", "no verdict that can be used"),
         (b"id,prediction,correct\nz1,B,true\n", "another split"),
-        (b"", "The file is empty"),
+        (b"", "no verdict that can be used"),
     ],
 )
 def test_a_rejected_file_changes_nothing(file, cause):
