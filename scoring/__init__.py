@@ -17,14 +17,16 @@ from scoring.data import Gold, Item, Predictions
 from scoring.errors import FileTooLarge, ModelUnavailable, Problem, Refusal
 from scoring.item_scores import ItemScores
 from scoring.limits import Limits
-from scoring.metric import Display, FromSums, Metric
+from scoring.metric import Display, FromSums, Metric, Prepared
 from scoring.reading.gold import read_gold, read_inputs
 from scoring.reading.predictions import read_predictions
 from scoring.run import Result, score_files
+from scoring.shapes import AnswerView
 from scoring.summary import Summary, summarize
 
 __all__ = [
     "AnswerInput",
+    "AnswerView",
     "Benchmark",
     "Breakdown",
     "Column",
@@ -41,6 +43,7 @@ __all__ = [
     "ModelUnavailable",
     "Option",
     "Predictions",
+    "Prepared",
     "Problem",
     "Refusal",
     "Result",

@@ -10,6 +10,7 @@ from scoring.data import Gold, Item, Predictions
 from scoring.errors import Problem
 from scoring.item_scores import Columns, Floats, ItemScores
 from scoring.metric import Display, FromSums, Metric
+from scoring.shapes import AnswerView, Shape, stored
 
 #: Called with the name of a step, the work done in it, and its total.
 Progress = Callable[[str, int, int], None]
@@ -101,6 +102,10 @@ class Option:
     choices: tuple[tuple[str, str], ...] = ()
     #: Where the first of several choices has a role of its own: the label under which a form asks for it.
     first_label: str = ""
+    #: A regular expression for values that are allowed besides the choices.
+    pattern: str = ""
+    #: Where the default depends on other options: gives it, from their texts.
+    default_given: Callable[[Mapping[str, str]], str] | None = None
 
 
 class Benchmark:
@@ -123,6 +128,10 @@ class Benchmark:
     numbers_rows: bool = False
     #: What it grades. `either` is short answers where a file has them, and whole responses otherwise.
     reads: Literal["answers", "responses", "either"] = "answers"
+    #: Where an answer is a number or a list, every file is checked against this.
+    answer_shape: Shape | None = None
+    #: Whether a file may have one answer on each line, for the items in the order of their sorted ids.
+    reads_lines: bool = False
 
     #: What teams may see of an item, besides its id, while gold is hidden.
     input_fields: tuple[str, ...] = ("question", "image")
@@ -197,6 +206,10 @@ class Benchmark:
         """What makes these items impossible to grade."""
         return ()
 
+    def gold_warnings(self, items: Sequence[Item]) -> Iterable[str]:
+        """What the organizer should know about items that can be graded."""
+        return ()
+
     def complaint_about(self, prediction: str) -> str:
         """Why it is wrong whatever the gold, such as "not one letter". Teams are told on upload."""
         return ""
@@ -224,12 +237,34 @@ class Benchmark:
         return AnswerInput(choices=options, takes_text=not options)
 
     def as_prediction(self, answer: str) -> str:
-        """A person's answer, written as the grader expects it."""
-        return answer
+        """A person's answer or the gold's, as the grader expects it. Blank if it has the wrong shape."""
+        if not (shape := self.answer_shape):
+            return answer
+        parsed = shape.load(answer, is_gold=True)
+        return "" if parsed is None else stored(shape.best_answer(parsed))
 
     def as_gold(self, answer: str, item: Item) -> str:
         """An answer that a run gave, spelled as the item's gold would have to be for it to be right."""
-        return answer
+        parsed = self.answer_shape and self.answer_shape.load(answer, is_gold=True)
+        return answer if parsed is None else stored(parsed)
+
+    def gold_value(self, item: Item) -> Any:
+        """The item's answer as a JSON file of gold has it, so that it is read the same again."""
+        parsed = self.answer_shape and self.answer_shape.load(item.answers[0], is_gold=True)
+        if parsed is not None:
+            return parsed
+        return item.answers[0] if len(item.answers) == 1 else list(item.answers)
+
+    def view_answer(self, answer: str, fields: Mapping[str, Any]) -> AnswerView:
+        """Lay out a stored answer, of gold or of a run, to the item with these input fields."""
+        shape = self.answer_shape
+        if not shape or (parsed := shape.load(answer, is_gold=True)) is None:
+            return AnswerView(text=answer)
+        return shape.view(parsed, self.marked_text(fields))
+
+    def marked_text(self, fields: Mapping[str, Any]) -> str:
+        """The text that an answer's offsets point into."""
+        return str(fields.get(self.question_field) or "")
 
     @property
     def known_fields(self) -> tuple[str, ...]:

@@ -31,5 +31,13 @@ class FileTooLarge(Refusal):
     """The file's own size is past the limit."""
 
 
+class WrongShape(ValueError):
+    """An answer is not of the benchmark's kind. `what` follows "The answer", and never quotes it."""
+
+    def __init__(self, what: str, fix: str = "") -> None:
+        super().__init__(what)
+        self.what, self.fix = what, fix
+
+
 class ModelUnavailable(Exception):
     """The BERTScore model cannot be had. The message says why and what to do."""

@@ -55,6 +55,17 @@ class FromSums:
 
 
 @dataclass(frozen=True)
+class Prepared:
+    """A metric's function with work that all resamples share, such as sorting."""
+
+    #: Takes the statistics of one item or more, and gives the metric as a function of their weights.
+    prepare: Callable[[Columns], Callable[[Floats], float]]
+
+    def __call__(self, columns: Columns, weights: Weights) -> float:
+        return self.prepare(columns)(weights.astype(np.float64))
+
+
+@dataclass(frozen=True)
 class Metric:
     name: str
     label: str

@@ -7,7 +7,8 @@ import numpy as np
 
 from scoring.benchmark import Benchmark, GradingContext
 from scoring.benchmarks import is_built_in
-from scoring.benchmarks.custom_scorers import class_of
+from scoring.benchmarks.custom import Custom
+from scoring.benchmarks.kinds.text import class_of
 from scoring.benchmarks.mathvista.dataset import MathVistaDataset, bare_gold_warnings, states_answer_types
 from scoring.benchmarks.sciclaimeval import ClaimVerification
 from scoring.data import Gold, Item, Predictions
@@ -68,6 +69,8 @@ def _cached_plan(benchmark: Benchmark, gold: Gold, earlier: Gold) -> _Plan | Non
 
 
 def _plan(benchmark: Benchmark, gold: Gold, earlier: Gold) -> _Plan | None:
+    if isinstance(benchmark, Custom) and not benchmark.is_itemwise:
+        return None
     if _traits(benchmark, gold) != _traits(benchmark, earlier):
         return None
     # By their spelling, since 1, 1.0 and True are equal, but are graded as different texts.

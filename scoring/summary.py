@@ -70,14 +70,20 @@ def _cached_categories(breakdown: Breakdown, gold: Gold, index: Positions) -> di
 
 
 def metric_values(
-    benchmark: Benchmark, columns: Columns, sums: Columns, count: Floats, weightings: Iterable[Weights]
+    benchmark: Benchmark,
+    columns: Columns,
+    sums: Columns,
+    count: Floats,
+    weightings: Iterable[Weights],
+    known: Columns | None = None,
 ) -> dict[str, Floats]:
-    """Every metric under each weighting of some items. Metrics of sums never read the weights."""
+    """Every metric under each weighting of some items. Those of sums, or `known`, never read the weights."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        values = benchmark.aggregate(sums, count)
+        values = {**(known or {}), **benchmark.aggregate(sums, count)}
         rest = {one.name: one.compute for one in benchmark.metrics if one.compute and one.name not in values}
-        if not rest:
+        if not rest and not known:
             return values
+        weightings = weightings if rest else ()
         table = [[one(columns, row) if row.size else np.nan for one in rest.values()] for row in weightings]
     values |= zip(rest, np.array(table, dtype=np.float64).T.reshape(len(rest), *count.shape), strict=True)
     return {one.name: values[one.name] for one in benchmark.metrics if one.name in values} | values

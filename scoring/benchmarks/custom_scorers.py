@@ -1,25 +1,61 @@
-"""The metrics that `custom` offers. To add one, add it to `scorers`."""
+"""What a kind of answer and a metric of `custom` declare. The declarations themselves are in `kinds`."""
 
-import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
-from functools import partial
+from functools import cache, cached_property, partial
 from typing import Any
 
-from scoring.benchmark import GradingContext
-from scoring.benchmarks.classification import class_columns, hits, macro_f1
-from scoring.benchmarks.judging import Readings, items_problem
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.benchmark import Benchmark, GradingContext
 from scoring.data import Gold, Item, Predictions
 from scoring.errors import Problem
 from scoring.item_scores import Columns
 from scoring.metric import FromSums, Metric
-from scoring.metrics import answer_match, bertscore, rouge
-from scoring.metrics.answer_match import fold, read_number, read_options
+from scoring.metrics import answer_match
 from scoring.metrics.references import PairScorer, score_items
+from scoring.shapes import Shape
 
-#: Each class costs two statistics for every item.
-MAX_CLASSES = 100
+
+@dataclass(frozen=True)
+class Grading:
+    """One run against the gold. An attempt is one repeat of an item, and an absent item has a blank one."""
+
+    gold: Gold
+    predictions: Predictions
+    context: GradingContext
+    shape: Shape | None
+
+    @cached_property
+    def repeats(self) -> list[tuple[str, ...]]:
+        return [self.predictions.answers.get(item_id) or ("",) for item_id in self.gold.ids]
+
+    @cached_property
+    def attempts(self) -> list[tuple[str, Item]]:
+        by_item = zip(self.repeats, self.gold.items, strict=True)
+        return [(text, item) for texts, item in by_item for text in texts]
+
+    @cached_property
+    def parsed(self) -> list[tuple[Any, Any]]:
+        """Each attempt and its gold, in the kind's shape. None stands for no answer."""
+        assert self.shape
+        said, wanted = cache(self.shape.load), cache(partial(self.shape.load, is_gold=True))
+        return [(said(text), wanted(item.answers[0])) for text, item in self.attempts]
+
+    @cached_property
+    def positions(self) -> NDArray[np.intp]:
+        """Where the item of each attempt is in the gold."""
+        return np.repeat(np.arange(len(self.repeats)), np.fromiter(map(len, self.repeats), np.intp))
+
+    def averaged(self, by_attempt: Columns) -> Columns:
+        repeats = np.bincount(self.positions)
+        return {name: np.bincount(self.positions, one) / repeats for name, one in by_attempt.items()}
+
+    def means(self, names: Sequence[str], score: Callable[[Any, Any], Sequence[float] | float]) -> Columns:
+        """`score` takes a parsed attempt and its gold, and gives a number for each name."""
+        rows = np.array([score(said, wanted or []) for said, wanted in self.parsed], dtype=np.float64)
+        return self.averaged(dict(zip(names, rows.reshape(-1, len(names)).T, strict=True)))
 
 
 @dataclass(frozen=True)
@@ -27,7 +63,8 @@ class Scorer:
     """One choice of the option `metrics`: per-item statistics, and the metrics over them."""
 
     label: str
-    statistics: Callable[[Gold, Predictions, GradingContext], Columns]
+    #: Called once, however many scorers share it.
+    statistics: Callable[[Grading], Columns]
     metrics: tuple[Metric, ...]
     #: The statistics that are an item's own scores.
     item_metrics: tuple[str, ...] = ()
@@ -36,62 +73,81 @@ class Scorer:
     as_percent: bool = True
     settings: Mapping[str, Any] = field(default_factory=dict)
     check_gold: Callable[[Sequence[Item]], Iterable[Problem]] = lambda items: ()
+    gold_warnings: Callable[[Sequence[Item]], Iterable[str]] = lambda items: ()
     #: Where it ranks, each item needs an answer that this function can read. The text says as what.
     reads: tuple[Callable[[str], object], str] = (str, "text")
+    #: Whether an item gets the same statistics whichever others are graded with it.
+    is_itemwise: bool = True
+    #: The longest list that it can grade.
+    most_entries: int = Shape.most_entries
 
 
-def scorers(tolerance: float = 0) -> dict[str, Scorer]:
-    """In the order in which the signature lists their settings."""
-    letters = _match("option_letters", "Option letters", answer_match.same_options)
-    number = _match("numeric_match", "Numeric match", partial(_close_number, tolerance))
-    macro = Metric("macro_f1", "Macro-F1", compute=FromSums(macro_f1, hits))
-    overlap = _means("ROUGE", rouge.rouge_scores, {"rougeL.f1": "ROUGE-L F1", "rouge1.f1": "ROUGE-1 F1"})
-    similarity = _means("BERTScore", bertscore.bert_scores, {"bertS.f1": "BERTScore F1"}, model=True)
-    return {
-        "exact_match": _match("exact_match", "Exact match", answer_match.same_text),
-        "option_letters": replace(letters, reads=(read_options, "option letters")),
-        "numeric_match": replace(number, reads=(read_number, "a number"), settings={"tolerance": tolerance}),
-        "macro_f1": Scorer("Macro-F1", _class_statistics, (macro,), check_gold=_check_classes),
-        "rouge": replace(overlap, as_percent=False, settings=rouge.SETTINGS),
-        "bertscore": replace(similarity, as_percent=False, settings=bertscore.SETTINGS),
-    }
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The organizer's options that scorers depend on."""
+
+    metrics: tuple[str, ...] = ()
+    tolerance: float = 0
+    positive: tuple[str, ...] = ()
+    tokenizer: str = "default"
+    #: It lays out an item's question and options.
+    benchmark: Benchmark = field(default_factory=Benchmark)
 
 
-def _means(label: str, score: PairScorer, labels: Mapping[str, str], *, model: bool = False) -> Scorer:
-    """The mean over items of each score that `labels` names."""
+@dataclass(frozen=True, kw_only=True)
+class Kind:
+    """One choice of the option `kind`."""
 
-    def statistics(gold: Gold, predictions: Predictions, context: GradingContext) -> Columns:
-        columns = score_items(score, gold, predictions, context)
+    label: str
+    #: None for text.
+    shape: Shape | None = None
+    #: By name, in the order in which the signature lists their settings. The first is the default.
+    scorers: Callable[[Settings], Mapping[str, Scorer]]
+    #: The match that says whether an item is right, where none is among the chosen metrics.
+    match: Scorer
+    gold_warnings: Callable[[Sequence[Item]], Iterable[str]] = lambda items: ()
+    #: Whether a person may answer by ticking several of an item's options.
+    takes_options: bool = False
+
+
+def one_metric(metric: Metric, statistics: Callable[[Grading], Columns], **more: Any) -> Scorer:
+    return Scorer(metric.label, statistics, (metric,), **more)
+
+
+def mean_of(name: str, label: str, statistics: Callable[[Grading], Columns], **more: Any) -> Scorer:
+    """The mean over items of the statistic of this name."""
+    metric = Metric(name, label, compute=FromSums.mean(name))
+    return one_metric(metric, statistics, item_metrics=(name,), **more)
+
+
+def f1_of_sums(name: str, label: str, statistics: Callable[[Grading], Columns]) -> Scorer:
+    """The F1 of all items' entries together, from the statistics `shared` and `entries`."""
+    compute = FromSums(lambda sums, count: 2 * sums["shared"] / sums["entries"])
+    return one_metric(Metric(name, label, compute=compute), statistics)
+
+
+def text_means(label: str, score: PairScorer, labels: Mapping[str, str], *, model: bool = False) -> Scorer:
+    """The mean over items of each score that `labels` names, against the item's best reference."""
+
+    def statistics(grading: Grading) -> Columns:
+        columns = score_items(score, grading.gold, grading.predictions, grading.context)
         return {name: columns[name] for name in labels}
 
     metrics = (Metric(name, labels[name], compute=FromSums.mean(name), needs_model=model) for name in labels)
     return Scorer(label, statistics, tuple(metrics), item_metrics=tuple(labels))
 
 
-def _match(name: str, label: str, matcher: answer_match.Matcher) -> Scorer:
-    return replace(_means(label, answer_match.match_scorer(name, matcher), {name: label}), is_match=True)
+def text_mean(name: str, label: str, score: Callable[[str, str], float], **more: Any) -> Scorer:
+    """`score` takes a prediction and a reference."""
+    return replace(text_means(label, answer_match.match_scorer(name, score), {name: label}), **more)
 
 
-def _close_number(tolerance: float, prediction: str, reference: str) -> bool:
-    value, target = read_number(prediction), read_number(reference)
-    if not tolerance or value is None or target is None or not all(map(math.isfinite, (value, target))):
-        return answer_match.same_number(prediction, reference)
-    return abs(value - target) <= Decimal(str(tolerance)) * abs(target)
-
-
-def class_of(item: Item) -> str:
-    return fold(item.answers[0]) if item.answers else ""
-
-
-def _class_statistics(gold: Gold, predictions: Predictions, context: GradingContext) -> Columns:
-    truths = [class_of(item) for item in gold.items]
-    predicted = Readings.of(gold, predictions, lambda text, _: fold(text)).answers
-    return class_columns(sorted(set(truths) - {""}), truths, predicted)
-
-
-def _check_classes(items: Sequence[Item]) -> Iterator[Problem]:
-    fix = "Leave out macro_f1."
-    several = (item for item in items if len(item.answers) > 1)
-    yield from items_problem(several, "there are several answers, where macro-F1 needs one class", fix)
-    if (count := len(set(map(class_of, items)))) > MAX_CLASSES:
-        yield Problem(f"The gold has {count:,} different answers; macro-F1 takes {MAX_CLASSES} classes.", fix)
+def numeric_match(tolerance: float) -> Scorer:
+    return text_mean(
+        "numeric_match",
+        "Numeric match",
+        partial(answer_match.close_number, tolerance),
+        is_match=True,
+        reads=(answer_match.read_number, "a number"),
+        settings={"tolerance": tolerance},
+    )

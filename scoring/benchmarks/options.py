@@ -1,5 +1,6 @@
 """Check an organizer's options against those that a benchmark declares."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -16,6 +17,9 @@ def resolve_options(benchmark: str, declared: Sequence[Option], given: Mapping[s
         problems.extend(_bad_choices(option, values[option.name]))
     if problems:
         raise Refusal(*problems)
+    for option in declared:
+        if option.default_given and not _text(option, given.get(option.name)):
+            values[option.name] = option.default_given(values)
     return values
 
 
@@ -25,6 +29,8 @@ def split_list(text: str) -> tuple[str, ...]:
 
 
 def _text(option: Option, value: Any) -> str:
+    if isinstance(value, bool) and str(value).lower() in dict(option.choices):
+        return str(value).lower()
     entries = value if isinstance(value, list | tuple) else [value]
     text = ",".join(str(entry) for entry in entries if entry is not None).strip()
     return ",".join(split_list(text)) if option.many else text
@@ -33,7 +39,7 @@ def _text(option: Option, value: Any) -> str:
 def _bad_choices(option: Option, text: str) -> Iterator[Problem]:
     allowed = dict(option.choices)
     for entry in split_list(text) if option.many else [text]:
-        if allowed and entry and entry not in allowed:
+        if allowed and entry and entry not in allowed and not re.fullmatch(option.pattern, entry):
             yield Problem(
                 f"The option {option.name} cannot be {entry!r}.", f"Choose from {', '.join(allowed)}."
             )

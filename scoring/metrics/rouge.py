@@ -1,6 +1,5 @@
 """ROUGE-1 and ROUGE-L, with the values of rouge-score and its stemmer."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
 
@@ -9,6 +8,7 @@ from rapidfuzz.distance import LCSseq
 from scoring.benchmark import GradingContext
 from scoring.item_scores import Floats
 from scoring.metrics.references import Pair, as_columns, with_f1
+from scoring.metrics.tokens import shared_tokens, unicode_tokens
 
 NAMES = ("rouge1.f1", "rouge1.precision", "rouge1.recall", "rougeL.f1", "rougeL.precision", "rougeL.recall")
 SETTINGS = {"rouge": "rouge-score", "stemming": "porter"}
@@ -16,8 +16,10 @@ SETTINGS = {"rouge": "rouge-score", "stemming": "porter"}
 _PAIRS_PER_REPORT = 500
 
 
-def rouge_scores(pairs: Sequence[Pair], context: GradingContext) -> dict[str, Floats]:
-    tokenize = _tokenizer()
+def rouge_scores(
+    pairs: Sequence[Pair], context: GradingContext, *, any_script: bool = False
+) -> dict[str, Floats]:
+    tokenize = _tokenizer(any_script)
     distinct = dict.fromkeys(pairs)
     rows = {}
     for done, (prediction, reference) in enumerate(distinct):
@@ -27,11 +29,13 @@ def rouge_scores(pairs: Sequence[Pair], context: GradingContext) -> dict[str, Fl
     return as_columns(NAMES, pairs, rows)
 
 
-def _tokenizer() -> Callable[[str], list[str]]:
-    """rouge-score's tokenizer, stemming each word and splitting each text only once."""
+def _tokenizer(any_script: bool) -> Callable[[str], list[str]]:
+    """Stems each word and splits each text only once. Text in a to z gets the same tokens either way."""
     from rouge_score.tokenizers import DefaultTokenizer
 
-    split, stem = DefaultTokenizer().tokenize, cache(DefaultTokenizer(use_stemmer=True).tokenize)
+    stemmed = DefaultTokenizer(use_stemmer=True).tokenize
+    stem = cache(lambda word: stemmed(word) if word.isascii() else [word])
+    split = unicode_tokens if any_script else DefaultTokenizer().tokenize
     return cache(lambda text: [token for word in split(text) for token in stem(word)])
 
 
@@ -39,7 +43,7 @@ def _score(prediction: list[str], reference: list[str]) -> tuple[float, ...]:
     def shares(matched: int) -> tuple[float, float, float]:
         return with_f1(matched / max(len(prediction), 1), matched / max(len(reference), 1))
 
-    shared_words = (Counter(prediction) & Counter(reference)).total()
+    shared_words = shared_tokens(prediction, reference)
     # rouge-score fills a table of both lengths in Python, which takes hours on two very long answers.
     longest_subsequence = LCSseq.similarity(prediction, reference)
     return *shares(shared_words), *shares(longest_subsequence)

@@ -50,6 +50,8 @@ class Prompter:
         return "\n".join(lines)
 
     def answer_form(self, fields: Fields) -> str:
+        if shape := self.benchmark.answer_shape:
+            return f"Reply with the answer alone. {shape.hint}"
         if options := self.options(fields):
             key = "letter" if all(len(one) == 1 and one.isalpha() for one in options) else "label"
             return f"Reply with the {key} of the right option alone ({', '.join(options)})."
@@ -60,6 +62,9 @@ class Prompter:
         if self.benchmark.reads == "responses":
             return reply
         answer = stated_answer(reply)
+        if self.benchmark.answer_shape:
+            # Blank if it has another shape, or the whole file would be refused.
+            return self.benchmark.as_prediction(answer)
         return ",".join(chosen_options(answer, self.options(fields))) or answer
 
     def options(self, fields: Fields) -> dict[str, str]:
@@ -73,7 +78,8 @@ class Prompter:
 
     def gold_reply(self, item: Item) -> str:
         """The item's gold, as a model would be asked to give it."""
-        return item.answers[0].strip()
+        answer = item.answers[0].strip()
+        return self.benchmark.as_prediction(answer) if self.benchmark.answer_shape else answer
 
     def guess(self, answer: str, fields: Fields) -> str:
         """The prediction that gives this option or short answer."""

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 
 from scoring.benchmark import Benchmark
-from scoring.errors import Problem, Refusal
+from scoring.errors import Problem, Refusal, WrongShape
 from scoring.reading.findings import first_few, quote
 from scoring.reading.records import HOW_TO_CHOOSE, Sample
-from scoring.reading.replies import UnknownObject, reply_text
-from scoring.reading.row_search import BARE, KEY, Search, fold
+from scoring.reading.replies import UnknownObject, reply_text, reply_value
+from scoring.reading.row_search import BARE, KEY, LINE, Search, fold
+from scoring.reading.shaped import is_blank
 
 _SHORT_ANSWERS = (
     *("extraction", "res", "final_answer", "extracted_answer", "extracted_prediction", "short_answer"),
@@ -48,6 +51,7 @@ _ECHO_SHARE = 0.1
 #: A text is long from this many words, or in a script without spaces from this many characters.
 _LONG_WORDS = 4
 _LONG_CHARACTERS = 40
+_VALUES_TRIED = 20
 
 
 def telling_names(benchmark: Benchmark) -> tuple[str, ...]:
@@ -138,11 +142,14 @@ class AnswerChooser:
 
     def _bare_values(self) -> str | None:
         # A stray null in a list of records is a bare value too, but has no key.
-        return BARE if self.sample.has(BARE) and self.sample.has(KEY) else None
+        return BARE if self.sample.has(BARE) and any(map(self.sample.has, (KEY, LINE))) else None
 
     def _only_candidate(self) -> str:
         """No name is sure, so a field is read only if no other could be the prediction."""
-        alike = list(filter(is_named_like_a_prediction, self.sample.names))
+        own = self.benchmark.prediction_field
+        if self.benchmark.answer_shape and self.sample.has(fold(own)):
+            return fold(own)
+        alike = [name for name in self.sample.names if is_named_like_a_prediction(name) and self._fits(name)]
         gold_like = list(filter(self.sample.has, _gold_names(self.benchmark)))
         if self.benchmark.reads == "responses" and not {"extraction", "res"}.isdisjoint(alike):
             alike, gold_like = [name for name in alike if name not in _SHORT_ANSWERS], []
@@ -150,7 +157,6 @@ class AnswerChooser:
         if len(short) == 1 and all(self._is_long(name) for name in alike if name not in short):
             alike = short
         candidates = alike or (gold_like and [*gold_like, *self._unexplained_fields(gold_like[0])])
-        own = self.benchmark.prediction_field
         if not candidates:
             raise self.sample.lacks("prediction", f"Give each row its answer in {quote(own)}")
         names = first_few(list(map(self.sample.spelled, candidates)))
@@ -166,7 +172,7 @@ class AnswerChooser:
         known, records = set(map(fold, self.benchmark.known_fields)), self.sample.records
         answered = [record.fields for record in records if record.fields.get(gold_like)]
         for name in self.sample.names:
-            if name in known or self.search.knows(name):
+            if name in known or self.search.knows(name) or not self._fits(name):
                 continue
             echoes = sum(fields.get(name) == fields[gold_like] for fields in answered)
             # A field like `model` that never changes is a name, and no answer.
@@ -176,6 +182,17 @@ class AnswerChooser:
             is_echo = name and _ECHO_SHARE * len(records) <= echoes < len(records)
             if is_echo or not (_BOOKKEEPING.search(name) or is_model):
                 yield name
+
+    def _fits(self, path: str) -> bool:
+        """False for a field whose first values all have another shape than an answer's."""
+        if not (shape := self.benchmark.answer_shape):
+            return True
+        values = (reply_value(record.get(path)) for record in self.sample.records)
+        for value in islice((one for one in values if one != [] and not is_blank(one)), _VALUES_TRIED):
+            with suppress(WrongShape):
+                shape.read(value)
+                return True
+        return not any(self._texts(path))
 
     def _texts(self, path: str) -> Iterator[str]:
         for record in self.sample.records:

@@ -15,7 +15,9 @@ DROPPED_BY_ROUGE = "mostly in a script that ROUGE drops (it keeps only a to z an
 
 
 def uses_rouge(benchmark: Benchmark) -> bool:
-    return any(metric.name.startswith(("rouge1.", "rougeL.")) for metric in benchmark.metrics)
+    """With the tokenizer that drops other scripts."""
+    has_rouge = any(metric.name.startswith(("rouge1.", "rougeL.")) for metric in benchmark.metrics)
+    return has_rouge and benchmark.settings().get("tokenizer") != "unicode"
 
 
 def is_dropped_by_rouge(text: str) -> bool:
@@ -32,6 +34,8 @@ def faults_of(answer: str, benchmark: Benchmark, *, is_response: bool) -> Iterat
         return
     if not is_response and _THOUGHTS.search(answer):
         yield "Answers with a <think> block or the like, graded as typed (remove the block)"
+    if benchmark.answer_shape:
+        return
     if complaint := benchmark.complaint_about(answer):
         yield f"Answers that are {complaint}, counted as wrong"
     if is_dropped_by_rouge(answer) and uses_rouge(benchmark):

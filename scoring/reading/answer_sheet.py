@@ -11,8 +11,9 @@ from scoring.reading.findings import first_few, past_limit, quote
 from scoring.reading.id_field import as_id
 from scoring.reading.matching import QUESTION, Matching
 from scoring.reading.records import HOW_TO_CHOOSE, Record
-from scoring.reading.replies import UnknownObject, reply_text
+from scoring.reading.replies import UnknownObject, reply_text, reply_value
 from scoring.reading.row_search import BARE, Search
+from scoring.reading.shaped import BLANK_AS_EMPTY_LIST, ShapedAnswers
 from scoring.reading.values import as_answer
 
 _LONGEST_UNKNOWN_ID = 200
@@ -33,6 +34,8 @@ class AnswerSheet:
         self._repeats: Counter[str] = Counter()
         self._texts: set[str] = set()
         self._text_bytes = 0
+        shape = benchmark.answer_shape
+        self._shaped = shape and ShapedAnswers(shape, search.findings)
         self.unknown: dict[str, None] = {}
 
     def add(self, record: Record) -> None:
@@ -50,7 +53,10 @@ class AnswerSheet:
     def answers(self, ids: Sequence[str], *, are_responses: bool) -> dict[str, tuple[str, ...]]:
         """By id, in the order of `ids`. Repeats are sorted, so that the order of rows changes nothing."""
         repeats: dict[str, list[str]] = {}
-        for (item, _), (answer, _) in self._given.items():
+        blank = self._shaped.blank if self._shaped else ""
+        for (item, _), (given, _) in self._given.items():
+            if (answer := given or blank) != given:
+                self._findings.count(BLANK_AS_EMPTY_LIST, quote(item))
             repeats.setdefault(item, []).append(answer)
             for fault in faults_of(answer, self._benchmark, is_response=are_responses):
                 self._findings.count(fault, quote(item))
@@ -58,6 +64,8 @@ class AnswerSheet:
 
     def _answer(self, record: Record) -> str:
         value = record.get(self._field)
+        if self._shaped:
+            return self._shaped.read(reply_value(value), record.place)
         try:
             return reply_text(value)
         except UnknownObject as found:

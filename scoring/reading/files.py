@@ -17,6 +17,7 @@ from scoring.reading.delimited import check_row_count, delimited_rows
 from scoring.reading.findings import past_limit
 from scoring.reading.json_outline import count_documents
 from scoring.reading.json_rows import json_rows
+from scoring.reading.lines import has_records, line_rows
 from scoring.reading.row_search import Row, Search
 from scoring.reading.streams import chunks, decoded, peek
 from scoring.reading.tables import HEADER_DEPTH
@@ -116,5 +117,8 @@ def _rows(source: Source, search: Search, stack: ExitStack) -> Iterator[Row]:
         if re.match(magic, head, re.DOTALL):
             raise Refusal(Problem(f"The file is {kind}.", "Use JSON, JSONL, CSV, TSV, xlsx or parquet."))
     text = stack.enter_context(decoded(stream, search.findings))
+    if search.reads_lines and not has_records(text, search):
+        return line_rows(text, search)
+    text.seek(0)
     is_json = _JSON_START.match(text.read(64 * KB))
     return json_rows(text, search) if is_json else delimited_rows(text, search)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -14,6 +15,7 @@ from scoring.reading.answer_form import DROPPED_BY_ROUGE, is_dropped_by_rouge, u
 from scoring.reading.files import Source, open_rows
 from scoring.reading.findings import Findings, first_few, quote
 from scoring.reading.row_search import BARE, Row, Search, fold
+from scoring.reading.shaped import BLANK_AS_EMPTY_LIST, ShapedAnswers
 from scoring.reading.values import as_plain, as_text
 
 _UNNAMED_COLUMN = re.compile(r"|unnamed:_\d+|__index_level_\d+__")
@@ -63,16 +65,26 @@ class _GoldReader:
             advice=f"Each row needs {first_few([benchmark.id_field, *contents[:1]])}. {_MAP_ADVICE}",
             limits=limits or Limits.from_environment(),
             findings=self.findings,
+            reads_lines=benchmark.reads_lines,
         )
+        shape = benchmark.answer_shape if with_answers else None
+        self.shaped = shape and ShapedAnswers(shape, self.findings, is_gold=True)
 
     def read(self, source: Source) -> Gold:
         with open_rows(source, self.search) as rows:
             items = self._without_repeats(self._items(rows))
             for theirs in self.rename.keys() - map(fold, self.seen):
                 self.findings.warn(f"The file has no field {quote(theirs)} to map.")
-            if self.with_answers:
+            if self.shaped and (blank := self.shaped.blank):
+                items = tuple(item if item.answers[0] else self._filled(item, blank) for item in items)
+            if self.with_answers and not (self.shaped and self.shaped.has_failed):
                 self._check_answers(items)
-        return Gold(items, self.findings.warnings)
+        remarks = self.benchmark.gold_warnings(items) if self.with_answers else ()
+        return Gold(items, (*self.findings.warnings, *remarks))
+
+    def _filled(self, item: Item, blank: str) -> Item:
+        self.findings.count(BLANK_AS_EMPTY_LIST, quote(item.id))
+        return replace(item, answers=(blank,))
 
     def _names_for(self, *ours: str) -> tuple[str, ...]:
         return (*map(fold, ours), *(theirs for theirs, name in self.rename.items() if name in ours))
@@ -91,7 +103,7 @@ class _GoldReader:
                 what = "The row has an id, but the first row has none."
                 raise Refusal(Problem(what, "Give every row an id.", row.place))
             if identifier := str(number) if is_numbered else stated:
-                yield row.place, self._item(identifier, fields, flat=row.flat)
+                yield row.place, self._item(identifier, fields, row)
             else:
                 self.findings.problem(Problem("The row has no id.", "Add one, or remove the row.", row.place))
 
@@ -111,16 +123,18 @@ class _GoldReader:
                 fields[folded if row.flat else name] = value
         return fields | mapped
 
-    def _item(self, identifier: str, fields: dict[str, Any], *, flat: bool) -> Item:
+    def _item(self, identifier: str, fields: dict[str, Any], row: Row) -> Item:
         self.has_answer_field |= self.benchmark.answer_field in fields
         answer = fields.pop(self.benchmark.answer_field, None)
-        if flat:
+        if row.flat:
             fields = {name: _from_cell(value) for name, value in fields.items()}
         if not self.with_answers:
             return Item(identifier, (), as_plain(fields))
+        if self.shaped:
+            return Item(identifier, (self.shaped.read(answer, row.place),), as_plain(fields))
         if self.benchmark.takes_list(fields):
             answer = f"[{', '.join(map(as_text, answer))}]" if isinstance(answer, list) else answer
-        elif flat and isinstance(answer, str) and isinstance(_from_cell(answer), list):
+        elif row.flat and isinstance(answer, str) and isinstance(_from_cell(answer), list):
             # SciVQA's validation gold has answers such as ['A', 'B', 'C'].
             self.findings.count(
                 "Answers like a list, read as one text (JSON can hold several)", quote(identifier)

@@ -9,7 +9,7 @@ from typing import Any
 from scoring.benchmark import Benchmark
 from scoring.reading.findings import quote
 from scoring.reading.records import Record, Sample
-from scoring.reading.row_search import KEY, Search, fold
+from scoring.reading.row_search import KEY, LINE, Search, fold
 from scoring.reading.tools import ITEM_DETAILS, Tool
 
 #: pandas writes the ids 1, 2, 3 as 1.0, 2.0, 3.0 once their column has had a gap.
@@ -27,6 +27,7 @@ def id_names(benchmark: Benchmark) -> tuple[str, ...]:
         "id",
         "question_id",
         "custom_id",
+        LINE,
         KEY,
         "index",
     )

@@ -78,6 +78,8 @@ def read_predictions(
             if not (allow_partial and answers):
                 raise Refusal(missing_problem(missing, len(ids), unknown, read_from, other_splits))
             findings.warn(missing_warning(missing, unknown, read_from))
+        if benchmark.answer_shape and (missing or not all(map(all, answers.values()))):
+            findings.warn(benchmark.answer_shape.on_blank)
     return Predictions(
         answers,
         id_field=sample.spelled(matching.field),
@@ -110,6 +112,7 @@ def _search(
         limits=limits,
         ids=frozenset(ids),
         pick_columns=pick_columns,
+        reads_lines=benchmark.reads_lines,
     )
 
 

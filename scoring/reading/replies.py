@@ -20,6 +20,14 @@ def reply_text(value: Any) -> str:
     return reply_text(_contents(value)) if isinstance(value, dict) else as_answer(value)
 
 
+def reply_value(value: Any) -> Any:
+    """A reply's text, and any other value as it is."""
+    try:
+        return reply_text(value) if isinstance(value, dict) else value
+    except UnknownObject:
+        return value
+
+
 def _contents(value: dict[Any, Any]) -> Any:
     """One level further in."""
     match value:

@@ -13,6 +13,8 @@ from scoring.reading.findings import Findings
 BARE = "(value)"
 #: How the key of a JSON object is named where it is the id.
 KEY = "(key)"
+#: Stands for the id field where lines are matched by position.
+LINE = "(line)"
 
 _WORD_BREAK = re.compile(r"[\s_-]+")
 _LONGEST_NAME = 200
@@ -51,6 +53,8 @@ class Search:
     ids: Collection[str] = ()
     #: Picks from a table's column names those whose values matter. Without it, all do.
     pick_columns: Callable[[Sequence[str]], Collection[str]] | None = None
+    #: Whether text is one answer on each line, unless it names its fields.
+    reads_lines: bool = False
     findings: Findings = field(default_factory=Findings)
 
     def knows(self, name: str) -> bool:

@@ -11,6 +11,7 @@ from scoring.limits import Limits
 from scoring.reading.files import Source, open_rows
 from scoring.reading.findings import Findings, first_few, quote
 from scoring.reading.row_search import Row, Search, fold
+from scoring.reading.shaped import ShapedAnswers
 from scoring.reading.values import as_answer, as_text
 from scoring.verdicts import Case, Verdict, gold_key
 
@@ -43,16 +44,16 @@ def read_verdicts(
         findings=findings,
     )
     items = dict(zip(gold.ids, gold.items, strict=True))
+    shaped = benchmark.answer_shape and ShapedAnswers(benchmark.answer_shape, findings)
     verdicts, has_known_id = [], False
     with open_rows(source, search) as rows:
         for row in rows:
             fields = {fold(as_text(name)): value for name, value in row.fields.items()}
             fields = {"id": row.key, **fields} if row.key and fields.keys().isdisjoint(id_fields) else fields
             item_id = as_text(_field(row, fields, id_fields)).strip()
-            text, mark = (
-                as_answer(_field(row, fields, text_fields)),
-                as_text(_field(row, fields, ["correct"])),
-            )
+            answer = _field(row, fields, text_fields)
+            text = shaped.read(answer, row.place) if shaped else as_answer(answer)
+            mark = as_text(_field(row, fields, ["correct"]))
             if (item := items.get(item_id)) is None:
                 findings.count("Verdicts on ids that the gold does not have, left out", quote(item_id))
                 continue

@@ -10,6 +10,7 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 import numpy as np
 from cachetools import LRUCache, cached
@@ -20,6 +21,7 @@ from scoring.data import Gold
 from scoring.gold_cache import cached_for
 from scoring.item_scores import Floats, ItemScores
 from scoring.limits import MB
+from scoring.metric import Prepared
 from scoring.summary import Positions, metric_values
 
 # Stored replicates are paired with later ones, so neither these nor `_seed_of` may change.
@@ -28,6 +30,8 @@ RESAMPLES = 2000
 LEGACY_SEED = 20250731
 
 _DRAWS_AT_A_TIME = 1 << 17
+#: A matrix product reads all the statistics, for one resample as for many.
+_FEWEST_ROWS = 16
 _CACHED_DRAW_BYTES = 32 * MB
 _PERCENTILES = (2.5, 97.5)
 
@@ -99,11 +103,26 @@ def resample(
     summed = [*(column[chosen] for column in tallies.values()), np.ones(len(chosen))]
     unit_sums = np.stack([np.bincount(unit_of_item, column, units) for column in summed], axis=1)
     draws = partial(_times_drawn, units, seed, progress)
-    *sums, count = np.concatenate([block.astype(np.float64) @ unit_sums for block in draws()]).T
-
     columns = {name: column[chosen] for name, column in scores.columns.items()}
+    prepared = {
+        metric.name: metric.compute.prepare(columns)
+        for metric in benchmark.metrics
+        if isinstance(metric.compute, Prepared) and len(chosen)
+    }
+    # One pass serves both, since drawing costs more than either.
+    products, table = [], []
+    with np.errstate(divide="ignore", invalid="ignore"):
+        for block in draws():
+            products.append(block.astype(np.float64) @ unit_sums)
+            for row in block if prepared else ():
+                weights = row.take(unit_of_item).astype(np.float64)
+                table.append([under(weights) for under in prepared.values()])
+    *sums, count = np.concatenate(products).T
+
+    known = dict(zip(prepared, np.array(table).T, strict=True))
     weightings = (row[unit_of_item].astype(np.intp) for block in draws() for row in block)
-    metrics = metric_values(benchmark, columns, dict(zip(tallies, sums, strict=True)), count, weightings)
+    by_name = dict(zip(tallies, sums, strict=True))
+    metrics = metric_values(benchmark, columns, by_name, count, weightings, known)
     return Replicates({name: one.astype(np.float32) for name, one in metrics.items()}, units, seed)
 
 
@@ -140,9 +159,17 @@ def _cached_blocks(units: int, seed: int) -> Sequence[_Draws]:
 def _blocks(units: int, seed: int) -> Iterator[_Draws]:
     # NumPy promises the same bits in every version for a bit generator, but not for `Generator.integers`.
     bits = np.random.PCG64(seed)
-    rows_in_a_block = max(1, _DRAWS_AT_A_TIME // max(1, units))
-    for start in range(0, RESAMPLES, rows_in_a_block):
-        rows = min(rows_in_a_block, RESAMPLES - start)
-        drawn = (((bits.random_raw((rows, units)) >> 32) * units) >> 32).view(np.int64)
-        drawn += np.arange(rows)[:, None] * units
-        yield np.bincount(drawn.ravel(), minlength=rows * units).reshape(rows, units).astype(np.uint8)
+    rows = max(1, _DRAWS_AT_A_TIME // max(1, units))
+    pieces = (_draw(bits, min(rows, RESAMPLES - start), units) for start in range(0, RESAMPLES, rows))
+    while block := list(islice(pieces, max(1, _FEWEST_ROWS // rows))):
+        yield np.concatenate(block)
+
+
+def _draw(bits: np.random.PCG64, rows: int, units: int) -> _Draws:
+    raw = bits.random_raw((rows, units))
+    raw >>= 32
+    raw *= units
+    raw >>= 32
+    drawn = raw.view(np.int64)
+    drawn[1:] += np.arange(1, rows)[:, None] * units
+    return np.bincount(drawn.ravel(), minlength=rows * units).reshape(rows, units).astype(np.uint8)

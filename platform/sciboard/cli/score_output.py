@@ -63,8 +63,9 @@ def print_tables(benchmark: Benchmark, result: Result, seed: int | None) -> None
     """The breakdowns come first, so that the headline figures are left on the screen."""
     console = table_console()
     summary = result.summary
+    is_undefined = summary.metrics[benchmark.primary] is None
     for name, categories in summary.breakdowns.items():
-        shown = benchmark.primary if summary.metrics[benchmark.primary] is not None else "accuracy"
+        shown = "accuracy" if is_undefined and "accuracy" in summary.metrics else benchmark.primary
         table = text_table(name, "items", shown)
         for category, part in categories.items():
             value = benchmark.metric_named(shown).format(part["metrics"].get(shown))

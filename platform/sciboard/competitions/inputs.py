@@ -38,7 +38,7 @@ def input_records(split: Split) -> list[dict[str, Any]]:
 
 def gold_record(split: Split, item: Item) -> dict[str, Any]:
     """The item as a gold file has it."""
-    answer = item.answers[0] if len(item.answers) == 1 else list(item.answers)
+    answer = split.benchmark.gold_value(item)
     return {split.benchmark.id_field: item.id, **item.fields, split.benchmark.answer_field: answer}
 
 

@@ -9,6 +9,7 @@ from sciboard.competitions.gold import current_gold, gold_key, load_gold
 from sciboard.competitions.models import GoldVersion, Part, Phase, Split
 from sciboard.web.caching import MEGABYTE, cached_by
 from scoring import Breakdown, Gold, Item
+from scoring.data import sorted_ids
 from scoring.summary import categorize
 
 Positions = NDArray[np.intp]
@@ -27,6 +28,10 @@ def items_as_given_out(split: Split) -> list[Item]:
 def positions_as_given_out(split: Split) -> Positions:
     """Shuffled while gold is hidden, since the order of a file can tell the answers."""
     ids = current_gold(split).ids
+    if split.benchmark.reads_lines:
+        # The order of the lines of a team's file. It follows from the ids, which teams see anyway.
+        places = {item_id: at for at, item_id in enumerate(ids)}
+        return np.array([places[item_id] for item_id in sorted_ids(ids)], dtype=np.intp)
     if split.gold_is_public:
         return np.arange(len(ids))
     return np.array(sorted(range(len(ids)), key=lambda at: _lot(split, "order", ids[at])), dtype=np.intp)

@@ -1,10 +1,12 @@
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from scoring import Metric, Refusal, get_benchmark, read_gold, score_files
 from scoring.benchmarks import custom, custom_scorers
+from scoring.benchmarks.kinds import KINDS
 from tests.graded import grade, is_right, item
 from tests.needs import shared_data
 
@@ -36,16 +38,16 @@ def test_macro_f1_over_three_classes():
 
 
 def test_a_scorer_is_all_that_a_new_metric_needs(monkeypatch):
-    def lengths(gold, predictions, context):
-        return {"length": np.array([float(len(predictions.answers[one][0])) for one in gold.ids])}
+    def lengths(grading):
+        return {"length": np.array([float(len(text)) for text, _ in grading.attempts])}
 
     longest = Metric(
         "longest", "Longest", compute=lambda columns, weights: columns["length"][weights > 0].max()
     )
     added = {"longest": custom_scorers.Scorer("Longest answer", lengths, (longest,))}
-    scorers = custom_scorers.scorers
+    kind = KINDS["text"]
     with monkeypatch.context() as patch:
-        patch.setattr(custom_scorers, "scorers", lambda *options: scorers(*options) | added)
+        patch.setitem(KINDS, "text", replace(kind, scorers=lambda settings: kind.scorers(settings) | added))
         patch.delitem(sys.modules, custom.__name__)
         patch.setattr("scoring.benchmarks.custom", custom)
         items, answers = [item("1", "a"), item("2", "b")], {"1": "a", "2": "three"}
@@ -87,7 +89,7 @@ def test_the_first_metric_ranks_and_the_signature_names_them():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"metrics": "bleu"}, "cannot be 'bleu'. Choose from exact_match"),
+        ({"metrics": "meteor"}, "cannot be 'meteor'. Choose from exact_match"),
         ({"colour": "red"}, "no option 'colour'. Its options are title"),
         ({"tolerance": "5%"}, "tolerance cannot be '5%'"),
         ({"tolerance": "nan"}, "tolerance cannot be 'nan'"),

@@ -23,7 +23,7 @@ BUILT_IN = [
 
 
 def documented(language, number=0):
-    page = (ROOT / "docs" / "benchmarks.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "plugins.md").read_text(encoding="utf-8")
     return re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)[number]
 
 

@@ -37,5 +37,8 @@ def test_symbols_and_accents_are_no_script(text):
 
 def test_only_the_organizer_is_told_that_lists_were_alternatives():
     result = score_files("custom", MADE_UP / "sets_gold.jsonl", MADE_UP / "sets_perfect.jsonl")
-    assert result.warnings == ("Gold: Lists, read as alternatives of which any one is right: 2 ('1', '2').",)
+    assert result.warnings == (
+        "Gold: Lists, read as alternatives of which any one is right: 2 ('1', '2').",
+        "Gold: If a list is one answer, set the option kind to set, ranking or spans.",
+    )
     assert result.predictions.warnings == result.scores.warnings == ()

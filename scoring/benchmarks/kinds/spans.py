@@ -1,0 +1,108 @@
+"""`kind=spans`: a list of `[start, end)` character offsets. No work grows with the size of an offset."""
+
+import re
+from itertools import pairwise
+from typing import Any
+
+from scoring.benchmarks.custom_scorers import Grading, Kind, Scorer, Settings, f1_of_sums, mean_of
+from scoring.benchmarks.kinds.entries import listed
+from scoring.errors import WrongShape
+from scoring.item_scores import Columns
+from scoring.lists import Note
+from scoring.shapes import AnswerView, Shape
+
+Span = tuple[int, int]
+
+_RANGE = re.compile(r"(\d+) ?[-–:] ?(\d+)")
+_OFFSET = re.compile(r"(\d{1,30})(?:\.0*)?", re.ASCII)
+_OFFSET_LIMIT = 10**30
+
+
+def _read(value: list[Any] | dict[Any, Any], note: Note) -> list[Span]:
+    """In order. Overlapping spans stay apart, and those of no length are dropped."""
+    spans = {_span(entry, note) for entry in ([value] if value and isinstance(value, dict) else value)}
+    return sorted([span for span in spans if span[0] < span[1]])
+
+
+def _span(entry: Any, note: Note) -> Span:
+    if isinstance(entry, dict) and {"start", "end"} <= entry.keys():
+        if "prob" in entry:
+            raise WrongShape("has spans with probabilities", "Give only the spans that you decide on.")
+        if len(entry) > 2:
+            note("Spans with more than a start and an end, of which the rest is ignored")
+        entry = [entry["start"], entry["end"]]
+    elif isinstance(entry, str) and (found := _RANGE.fullmatch(entry)):
+        entry = list(found.groups())
+    if not isinstance(entry, list) or len(entry) != 2:
+        raise WrongShape("has an entry that is not a start and an end")
+    start, end = _offset(entry[0]), _offset(entry[1])
+    if end < start:
+        raise WrongShape("has a span that ends before it starts")
+    return start, end
+
+
+def _offset(value: Any) -> int:
+    if type(value) is int and 0 <= value < _OFFSET_LIMIT:
+        return value
+    if isinstance(value, str | float) and (found := _OFFSET.fullmatch(str(value))):
+        return int(found[1])
+    raise WrongShape("has an offset that is not a whole number from 0, of at most 30 digits")
+
+
+def _merged(spans: list[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for start, end in spans:
+        if not merged or start > merged[-1][1]:
+            merged.append((start, end))
+        elif end > merged[-1][1]:
+            merged[-1] = merged[-1][0], end
+    return merged
+
+
+def _characters(spans: list[Span]) -> int:
+    covered = reached = 0
+    for start, end in spans:
+        if end > reached:
+            covered += end - (start if start > reached else reached)
+            reached = end
+    return covered
+
+
+def _overlap(answer: list[Span] | None, gold: list[Span]) -> tuple[float, ...]:
+    said = answer or []
+    both, union = _characters(said) + _characters(gold), _characters(sorted(said + gold))
+    iou = (both - union) / union if union else answer is not None
+    return iou, 2 * iou / (1 + iou), iou == 1, len(set(said).intersection(gold)), len(said) + len(gold)
+
+
+def _statistics(grading: Grading) -> Columns:
+    return grading.means(("span_iou", "span_f1", "same_characters", "shared", "entries"), _overlap)
+
+
+def _view(spans: list[Span], text: str) -> AnswerView:
+    entries = [f"{start}–{end}" for start, end in spans]
+    cuts = [0, *(min(offset, len(text)) for span in _merged(spans) for offset in span), len(text)]
+    pieces = ((text[start:end], place % 2 == 1) for place, (start, end) in enumerate(pairwise(cuts)))
+    passage = tuple(piece for piece in pieces if piece[0])
+    return AnswerView(text=listed(entries), entries=tuple(entries), passage=passage)
+
+
+def _scorers(settings: Settings) -> dict[str, Scorer]:
+    return {
+        "span_iou": mean_of("span_iou", "Span IoU", _statistics, as_percent=False),
+        "span_f1": mean_of("span_f1", "Span F1", _statistics, as_percent=False),
+        "exact_span_f1": f1_of_sums("exact_span_f1", "Exact span F1", _statistics),
+    }
+
+
+KIND = Kind(
+    label="Spans of a text",
+    shape=Shape(
+        form="a list of spans",
+        hint="Write [start, end] offsets in characters from 0, such as [[0, 5], [9, 12]], or [] for none.",
+        parse=_read,
+        view=_view,
+    ),
+    scorers=_scorers,
+    match=mean_of("same_characters", "Same characters", _statistics),
+)
