@@ -21,10 +21,11 @@ from scoring.benchmarks.scivqa import SciVQA
 from scoring.limits import MB
 from scoring.metrics.bertscore import load_model
 from scoring.metrics.bertscore.files import fetch_model
-from scoring.metrics.bertscore.spec import LAYERS, MAX_TOKENS, WIDTH
+from scoring.metrics.bertscore.spec import DEFAULT_MODEL, MAX_TOKENS
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data" / "scivqa"
-FLOP_PER_TOKEN = LAYERS * 2 * 12 * WIDTH**2
+WIDTH = DEFAULT_MODEL.width
+FLOP_PER_TOKEN = DEFAULT_MODEL.layer * 2 * 12 * WIDTH**2
 CHANGED_ANSWERS = 100
 CHANGED_GOLD = 111
 SCIVQA = SciVQA()

@@ -162,6 +162,8 @@ class Benchmark:
     limits_answer_text = cached_property(lambda self: bool(self.uses_model))
     #: Whether grading is cheap enough to run outside a worker, as for an agent's reward.
     grades_inline = cached_property(lambda self: not self.uses_model)
+    #: The model that a worker loads if `needs_bertscore`: a key of `scoring.metrics.bertscore.MODELS`.
+    bertscore_model: str = "roberta-large"
 
     def grade(self, gold: Gold, predictions: Predictions, context: GradingContext) -> ItemScores:
         raise NotImplementedError

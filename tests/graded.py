@@ -45,7 +45,7 @@ def without_fields(items, names):
     return [replace(one, fields={k: v for k, v in one.fields.items() if k not in names}) for one in items]
 
 
-def stand_in_for_bertscore(pairs, context):
+def stand_in_for_bertscore(pairs, context, model=None):
     ratios = np.array(
         [len(prediction) / (1 + len(prediction + reference)) for prediction, reference in pairs]
     )

@@ -12,7 +12,7 @@ from sciboard.jobs.models import Job, Lane, Priority
 from sciboard.jobs.queueing import enqueue
 from scoring import GradingContext
 from scoring.benchmark import Progress
-from scoring.metrics.bertscore import load_model
+from scoring.metrics.bertscore import DEFAULT_MODEL, load_model, model_named
 
 
 def lane_of(split: Split) -> Lane:
@@ -22,7 +22,7 @@ def lane_of(split: Split) -> Lane:
 def load_grader(job: Job, progress: Progress) -> None:
     if job.arguments.get("needs_bertscore"):
         progress("Loading the BERTScore model", 0, 0)
-        load_model(progress)
+        load_model(progress, model_named(job.arguments.get("bertscore_model", DEFAULT_MODEL.name)))
 
 
 def grading_context(progress: Progress) -> GradingContext:
@@ -40,6 +40,7 @@ def queue_preparation(version: GoldVersion) -> None:
         "",
         version_id=version.pk,
         needs_bertscore=benchmark.needs_bertscore,
+        bertscore_model=benchmark.bertscore_model,
     )
     job.lane, job.priority = lane_of(version.split), Priority.IDLE
     unprepared = GoldVersion.objects.filter(pk=version.pk).exclude(prepared_for=benchmark.signature)
@@ -49,12 +50,14 @@ def queue_preparation(version: GoldVersion) -> None:
 
 
 @job_kind("prepare_gold", setup=load_grader)
-def prepare_gold(attempt: Attempt, *, version_id: int, needs_bertscore: bool) -> Outcome:
+def prepare_gold(
+    attempt: Attempt, *, version_id: int, needs_bertscore: bool, bertscore_model: str = ""
+) -> Outcome:
     """What it has done stays in the cache, so it gives way to any upload."""
 
     def give_way(step: str, done: int, total: int) -> None:
         attempt.progress(step, done, total)
-        if Job.objects.in_line(attempt.job.lane).exclude(priority=Priority.IDLE).exists():
+        if attempt.waiting_jobs().exclude(priority=Priority.IDLE).exists():
             raise TryLater
 
     if version := GoldVersion.objects.filter(pk=version_id).first():

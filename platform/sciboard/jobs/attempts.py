@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from django.conf import settings
+from django.db.models import Q
 
 from sciboard.jobs import leases
 from sciboard.jobs.kinds import Outcome
-from sciboard.jobs.models import Job
+from sciboard.jobs.models import Job, JobQuerySet
 
 
 class Interrupted(Exception):
@@ -29,6 +30,8 @@ class Attempt:
         #: How long it may show no progress before it counts as hung.
         self.patience_seconds = float(settings.STALL_SECONDS)
         self.is_interrupted = False
+        #: The jobs that this worker cannot start for now.
+        self.passed_over = Q()
         self._on_progress = on_progress
 
     def progress(self, step: str, done: int = 0, total: int = 0) -> None:
@@ -37,6 +40,10 @@ class Attempt:
         self._on_progress()
         if self.is_interrupted:
             raise Interrupted
+
+    def waiting_jobs(self) -> JobQuerySet:
+        """Those that this worker could start in its place."""
+        return Job.objects.in_line(self.job.lane).exclude(self.passed_over)
 
     def allow_silence(self, seconds: float) -> None:
         """For a job with a long step that reports no progress."""

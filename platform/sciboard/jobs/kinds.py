@@ -31,7 +31,7 @@ class Outcome(TypedDict, total=False):
 
 
 class Traits(TypedDict, total=False):
-    #: Called before a job is claimed. While it raises `ModelUnavailable`, the lane waits.
+    #: Called before a job is claimed. While it raises `ModelUnavailable`, such jobs wait and others pass.
     setup: Callable[[Job, Progress], None]
     #: Called in the transaction that gives a job up.
     on_failure: Callable[[Job], None]

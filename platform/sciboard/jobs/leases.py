@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.db import transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from sciboard.jobs.broker import announce
@@ -21,9 +21,10 @@ _State = Job.State
 _RELEASED = {"lease": None, "lease_until": None, "step": "", "percent": None}
 
 
-def claim(lane: str) -> Job | None:
+def claim(lane: str, passed_over: Q | None = None) -> Job | None:
     """Take the lease on the first job in line."""
-    while (pk := Job.objects.in_line(lane).values_list("pk", flat=True).first()) is not None:
+    line = Job.objects.in_line(lane).exclude(passed_over or Q())
+    while (pk := line.values_list("pk", flat=True).first()) is not None:
         lease = uuid.uuid4()
         Job.objects.in_line(lane).filter(pk=pk).update(
             state=_State.RUNNING,

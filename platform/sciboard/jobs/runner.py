@@ -18,12 +18,12 @@ from sciboard.jobs.heartbeat import Heartbeat
 from sciboard.jobs.kinds import declarations, traits_of
 from sciboard.jobs.models import Job, Priority
 from sciboard.jobs.queueing import announce_more_backlog
+from sciboard.jobs.unready import Unready
 from scoring import ModelUnavailable, Refusal
 
 logger = logging.getLogger(__name__)
 
-_OUTAGE_PAUSE_SECONDS = 1
-_MODEL_PAUSE_SECONDS = 30
+_PAUSE_SECONDS = 1
 
 
 class Stopped(BaseException):
@@ -35,6 +35,7 @@ class Runner:
         self.lane = lane
         self.heartbeat = Heartbeat(lane)
         self._claimed: Job | None = None
+        self._unready = Unready()
         self._logged_tenth = -1
 
     def run_next_patiently(self) -> Job | None:
@@ -44,15 +45,14 @@ class Runner:
                 close_old_connections()
                 return self.run_next()
             except ModelUnavailable as reason:
-                logger.error("Jobs are waiting for the model. %s", reason)
                 self.heartbeat.report_delay(f"Waiting for the BERTScore model. {reason}")
-                time.sleep(_MODEL_PAUSE_SECONDS)
+                time.sleep(_PAUSE_SECONDS)
             except Exception as error:
                 if not (outage := outage_of(error)):
                     raise
                 logger.warning("%s, so the %s lane waits: %s", outage.value, self.lane, error)
                 self.heartbeat.report_delay(outage.value)
-                time.sleep(_OUTAGE_PAUSE_SECONDS)
+                time.sleep(_PAUSE_SECONDS)
 
     def run_next(self) -> Job | None:
         """The job that it attempted, if one was waiting. An outage is raised, and costs the job nothing."""
@@ -60,10 +60,9 @@ class Runner:
             # Behind those who are waiting now, in case the outage touches only this one's files.
             leases.hand_back(interrupted, turn=timezone.now())
             self._claimed = None
-        if (first := Job.objects.in_line(self.lane).first()) and (setup := traits_of(first).get("setup")):
-            setup(first, self._report_setup)
+        self._set_up()
         self.heartbeat.report_delay("")
-        if job := leases.claim(self.lane):
+        if job := leases.claim(self.lane, self._unready.jobs):
             self._claimed = job
             self._attempt(job)
             self._claimed = None
@@ -78,9 +77,21 @@ class Runner:
                 leases.hand_back(job)
             self._claimed = None
 
+    def _set_up(self) -> None:
+        """Raises `ModelUnavailable` if it fails, or if it lately has for every job in line."""
+        self._unready.forget_after_pause()
+        line = Job.objects.in_line(self.lane)
+        first = line.exclude(self._unready.jobs).first()
+        if first and (setup := traits_of(first).get("setup")):
+            with self._unready.noting(first):
+                setup(first, self._report_setup)
+        elif not first and self._unready.reasons and line.exists():
+            raise ModelUnavailable(" ".join(sorted(self._unready.reasons)))
+
     def _attempt(self, job: Job) -> None:
         try:
-            with self.heartbeat.holding(job) as attempt:
+            with self.heartbeat.holding(job) as attempt, self._unready.noting(job):
+                attempt.passed_over = self._unready.jobs
                 leases.finish(job, declarations().kinds[job.kind].run(attempt, **job.arguments))
         except Interrupted:
             leases.confirm_cancellation(job)

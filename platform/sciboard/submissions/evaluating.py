@@ -35,7 +35,7 @@ def _refund(job: Job) -> None:
 
 
 @job_kind("score_run", setup=load_grader, on_failure=_refund, is_permanent=True)
-def score_run(attempt: Attempt, *, needs_bertscore: bool) -> Outcome:
+def score_run(attempt: Attempt, *, needs_bertscore: bool, bertscore_model: str = "") -> Outcome:
     related = Evaluation.objects.select_related("gold", "submission__phase__split__track")
     if (evaluation := related.filter(job=attempt.job).first()) is None:
         return {}

@@ -160,7 +160,8 @@ def _queue_lacking(split: Split, gold_id: int, rows: list[Any]) -> None:
 
 
 def _queue(split: Split, due: list[_Due]) -> None:
-    jobs = [score_run.job("Scoring a run", "", needs_bertscore=split.benchmark.needs_bertscore) for _ in due]
+    needs, model = split.benchmark.needs_bertscore, split.benchmark.bertscore_model
+    jobs = [score_run.job("Scoring a run", "", needs_bertscore=needs, bertscore_model=model) for _ in due]
     lane, signature = lane_of(split), split.benchmark.signature
     for job, one in zip(jobs, due, strict=True):
         job.lane, job.priority = lane, _priority(one.is_rescoring)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from scoring.limits import MB, number_from_environment
-from scoring.metrics.bertscore.spec import SETTINGS
+from scoring.metrics.bertscore.spec import DEFAULT_MODEL, Model
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +42,8 @@ _EVICT = "DELETE FROM entries WHERE rowid IN (SELECT rowid FROM entries ORDER BY
 
 
 class Cache:
-    def __init__(self, folder: Path | None) -> None:
+    def __init__(self, folder: Path | None, model: Model = DEFAULT_MODEL) -> None:
+        self._settings = model.settings
         self._path = folder / "bertscore.sqlite3" if folder else None
         self._max_bytes = number_from_environment(SIZE_VARIABLE, _DEFAULT_BYTES)
 
@@ -52,7 +53,7 @@ class Cache:
 
         def select(database: sqlite3.Connection) -> None:
             for name in names:
-                key = _key(name)
+                key = self._key(name)
                 row = database.execute(
                     "SELECT checksum, CAST(value AS BLOB) FROM entries WHERE key = ? AND value NOTNULL", [key]
                 ).fetchone()
@@ -68,7 +69,7 @@ class Cache:
 
         def insert(database: sqlite3.Connection) -> None:
             for name, value in entries.items():
-                key = _key(name)
+                key = self._key(name)
                 row = key, time.time(), _checksum(key, value), value
                 database.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", row)
             while database.execute(_USED_BYTES).fetchone()[0] > self._max_bytes:
@@ -100,9 +101,8 @@ class Cache:
                 with suppress(OSError):
                     self._path.unlink()
 
-
-def _key(texts: tuple[str, ...]) -> bytes:
-    return hashlib.sha256(json.dumps([_FORMAT, SETTINGS, texts]).encode()).digest()
+    def _key(self, texts: tuple[str, ...]) -> bytes:
+        return hashlib.sha256(json.dumps([_FORMAT, self._settings, texts]).encode()).digest()
 
 
 def _checksum(key: bytes, value: bytes) -> int:

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.metrics.bertscore.spec import WEIGHTLESS_IDS, WIDTH
+from scoring.metrics.bertscore.spec import Model
 from scoring.metrics.references import with_f1
-
-_TOKEN = np.dtype([("weight", "<f4"), ("vector", "<f4", WIDTH)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,15 +15,15 @@ class Embedding:
     tokens: NDArray[np.void]
 
     @classmethod
-    def of(cls, ids: list[int], vectors: NDArray[np.float32]) -> "Embedding":
-        tokens = np.empty(len(ids), _TOKEN)
-        tokens["weight"] = [token not in WEIGHTLESS_IDS for token in ids]
+    def of(cls, ids: list[int], vectors: NDArray[np.float32], model: Model) -> "Embedding":
+        tokens = np.empty(len(ids), _token_type(model))
+        tokens["weight"] = [token not in model.weightless_ids for token in ids]
         tokens["vector"] = vectors
         return cls(tokens)
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Embedding":
-        return cls(np.frombuffer(data, _TOKEN))
+    def from_bytes(cls, data: bytes, model: Model) -> "Embedding":
+        return cls(np.frombuffer(data, _token_type(model)))
 
     def to_bytes(self) -> bytes:
         return self.tokens.tobytes()
@@ -33,9 +31,16 @@ class Embedding:
     def compare(self, reference: "Embedding") -> tuple[float, float, float]:
         """F1, precision and recall of this text as a prediction."""
         ours, theirs = self.tokens, reference.tokens
+        # A tokenizer may drop all of a text, such as a zero-width space.
+        if not (ours["weight"].any() and theirs["weight"].any()):
+            return 0.0, 0.0, 0.0
         cosines = ours["vector"].astype(np.float64) @ theirs["vector"].astype(np.float64).T
         # Rounding can take the cosine of equal vectors just past 1.
         cosines = cosines.clip(max=1)
         precision = np.average(cosines.max(axis=1), weights=ours["weight"])
         recall = np.average(cosines.max(axis=0), weights=theirs["weight"])
         return with_f1(float(precision), float(recall))
+
+
+def _token_type(model: Model) -> np.dtype[np.void]:
+    return np.dtype([("weight", "<f4"), ("vector", "<f4", model.width)])

@@ -1,4 +1,4 @@
-"""The first layers of RoBERTa, over texts laid end to end.
+"""The first layers of BERT or RoBERTa, over texts laid end to end.
 
 Each core takes a pack of texts through all the layers on its own. torch's threads would instead spin at a
 barrier in every product, which is several times slower as soon as another process wants a core.
@@ -8,9 +8,11 @@ apart. On one thread, oneDNN sums each row in the same order whatever the other 
 tenth faster, but does not.
 """
 
+import json
 import math
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -24,38 +26,39 @@ from torch.nn import functional
 from scoring.benchmark import Progress
 from scoring.metrics.bertscore.embedding import Embedding
 from scoring.metrics.bertscore.files import ModelFiles
-from scoring.metrics.bertscore.spec import LAYERS, MAX_TOKENS, WIDTH
+from scoring.metrics.bertscore.spec import MAX_TOKENS, Model
 
 #: Enough rows for the products to run at full speed, and few enough to stay in the processor's cache.
 _PACK_TOKENS = 384
 #: oneDNN compiles and caches a routine for each row count, so only multiples of this are used.
 _ROW_STEP = 16
-_HEADS = 16
-_PAD_ID = 1
+_HEAD_WIDTH = 64
+_ROBERTA_PAD_ID = 1
 
 Transform = Callable[[Tensor], Tensor]
 
 
 class Encoder:
-    def __init__(self, files: ModelFiles, progress: Progress) -> None:
+    def __init__(self, model: Model, files: ModelFiles, progress: Progress) -> None:
+        self.model = model
         self._tokenizer = Tokenizer.from_file(str(files.tokenizer))
         self._tokenizer.enable_truncation(MAX_TOKENS)
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         self._threads = torch.get_num_threads() if self._device == "cpu" else 1
-        weights = _Weights(files.weights, self._device, "roberta.embeddings")
+        config = json.loads(files.config.read_text())
+        part = partial(_Weights, files.weights, self._device, model.architecture, config["layer_norm_eps"])
+        weights = part("embeddings")
         self._words = weights.tensor("word_embeddings.weight")
         self._positions = weights.tensor("position_embeddings.weight")
         self._token_type = weights.tensor("token_type_embeddings.weight")[0]
         self._norm = weights.norm("LayerNorm")
         self._layers = []
-        for number in range(LAYERS):
-            self._layers.append(
-                _Layer(_Weights(files.weights, self._device, f"roberta.encoder.layer.{number}"))
-            )
-            progress("Loading the model", number + 1, LAYERS)
+        for number in range(model.layer):
+            self._layers.append(_Layer(part(f"encoder.layer.{number}")))
+            progress("Loading the model", number + 1, model.layer)
 
     def tokenize(self, text: str) -> list[int]:
-        ids: list[int] = self._tokenizer.encode(" " + text).ids
+        ids: list[int] = self._tokenizer.encode(self.model.spaced(text)).ids
         return ids
 
     def embed(self, texts: Mapping[str, list[int]]) -> Iterator[dict[str, Embedding]]:
@@ -71,15 +74,20 @@ class Encoder:
             hidden = layer(hidden, lengths)
         vectors = functional.normalize(hidden.cpu()[: sum(lengths)]).split_with_sizes(lengths)
         return {
-            text: Embedding.of(ids, rows.numpy())
+            text: Embedding.of(ids, rows.numpy(), self.model)
             for (text, ids), rows in zip(texts.items(), vectors, strict=True)
         }
 
     def _inputs(self, ids: list[int]) -> Tensor:
         tokens = torch.tensor(ids, device=self._device)
+        return self._words[tokens] + self._token_type + self._positions[self._places(tokens)]
+
+    def _places(self, tokens: Tensor) -> Tensor:
+        if self.model.architecture == "bert":
+            return torch.arange(len(tokens), device=self._device)
         # RoBERTa counts positions from 2, and skips a literal `<pad>`.
-        counted = tokens != _PAD_ID
-        return self._words[tokens] + self._token_type + self._positions[counted.cumsum(0) * counted + _PAD_ID]
+        counted = tokens != _ROBERTA_PAD_ID
+        return counted.cumsum(0) * counted + _ROBERTA_PAD_ID
 
 
 class _Layer:
@@ -100,21 +108,32 @@ class _Layer:
         return self._output_norm(self._contract(functional.gelu(self._expand(hidden))).add_(hidden))
 
 
+@dataclass(frozen=True)
 class _Weights:
     """The tensors under one prefix of the weights file."""
 
-    def __init__(self, path: Path, device: str, prefix: str) -> None:
-        self._path, self._device, self._prefix = path, device, prefix
+    path: Path
+    device: str
+    architecture: str
+    norm_epsilon: float
+    prefix: str
 
     def tensor(self, name: str) -> Tensor:
         # Mapped pages count as memory until the file is closed, so it is opened for each tensor.
-        with safe_open(self._path, framework="pt") as file:
-            tensor: Tensor = file.get_tensor(f"{self._prefix}.{name}")
-            return tensor.to(self._device, copy=True)
+        with safe_open(self.path, framework="pt") as file:
+            tensor: Tensor = file.get_tensor(f"{self.architecture}.{self.prefix}.{name}")
+            return tensor.to(self.device, copy=True)
 
     def norm(self, name: str) -> Transform:
-        weight, bias = self.tensor(f"{name}.weight"), self.tensor(f"{name}.bias")
-        return partial(functional.layer_norm, normalized_shape=[WIDTH], weight=weight, bias=bias)
+        parts = ("gamma", "beta") if self.architecture == "bert" else ("weight", "bias")
+        weight, bias = (self.tensor(f"{name}.{part}") for part in parts)
+        return partial(
+            functional.layer_norm,
+            normalized_shape=weight.shape,
+            weight=weight,
+            bias=bias,
+            eps=self.norm_epsilon,
+        )
 
     def dense(self, *names: str) -> Transform:
         """The named linear maps as one, with their outputs side by side."""
@@ -132,14 +151,17 @@ def linear_map(weight: Tensor, bias: Tensor) -> Transform:
 
 
 def _attend(projected: Tensor, length: int) -> Tensor:
-    query, key, value = projected.view(-1, length, 3, _HEADS, WIDTH // _HEADS).permute(2, 0, 3, 1, 4)
-    return functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).reshape(-1, WIDTH)
+    width = projected.shape[1] // 3
+    query, key, value = projected.view(-1, length, 3, width // _HEAD_WIDTH, _HEAD_WIDTH).permute(
+        2, 0, 3, 1, 4
+    )
+    return functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).reshape(-1, width)
 
 
 def _stack(texts: list[Tensor]) -> Tensor:
     """The texts' rows end to end, and a few of zeros to round their number up."""
     spare = -sum(map(len, texts)) % _ROW_STEP
-    return torch.cat([*texts, texts[0].new_zeros(spare, WIDTH)])
+    return torch.cat([*texts, texts[0].new_zeros(spare, texts[0].shape[1])])
 
 
 def _packs(texts: Mapping[str, list[int]], cores: int) -> list[dict[str, list[int]]]:

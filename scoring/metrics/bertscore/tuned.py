@@ -10,6 +10,7 @@ from scoring.benchmark import GradingContext, Progress, no_progress
 from scoring.metrics.bertscore.cache import Cache, Texts
 from scoring.metrics.bertscore.embedding import Embedding
 from scoring.metrics.bertscore.files import fetch_model
+from scoring.metrics.bertscore.spec import DEFAULT_MODEL, Model
 from scoring.metrics.references import Pair
 
 if TYPE_CHECKING:
@@ -23,52 +24,63 @@ _encoder: "Encoder | None" = None
 _loading = threading.Lock()
 
 
-def load_model(progress: Progress = no_progress) -> "Encoder":
-    """Download the model if it is absent, and load it once for each process. Raises `ModelUnavailable`."""
+def load_model(progress: Progress = no_progress, model: Model = DEFAULT_MODEL) -> "Encoder":
+    """Download the model if it is absent, and load it in place of any other. Raises `ModelUnavailable`."""
     global _encoder
     with _loading:
-        if _encoder is None:
-            files = fetch_model(progress)
+        if _encoder is None or _encoder.model != model:
+            files = fetch_model(progress, model)
             from scoring.metrics.bertscore.encoder import Encoder
 
-            _encoder = Encoder(files, progress)
+            # Or both would be in memory together.
+            _encoder = None
+            _encoder = Encoder(model, files, progress)
         return _encoder
 
 
-def score(pairs: Sequence[Pair], context: GradingContext) -> dict[Pair, Sequence[float]]:
+def score(pairs: Sequence[Pair], context: GradingContext, model: Model) -> dict[Pair, Sequence[float]]:
     """F1, precision and recall of distinct pairs of stripped texts, none of them blank."""
-    cache = Cache(context.cache_dir)
-    # In equal texts, every token is its own best match.
-    rows: dict[Pair, Sequence[float]] = {pair: (1.0, 1.0, 1.0) for pair in pairs if pair[0] == pair[1]}
+    cache = Cache(context.cache_dir, model)
+    rows: dict[Pair, Sequence[float]] = {pair: (1.0, 1.0, 1.0) for pair in pairs if _is_perfect(pair, model)}
     cached = cache.read([pair for pair in pairs if pair not in rows])
     rows.update({pair: _ROW.unpack(row) for pair, row in cached.items()})
 
     missing = sorted(pair for pair in pairs if pair not in rows)
-    for part, embeddings in _embedded_parts(missing, cache, "BERTScore", context.progress):
+    for part, embeddings in _embedded_parts(missing, model, cache, "BERTScore", context.progress):
         rows.update({pair: embeddings[pair[0]].compare(embeddings[pair[1]]) for pair in part})
         cache.write({pair: _ROW.pack(*rows[pair]) for pair in part})
     return rows
 
 
-def store_embeddings(texts: Sequence[str], context: GradingContext) -> None:
+def store_embeddings(texts: Sequence[str], context: GradingContext, model: Model) -> None:
     work = [(text,) for text in texts]
-    for _ in _embedded_parts(work, Cache(context.cache_dir), "Embedding the gold", context.progress):
+    for _ in _embedded_parts(
+        work, model, Cache(context.cache_dir, model), "Embedding the gold", context.progress
+    ):
         pass
 
 
+def _is_perfect(pair: Pair, model: Model) -> bool:
+    """In equal texts every token is its own best match, provided that one has weight.
+
+    A leading space, letter or digit makes such a token. For other texts, the tokenizer has to say.
+    """
+    return pair[0] == pair[1] and (model.leading_space or pair[0][0].isalnum())
+
+
 def _embedded_parts(
-    work: Sequence[Texts], cache: Cache, step: str, progress: Progress
+    work: Sequence[Texts], model: Model, cache: Cache, step: str, progress: Progress
 ) -> Iterator[tuple[list[Texts], dict[str, Embedding]]]:
     """Parts that fit in memory, each with its texts' embeddings: from the cache, or else from the model."""
     if not work:
         return
-    encoder, done = load_model(progress), 0
+    encoder, done = load_model(progress, model), 0
     tokens_so_far = accumulate(sum(len(encoder.tokenize(text)) for text in texts) for texts in work)
     for _, group in groupby(zip(work, tokens_so_far, strict=True), lambda one: one[1] // _PART_TOKENS):
         part = [texts for texts, _ in group]
         distinct = dict.fromkeys(text for texts in part for text in texts)
         cached = cache.read([(text,) for text in distinct])
-        embeddings = {text: Embedding.from_bytes(cached.pop((text,))) for (text,) in list(cached)}
+        embeddings = {text: Embedding.from_bytes(cached.pop((text,)), model) for (text,) in list(cached)}
         ids = {text: encoder.tokenize(text) for text in distinct if text not in embeddings}
         for pack in encoder.embed(ids):
             embeddings.update(pack)

@@ -11,6 +11,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from sciboard.cli import main
+from sciboard.competitions.models import Track
 from sciboard.jobs.models import Job, Lane, Worker
 from sciboard.operations.doctor import examination
 from tests.support.builders import make_phase, make_team, send
@@ -76,6 +77,13 @@ def test_a_worker_without_the_model(submission):
 def test_a_model_folder_without_the_model(submission, monkeypatch, tmp_path):
     monkeypatch.setenv("SCIBOARD_MODEL_DIR", str(tmp_path))
     assert_fault("model", "config.json cannot be read")
+
+
+def test_a_model_folder_without_the_model_that_a_track_chose(submission, monkeypatch, tmp_path):
+    monkeypatch.setenv("SCIBOARD_MODEL_DIR", str(tmp_path))
+    options = {"metrics": "bertscore", "bertscore_model": "xlm-roberta-base"}
+    Track.objects.update(benchmark_name="custom", benchmark_options=options)
+    assert_fault("model", "hf download FacebookAI/xlm-roberta-base")
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from sciboard.operations.doctor.findings import Finding, fault, ok, warning
 from sciboard.operations.lanes import LaneState, lane_states
 from scoring import ModelUnavailable, benchmark_names
 from scoring.benchmark import no_progress
+from scoring.metrics.bertscore import MODELS, model_named
 from scoring.metrics.bertscore.files import FOLDER_VARIABLE, fetch_model
 
 _PATIENCE = timedelta(minutes=1)
@@ -39,19 +40,31 @@ def _lanes_served_by(workers: WorkerQuerySet) -> Finding:
 
 def check_model() -> Finding:
     """The workers' word counts, as they may be on other machines. Nothing is downloaded here."""
-    if os.environ.get(FOLDER_VARIABLE):
-        try:
-            fetch_model(no_progress)
-        except ModelUnavailable as reason:
-            return fault(f"The copy in {FOLDER_VARIABLE} cannot be used.", str(reason))
+    benchmarks = (track.benchmark for track in Track.objects.filter(benchmark_name__in=benchmark_names()))
+    needed = sorted({one.bertscore_model for one in benchmarks if one.needs_bertscore})
+    if os.environ.get(FOLDER_VARIABLE) and (reasons := _faults_of_folder(needed)):
+        return fault(f"The copy in {FOLDER_VARIABLE} cannot be used.", " ".join(reasons))
     if delayed := Worker.objects.alive().exclude(delay="").first():
         doing, _, obstacle = delayed.delay.partition(". ")
         text = f"{delayed.name}: {doing}."
         return fault(text, obstacle) if obstacle else warning(text, "Wait: scoring starts by itself.")
-    tracks = Track.objects.filter(benchmark_name__in=benchmark_names())
-    if not any(track.benchmark.needs_bertscore for track in tracks):
+    if not needed:
         return ok("No competition needs one.")
-    return ok("No worker is waiting for it. Each fetches it when first needed.")
+    return ok(f"No worker is waiting for {' or '.join(needed)}. Each fetches a model when first needed.")
+
+
+def _faults_of_folder(needed: list[str]) -> list[str]:
+    """Until a competition needs one, any of the models will do."""
+    reasons = []
+    for name in needed or MODELS:
+        try:
+            fetch_model(no_progress, model_named(name))
+        except ModelUnavailable as reason:
+            reasons.append(str(reason))
+        else:
+            if not needed:
+                return []
+    return reasons if needed else reasons[:1]
 
 
 def check_evaluations() -> Finding:

@@ -1,11 +1,14 @@
+import hashlib
 import random
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
+from scoring.metrics.bertscore import DEFAULT_MODEL, MODELS
 from scoring.metrics.bertscore import cache as cache_module
 from scoring.metrics.bertscore.cache import SIZE_VARIABLE, Cache
 from tests.needs import ROOT
@@ -46,14 +49,29 @@ def file(tmp_path):
     return tmp_path / "bertscore.sqlite3"
 
 
-def test_entries_are_found_by_their_exact_texts_and_settings(tmp_path, file, monkeypatch):
+def test_entries_are_found_by_their_exact_texts_and_settings(tmp_path, file):
     Cache(tmp_path).write({("a", "b"): b"1"})
     names = [("a", "b"), ("b", "a"), ("A", "b"), ("ab",), ("ab", "")]
     assert Cache(tmp_path).read(names) == {("a", "b"): b"1"}
     assert file.stat().st_mode & 0o077 == 0
 
-    monkeypatch.setitem(cache_module.SETTINGS, "layer", 16)
-    assert Cache(tmp_path).read(names) == {}
+    assert Cache(tmp_path, replace(DEFAULT_MODEL, layer=16)).read(names) == {}
+
+
+def test_models_share_no_entry(tmp_path):
+    for name, model in MODELS.items():
+        Cache(tmp_path, model).write({("a",): name.encode()})
+    assert [Cache(tmp_path, model).read([("a",)])["a",].decode() for model in MODELS.values()] == list(MODELS)
+
+
+def test_the_default_model_has_the_keys_of_the_first_release(tmp_path, file):
+    named = (
+        b'[1, {"model": "roberta-large", "revision": "722cf37b1afa9454edce342e7895e588b6ff1d59", '
+        b'"layer": 17, "idf": "no", "rescale": "no", "leading_space": "yes", "max_tokens": 512}, ["a"]]'
+    )
+    Cache(tmp_path).write({("a",): b"1"})
+    with closing(sqlite3.connect(file)) as database:
+        assert database.execute("SELECT key FROM entries").fetchall() == [(hashlib.sha256(named).digest(),)]
 
 
 def test_it_keeps_to_its_size_by_dropping_what_was_unused_longest(tmp_path, file, monkeypatch):

@@ -7,10 +7,10 @@ from huggingface_hub import constants
 
 from scoring import ModelUnavailable
 from scoring.benchmark import no_progress
-from scoring.metrics.bertscore import files
+from scoring.metrics.bertscore import DEFAULT_MODEL, MODELS
 from scoring.metrics.bertscore.files import FOLDER_VARIABLE, fetch_model
-from scoring.metrics.bertscore.spec import REVISION
 
+REVISION = DEFAULT_MODEL.revision
 CONTENTS = {"config.json": b"config", "tokenizer.json": b"tokenizer", "model.safetensors": b"weights" * 1000}
 
 
@@ -19,7 +19,7 @@ class Hub(BaseHTTPRequestHandler):
         self.server.paths.append(self.path)
         self.body = self.server.contents.get(self.path.rpartition("/")[2], b"")
         self.send_response(200 if self.body else 403)
-        self.send_header("X-Repo-Commit", REVISION)
+        self.send_header("X-Repo-Commit", self.path.split("/")[-2])
         self.send_header("ETag", hashlib.sha256(self.body).hexdigest())
         self.send_header("Content-Length", str(len(self.body)))
         self.end_headers()
@@ -35,9 +35,9 @@ class Hub(BaseHTTPRequestHandler):
 @pytest.fixture(autouse=True)
 def hub(tmp_path, monkeypatch):
     """A hub on loopback with a tiny model, which is taken for the real one, and an empty cache."""
-    monkeypatch.setattr(
-        files, "_SHA256", {name: hashlib.sha256(data).hexdigest() for name, data in CONTENTS.items()}
-    )
+    for model in MODELS.values():
+        for name, data in CONTENTS.items():
+            monkeypatch.setitem(model.sha256, name, hashlib.sha256(data).hexdigest())
     monkeypatch.delenv(FOLDER_VARIABLE, raising=False)
     with HTTPServer(("127.0.0.1", 0), Hub) as server:
         server.paths, server.contents = [], dict(CONTENTS)
@@ -78,6 +78,25 @@ def test_the_pinned_revision_is_downloaded_once_with_progress(hub, capfd):
 @pytest.mark.parametrize("repository", ["roberta-large", "FacebookAI--roberta-large"])
 def test_a_cache_filled_under_either_name_is_used(repository, hub, tmp_path):
     folder = fill(tmp_path / "hub" / f"models--{repository}" / "snapshots" / REVISION)
+    assert fetch_model(no_progress).weights.parent == folder
+    assert hub.paths == []
+
+
+def test_another_model_comes_from_its_own_repository_and_revision(hub):
+    model = MODELS["bert-base-multilingual-cased"]
+    assert fetch_model(no_progress, model).weights.parent.name == model.revision
+    assert f"/google-bert/{model.name}/resolve/{model.revision}/model.safetensors" in hub.paths
+
+
+def test_a_folder_holds_one_model_and_others_in_subfolders(hub, tmp_path, monkeypatch):
+    folder, other = fill(tmp_path / "copy"), MODELS["xlm-roberta-base"]
+    monkeypatch.setenv(FOLDER_VARIABLE, str(folder))
+    monkeypatch.setitem(other.sha256, "config.json", hashlib.sha256(b"its own").hexdigest())
+    with pytest.raises(ModelUnavailable, match="hf download FacebookAI/xlm-roberta-base"):
+        fetch_model(no_progress, other)
+
+    (fill(folder / other.name) / "config.json").write_bytes(b"its own")
+    assert fetch_model(no_progress, other).weights.parent == folder / other.name
     assert fetch_model(no_progress).weights.parent == folder
     assert hub.paths == []
 
