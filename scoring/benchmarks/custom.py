@@ -46,12 +46,20 @@ class Custom(Benchmark):
             "breakdowns", "Breakdown fields", "Scores are also given for each of their values.", many=True
         ),
         Option("tolerance", "Numeric tolerance", "Relative to gold: 0.05 allows 5% either way.", "0"),
+        Option(
+            "bertscore_model",
+            "BERTScore model",
+            "Used only if BERTScore is among the metrics.",
+            bertscore.DEFAULT_MODEL.name,
+            choices=tuple((name, f"{name} ({model.languages})") for name, model in bertscore.MODELS.items()),
+        ),
     )
 
     def __init__(self, **options: str) -> None:
         self._options = options
         self._chosen = split_list(options["metrics"])
-        self._offered = scorers(_read_tolerance(options["tolerance"]))
+        self.bertscore_model = options.get("bertscore_model", self.bertscore_model)
+        self._offered = scorers(_read_tolerance(options["tolerance"]), self.bertscore_model)
         self._scorers = [self._offered[name] for name in self._chosen]
         self.title, self.description = options["title"], options["description"]
 
@@ -84,7 +92,7 @@ class Custom(Benchmark):
 
     def prepare(self, gold: Gold, context: GradingContext) -> None:
         if self.prepares_gold:
-            bertscore.embed_gold(gold, context)
+            bertscore.embed_gold(gold, context, bertscore.MODELS[self.bertscore_model])
 
     def units(self, gold: Gold) -> Sequence[str]:
         return units_by(gold, lambda item: text_of(item.fields.get(self._options["group"])))

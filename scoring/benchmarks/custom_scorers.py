@@ -40,20 +40,22 @@ class Scorer:
     reads: tuple[Callable[[str], object], str] = (str, "text")
 
 
-def scorers(tolerance: float = 0) -> dict[str, Scorer]:
+def scorers(tolerance: float = 0, bertscore_model: str = bertscore.DEFAULT_MODEL.name) -> dict[str, Scorer]:
     """In the order in which the signature lists their settings."""
     letters = _match("option_letters", "Option letters", answer_match.same_options)
     number = _match("numeric_match", "Numeric match", partial(_close_number, tolerance))
     macro = Metric("macro_f1", "Macro-F1", compute=FromSums(macro_f1, hits))
     overlap = _means("ROUGE", rouge.rouge_scores, {"rougeL.f1": "ROUGE-L F1", "rouge1.f1": "ROUGE-1 F1"})
-    similarity = _means("BERTScore", bertscore.bert_scores, {"bertS.f1": "BERTScore F1"}, model=True)
+    model = bertscore.MODELS[bertscore_model]
+    bert_scores = partial(bertscore.bert_scores, model=model)
+    similarity = _means("BERTScore", bert_scores, {"bertS.f1": "BERTScore F1"}, model=True)
     return {
         "exact_match": _match("exact_match", "Exact match", answer_match.same_text),
         "option_letters": replace(letters, reads=(read_options, "option letters")),
         "numeric_match": replace(number, reads=(read_number, "a number"), settings={"tolerance": tolerance}),
         "macro_f1": Scorer("Macro-F1", _class_statistics, (macro,), check_gold=_check_classes),
         "rouge": replace(overlap, as_percent=False, settings=rouge.SETTINGS),
-        "bertscore": replace(similarity, as_percent=False, settings=bertscore.SETTINGS),
+        "bertscore": replace(similarity, as_percent=False, settings=model.settings),
     }
 
 
