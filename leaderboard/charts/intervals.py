@@ -5,6 +5,7 @@ from leaderboard.ranking import Row
 from leaderboard.standings import Board
 from leaderboard.table import written_interval
 from sciboard.competitions.models import Phase
+from sciboard.text import isolated
 
 _LEFT, _RIGHT = 42, 93
 
@@ -44,4 +45,5 @@ def interval_chart(phase: Phase, board: Board) -> Chart | None:
 
 
 def _name(row: Row) -> str:
-    return shortened(f"{row.rank}. {row.label}" if row.rank else row.label)
+    place = f"{row.rank}. " if row.rank else ""
+    return place + isolated(shortened(place + row.label).removeprefix(place))

@@ -6,6 +6,7 @@ from django.http import QueryDict
 
 from leaderboard.explorer.catalogue import Facet
 from leaderboard.runs.forms import RunField
+from sciboard.text import isolated
 
 WRONG, RIGHT, UNSOLVED = "wrong", "right", "unsolved"
 _OUTCOMES = {
@@ -24,7 +25,7 @@ class FilterForm(forms.Form):
     def __init__(self, query: QueryDict, facets: Sequence[Facet], *, with_runs: bool) -> None:
         super().__init__(query, label_suffix="")
         for facet in facets:
-            counted = [(name, f"{name} ({len(one):,})") for name, one in facet.groups.items()]
+            counted = [(name, f"{isolated(name)} ({len(one):,})") for name, one in facet.groups.items()]
             self.fields[_FACET + facet.name] = forms.ChoiceField(
                 label=facet.label, required=False, choices=[("", "All"), *counted]
             )

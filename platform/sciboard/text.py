@@ -7,6 +7,8 @@ from sciboard.errors import Declined
 
 NAME_LENGTH = 80
 _DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+#: The bidirectional classes of right-to-left letters, digits and controls.
+_RIGHT_TO_LEFT = frozenset({"R", "AL", "AN", "RLE", "RLO", "RLI"})
 #: What draws nothing and is no format character: Unicode's other default-ignorable code points, such as
 #: Hangul's fillers and the variation selectors, and then the blank symbols, such as Braille's.
 _BLANK = re.compile(
@@ -22,6 +24,14 @@ def single_line(text: str) -> str:
         for char in unicodedata.normalize("NFC", text)
     )
     return " ".join("".join(visible).split())
+
+
+def isolated(value: object) -> str:
+    """Reads in its own direction and moves nothing around it, also where there is no markup for `<bdi>`."""
+    text = str(value)
+    if _RIGHT_TO_LEFT.isdisjoint(map(unicodedata.bidirectional, text)):
+        return text
+    return f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
 
 
 def clean_name(text: str) -> str:

@@ -14,6 +14,7 @@ from sciboard.submissions.models import Submission
 from sciboard.submissions.samples import scored_positions
 from sciboard.submissions.status import current_evaluation
 from sciboard.submissions.stored import load_item_scores
+from sciboard.text import isolated
 from sciboard.web.caching import cached_by
 from scoring import Benchmark, Gold, Item
 from scoring.datasets import image_names
@@ -25,7 +26,10 @@ def filter_choices(phase: Phase, kind: str) -> list[tuple[str, list[tuple[str, s
     """Each breakdown's label, with the key and the label of each of its categories."""
     gold = current_gold(phase.split)
     return [
-        (one.label, [(f"{one.name}:{name}", f"{name} ({len(items):,})") for name, items in found.items()])
+        (
+            one.label,
+            [(f"{one.name}:{name}", f"{isolated(name)} ({len(items):,})") for name, items in found.items()],
+        )
         for one in phase.benchmark.breakdowns
         if not (one.reveals_gold and kind == Kind.HUMAN)
         and (found := categorize(one, gold, range(len(gold.items))))

@@ -13,17 +13,24 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
+from sciboard.text import isolated
 from sciboard.web.addresses import absolute_url
 from scoring.metric import Formats, rounded_text
 
 register = template.Library()
+register.filter(isolated)
 _markdown = MarkdownIt("js-default")
 _ZONE_NAMES = {"Etc/GMT+12": "Anywhere on Earth"}
+#: CSS can turn a paragraph right to left, but not bullets or columns.
+_OWN_DIRECTION = {tag: {"dir": "auto"} for tag in ("ul", "ol", "blockquote", "table")}
 
 
 @register.filter
 def markdown(text: str) -> SafeString:
-    return mark_safe(nh3.clean(_markdown.render(text), link_rel="noopener noreferrer nofollow"))
+    html = _markdown.render(text)
+    return mark_safe(
+        nh3.clean(html, link_rel="noopener noreferrer nofollow", set_tag_attribute_values=_OWN_DIRECTION)
+    )
 
 
 @register.filter
