@@ -76,14 +76,23 @@ class Custom(Benchmark):
             "false",
             choices=(("false", "Rows with ids"), ("true", "One answer on each line, and no header")),
         ),
+        Option(
+            "bertscore_model",
+            "BERTScore model",
+            "Used only if BERTScore is among the metrics.",
+            bertscore.DEFAULT_MODEL.name,
+            choices=tuple((name, f"{name} ({model.languages})") for name, model in bertscore.MODELS.items()),
+        ),
     )
 
     def __init__(self, **options: str) -> None:
         self._options = options
         self._chosen = split_list(options["metrics"])
+        self.bertscore_model = options["bertscore_model"]
         self._kind = KINDS[options["kind"]]
         settings = Settings(
             metrics=self._chosen,
+            bertscore_model=self.bertscore_model,
             tolerance=_read_tolerance(options["tolerance"]),
             positive=split_list(options["positive"]),
             tokenizer=options["tokenizer"],
@@ -136,7 +145,7 @@ class Custom(Benchmark):
 
     def prepare(self, gold: Gold, context: GradingContext) -> None:
         if self.prepares_gold:
-            bertscore.embed_gold(gold, context)
+            bertscore.embed_gold(gold, context, bertscore.MODELS[self.bertscore_model])
 
     def units(self, gold: Gold) -> Sequence[str]:
         return units_by(gold, lambda item: text_of(item.fields.get(self._options["group"])))

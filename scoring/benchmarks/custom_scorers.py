@@ -13,7 +13,7 @@ from scoring.data import Gold, Item, Predictions
 from scoring.errors import Problem
 from scoring.item_scores import Columns
 from scoring.metric import FromSums, Metric
-from scoring.metrics import answer_match
+from scoring.metrics import answer_match, bertscore
 from scoring.metrics.references import PairScorer, score_items
 from scoring.shapes import Shape
 
@@ -90,6 +90,7 @@ class Settings:
     tolerance: float = 0
     positive: tuple[str, ...] = ()
     tokenizer: str = "default"
+    bertscore_model: str = bertscore.DEFAULT_MODEL.name
     #: It lays out an item's question and options.
     benchmark: Benchmark = field(default_factory=Benchmark)
 

@@ -39,14 +39,13 @@ def _scorers(settings: Settings) -> dict[str, Scorer]:
     match = partial(text_mean, is_match=True)
     letters = match("option_letters", "Option letters", answer_match.same_options)
     macro = Metric("macro_f1", "Macro-F1", compute=FromSums(classification.macro_f1, classification.hits))
-    similarity = text_means("BERTScore", bertscore.bert_scores, {"bertS.f1": "BERTScore F1"}, model=True)
     return {
         "exact_match": _EXACT_MATCH,
         "option_letters": replace(letters, reads=(read_options, "option letters")),
         "numeric_match": numeric_match(settings.tolerance),
         "macro_f1": one_metric(macro, _class_statistics, check_gold=_check_classes),
         "rouge": _rouge(settings),
-        "bertscore": replace(similarity, as_percent=False, settings=bertscore.SETTINGS),
+        "bertscore": _bertscore(settings),
         "accuracy": match("accuracy", "Accuracy", answer_match.same_text),
         **_classification(settings),
         "token_f1": _token_f1(settings),
@@ -96,6 +95,13 @@ def _rouge(settings: Settings) -> Scorer:
         return replace(scorer, as_percent=False, settings={**rouge.SETTINGS, "tokenizer": "unicode"})
     scorer = text_means("ROUGE", rouge.rouge_scores, names)
     return replace(scorer, as_percent=False, settings=rouge.SETTINGS, gold_warnings=_advise_tokenizer)
+
+
+def _bertscore(settings: Settings) -> Scorer:
+    model = bertscore.MODELS[settings.bertscore_model]
+    score = partial(bertscore.bert_scores, model=model)
+    scorer = text_means("BERTScore", score, {"bertS.f1": "BERTScore F1"}, model=True)
+    return replace(scorer, as_percent=False, settings=model.settings)
 
 
 def _token_f1(settings: Settings) -> Scorer:
