@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from leaderboard.ranking import Row
 from scoring import Metric
+from scoring.metric import written_score
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,8 @@ class Move:
         return bool(self.remarks) or self._figures(self.before) != self._figures(self.after)
 
     def _written(self, row: Row | None) -> str:
-        is_undefined = row and self.metric.name in row.values and self._value(row) is None
-        return "undefined" if is_undefined else self.metric.format(self._value(row))
+        is_scored = row and self.metric.name in row.values
+        return written_score(self._value(row), self.metric) if is_scored else self.metric.format(None)
 
     def _value(self, row: Row | None) -> float | None:
         return row.values.get(self.metric.name) if row else None

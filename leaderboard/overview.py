@@ -18,6 +18,7 @@ from sciboard.accounts.models import Viewer
 from sciboard.competitions.lookup import find_competition
 from sciboard.competitions.models import Competition, Phase
 from sciboard.teams.rules import team_of
+from scoring.metric import written_score
 
 _LEADERS = 3
 _STATES_BY_INTEREST = ("open", "closed", "archived", "upcoming")
@@ -106,6 +107,6 @@ def _glance(viewer: Viewer, phase: Phase) -> Glance:
         [*board.ranked[:_LEADERS], *board.foremost_references],
         key=lambda row: board.ranking.sort_key(row.ranking_value(metric)),
     )
-    leaders = tuple((row, board.ranking.format(row.values.get(metric))) for row in rows)
+    leaders = tuple((row, written_score(row.values.get(metric), board.ranking)) for row in rows)
     unscored = 0 if board.ranked else unscored_uploads(phase)
     return Glance(phase, is_hidden=False, teams=len(board.ranked), unscored=unscored, leaders=leaders)

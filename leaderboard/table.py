@@ -10,9 +10,9 @@ from leaderboard.ranking import Row
 from leaderboard.significance import COMPARED_TEAMS
 from leaderboard.standings import Board
 from scoring import Column, Metric
+from scoring.metric import UNDEFINED
 
 ROWS_ON_A_PAGE = 100
-_UNDEFINED = "undefined"
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,9 @@ class Table:
     def reading_note(self) -> str:
         """Empty where higher is better throughout, and every team has a score."""
         labels = ", ".join(f"{column.group} {column.label}".strip() for column in self.lower_is_better)
-        is_undefined = any(cell.text == _UNDEFINED for line in self.teams for cell in line.cells)
+        is_undefined = any(
+            cell.ranks and cell.text == UNDEFINED for line in self.teams for cell in line.cells
+        )
         notes = {f"Lower is better in {labels}.": labels, "An undefined score ranks last.": is_undefined}
         return " ".join(note for note, applies in notes.items() if applies)
 
@@ -103,8 +105,8 @@ def lay_out(board: Board, teams: Sequence[Row]) -> Table:
     def line(row: Row) -> Line:
         cells = [
             Cell(
-                text=_UNDEFINED
-                if _is_undefined(board, row, column)
+                text=UNDEFINED
+                if _is_undefined(row, column)
                 else metrics[column.metric].format(row.values.get(column.key)),
                 is_best=_is_best(board, row, column),
                 ranks=column.key == board.ranking_metric,
@@ -151,10 +153,10 @@ def _written_range(row: Row) -> str:
     return (str(best) if best == worst else f"{best}–{worst}") + ("+" if worst == COMPARED_TEAMS else "")
 
 
-def _is_undefined(board: Board, row: Row, column: Column) -> bool:
-    """Of the ranking figure. Any other that is absent gets a dash, like one that a source does not give."""
-    is_scored = row.submission_id is not None and column.key in row.values
-    return is_scored and column.key == board.ranking_metric and row.ranking_value(column.key) is None
+def _is_undefined(row: Row, column: Column) -> bool:
+    """A dash is for a figure that a source does not give, or a category of which the run has no item."""
+    is_scored = row.submission_id is not None and not column.within and column.key in row.values
+    return is_scored and row.ranking_value(column.key) is None
 
 
 def _is_best(board: Board, row: Row, column: Column) -> bool:

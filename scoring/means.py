@@ -50,7 +50,7 @@ def find_metric(benchmark: Benchmark, name: str) -> Metric:
     label = f"Mean of {', '.join(first)} and {last}" if first else last
     if mean.over:
         breakdown = _choose({one.name: one for one in benchmark.breakdowns}, mean.over, "breakdown")
-        label += f" (mean over {breakdown.label.lower()})"
+        label += f" averaged over {breakdown.label.lower()}"
     return Metric(
         mean_name(mean),
         label,

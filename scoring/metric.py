@@ -12,6 +12,7 @@ from scoring.item_scores import Columns, Floats, Weights
 
 #: Further decimals of a score are the error of binary arithmetic: 0.8425 - 0.842 is 0.000500000000000056.
 _EXACT_DECIMALS = 12
+UNDEFINED = "undefined"
 
 
 def rounded_text(value: float, digits: int, scale: int = 1) -> str:
@@ -22,6 +23,11 @@ def rounded_text(value: float, digits: int, scale: int = 1) -> str:
 
 class Formats(Protocol):
     def format(self, value: float | None) -> str: ...
+
+
+def written_score(value: float | None, shown_by: Formats) -> str:
+    """Of a run that was scored, where a dash would say that it was not."""
+    return UNDEFINED if value is None else shown_by.format(value)
 
 
 @dataclass(frozen=True)

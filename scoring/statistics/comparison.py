@@ -68,7 +68,8 @@ def _corrected_p_values(estimates: Sequence[Estimate], values: Floats) -> Floats
     p_values = np.ones((len(values), len(values)))
     if len(values) < 2 or estimates[0].units < _FEWEST_UNITS:
         return p_values
-    noise = np.nan_to_num(np.stack([estimate.replicates - estimate.value for estimate in estimates]))
+    noise = np.stack([estimate.replicates - estimate.value for estimate in estimates])
+    noise[~np.isfinite(noise)] = 0
     errors, largest = [], []
     # A run at a time against the later ones: all pairs of 50 runs at once would take 60 MB.
     for run in range(len(values) - 1):

@@ -151,7 +151,7 @@ def test_a_mean_may_hold_judged_accuracy():
     [
         ("mean(size, accuracy)", "mean(accuracy,size)", "Mean of Accuracy and Size", "50.0"),
         ("mean(r,accuracy)", "mean(accuracy,r)", "Mean of Accuracy and Pearson", "0.5000"),
-        ("mean(error by half)", "mean(error by half)", "Error (mean over half) (lower is better)", "50.0"),
+        ("mean(error by half)", "mean(error by half)", "Error averaged over half (lower is better)", "50.0"),
     ],
 )
 def test_a_mean_is_declared_like_any_metric(typed, name, label, shown):

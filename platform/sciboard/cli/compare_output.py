@@ -7,7 +7,7 @@ from typing import Any
 from sciboard.cli.score_output import describe_interval
 from sciboard.cli.terminal import describe_fields_read, printable, table_console, text_table
 from scoring import Benchmark, Gold, Metric
-from scoring.metric import rounded_text
+from scoring.metric import rounded_text, written_score
 from scoring.statistics import Estimate, difference, order
 from scoring.statistics.comparison import ALPHA
 from scoring.summary import Metrics
@@ -102,5 +102,4 @@ def print_tables(benchmark: Benchmark, report: dict[str, Any]) -> None:
 
 
 def _figures(metric: Metric, entry: dict[str, Any]) -> tuple[str, str]:
-    value = "undefined" if entry["value"] is None else metric.format(entry["value"])
-    return value, describe_interval(metric, entry["interval"])
+    return written_score(entry["value"], metric), describe_interval(metric, entry["interval"])

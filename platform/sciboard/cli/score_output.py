@@ -6,6 +6,7 @@ from typing import Any
 from sciboard.cli.terminal import describe_fields_read, printable, table_console, text_table
 from sciboard.spreadsheets import item_scores_csv
 from scoring import Benchmark, Metric, Predictions, Result
+from scoring.metric import written_score
 from scoring.statistics import resample
 from scoring.statistics.bootstrap import Interval
 from scoring.verdicts import count_sources
@@ -84,7 +85,7 @@ def print_tables(benchmark: Benchmark, result: Result, seed: int | None) -> None
             printable(name)
             + " (primary)" * is_primary
             + " (lower is better)" * (not declared.higher_is_better),
-            "undefined" if metric is None else declared.format(metric),
+            written_score(metric, declared),
             style="bold" * is_primary,
         )
     console.print(table)

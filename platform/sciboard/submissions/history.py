@@ -15,7 +15,7 @@ from sciboard.submissions.models import Submission
 from sciboard.submissions.quota import Quota, check_deadline, check_has_access, deadline_of, quotas_of
 from sciboard.submissions.runs import why_not_primary, why_settled
 from sciboard.submissions.selection import counted_runs
-from sciboard.submissions.status import ranking_value_shown_to, status_of, with_status_and_metrics
+from sciboard.submissions.status import ranking_figure_shown_to, status_of, with_status_and_metrics
 from sciboard.teams.models import Team
 
 
@@ -23,8 +23,8 @@ from sciboard.teams.models import Team
 class PastRun:
     submission: Submission
     status: str
-    #: The ranking metric, where the viewer may see it.
-    value: float | None
+    #: The ranking metric as it is shown: a dash where the viewer may not see it.
+    figure: str
     counts: bool
     can_be_picked: bool
 
@@ -75,7 +75,7 @@ def _history(
         PastRun(
             submission=one,
             status=status_of(one),
-            value=ranking_value_shown_to(viewer, one),
+            figure=ranking_figure_shown_to(viewer, one),
             counts=shows_choice and one.pk in counted,
             can_be_picked=can_pick and not one.is_primary and not why_not_primary(one),
         )

@@ -5,6 +5,7 @@ from django.db.models import Prefetch, QuerySet
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.rules import can_view_own_scores, shown_part
 from sciboard.submissions.models import Evaluation, Score, Submission
+from scoring.metric import written_score
 
 WITHDRAWN = "withdrawn"
 
@@ -33,9 +34,9 @@ def score_shown_to(viewer: Viewer, submission: Submission) -> Score | None:
     return next((score for score in evaluation.scores.all() if score.part == shown_part(phase)), None)
 
 
-def ranking_value_shown_to(viewer: Viewer, submission: Submission) -> float | None:
-    score = score_shown_to(viewer, submission)
-    return score.metrics.get(submission.phase.ranking_metric) if score else None
+def ranking_figure_shown_to(viewer: Viewer, submission: Submission) -> str:
+    score, metric = score_shown_to(viewer, submission), submission.phase.ranking
+    return written_score(score.metrics.get(metric.name), metric) if score else metric.format(None)
 
 
 def with_status_and_metrics(submissions: QuerySet[Submission]) -> QuerySet[Submission]:

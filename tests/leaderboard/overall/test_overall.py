@@ -185,7 +185,7 @@ def test_it_is_hidden_while_any_phase_is_and_appears_when_time_reveals_that(clie
 
 def test_each_track_counts_with_the_part_that_its_board_shows(client, monkeypatch):
     tomorrow = timezone.now() + timedelta(days=1)
-    phases = tracks({"A": (4, 5)}, public_percent=50, reveal_at=tomorrow)
+    phases = tracks({"A": (4, 5)}, public_percent=50, closes_at=tomorrow, reveal_at=tomorrow)
     set_up(phases, "score")
     seen = []
     for part, now in [("public", timezone.now()), ("private", tomorrow)]:

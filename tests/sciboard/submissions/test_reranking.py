@@ -66,13 +66,13 @@ def test_a_mean_ranks_and_selects_with_all_that_a_metric_has(client):
     margin = 1.96 * (0.25 * 0.75 / 60) ** 0.5 / 3
     assert even["interval"] == pytest.approx([0.75 - margin, 0.75 + margin], abs=0.004)
     page = words_of(phase_page("board", phase))
-    assert "Ranked by Exact match (mean over language)" in page
+    assert "Ranked by Exact match averaged over language" in page
     assert "Mean over language 95% interval" in page
     assert "2 Even 25.0" in words_of(phase_page("board", phase, slice="language:en"))
     runs = phase.submissions.order_by("pk")
     assert "−25.0 Exact match (mean" in words_of(phase_page("compare", phase, a=runs[0].pk, b=runs[2].pk))
-    assert "75.0 Exact match (mean over language)" in words_of(client.get(f"/runs/{runs[2].pk}/"))
-    assert "Best Exact match (mean over language)" in words_of(phase_page("charts", phase))
+    assert "75.0 Exact match averaged over language" in words_of(client.get(f"/runs/{runs[2].pk}/"))
+    assert "Best Exact match averaged over language" in words_of(phase_page("charts", phase))
 
 
 def test_the_board_switches_only_when_every_run_has_the_mean():

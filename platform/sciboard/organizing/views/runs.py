@@ -18,7 +18,7 @@ from sciboard.organizing.views.base import (
     paged,
     show,
 )
-from sciboard.submissions.status import ranking_value_shown_to, status_of, with_status_and_metrics
+from sciboard.submissions.status import ranking_figure_shown_to, status_of, with_status_and_metrics
 from sciboard.web.forms import bind
 from sciboard.web.requests import next_url
 
@@ -35,7 +35,7 @@ def run_list(request: SignedInRequest, competition: Competition) -> HttpResponse
     chosen = {name: row for name, row in form.cleaned_data.items() if row} if form.is_valid() else {}
     submissions = activity.team_submissions(competition).filter(**chosen).order_by("-received_at", "-pk")
     page = paged(request, with_status_and_metrics(submissions.prefetch_related("team")))
-    runs = [(one, status_of(one), ranking_value_shown_to(request.user, one)) for one in page]
+    runs = [(one, status_of(one), ranking_figure_shown_to(request.user, one)) for one in page]
     return show(request, competition, "runs", form=form, page=page, runs=runs)
 
 

@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 
 from sciboard.text import isolated
 from sciboard.web.addresses import absolute_url
-from scoring.metric import Formats, rounded_text
+from scoring.metric import Formats, rounded_text, written_score
 
 register = template.Library()
 register.filter(isolated)
@@ -36,6 +36,9 @@ def markdown(text: str) -> SafeString:
 @register.filter
 def score(value: float | None, shown_by: Formats) -> str:
     return shown_by.format(value)
+
+
+register.filter(written_score)
 
 
 @register.filter
