@@ -65,12 +65,18 @@ class Table:
     @property
     def reading_note(self) -> str:
         """Empty where higher is better throughout, and every team has a score."""
-        labels = ", ".join(f"{column.group} {column.label}".strip() for column in self.lower_is_better)
+        labels = ", ".join(dict.fromkeys(map(self._name_in_note, self.lower_is_better)))
         is_undefined = any(
             cell.ranks and cell.text == UNDEFINED for line in self.teams for cell in line.cells
         )
         notes = {f"Lower is better in {labels}.": labels, "An undefined score ranks last.": is_undefined}
         return " ".join(note for note, applies in notes.items() if applies)
+
+    def _name_in_note(self, column: Column) -> str:
+        """A label that several groups share, like the rank in each track, is named once."""
+        alike = [one for _, columns in self.groups for one in columns if one.label == column.label]
+        is_shared = len(alike) > 1 and all(one in self.lower_is_better for one in alike)
+        return column.label if is_shared else f"{column.group} {column.label}".strip()
 
     @property
     def has_ranges(self) -> bool:
@@ -136,7 +142,9 @@ def lay_out_for_screen(board: Board, teams: Sequence[Row]) -> Table:
 
 
 def written_interval(row: Row, metric: Metric) -> str:
-    return "–".join(map(metric.format, row.interval or ()))
+    """A dash would be misread beside a minus sign."""
+    ends = list(map(metric.format, row.interval or ()))
+    return (" to " if any(end.startswith("-") for end in ends) else "–").join(ends)
 
 
 def _usual_method(board: Board) -> str:

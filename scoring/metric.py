@@ -13,10 +13,14 @@ from scoring.item_scores import Columns, Floats, Weights
 #: Further decimals of a score are the error of binary arithmetic: 0.8425 - 0.842 is 0.000500000000000056.
 _EXACT_DECIMALS = 12
 UNDEFINED = "undefined"
+#: One wild prediction can give an error of thirty digits, which would stretch every table that shows it.
+_EXPONENT_FROM = 1e9
 
 
 def rounded_text(value: float, digits: int, scale: int = 1) -> str:
     """`scale` times the value, rounded as on paper: half up on the decimal value, and with no -0."""
+    if abs(value) >= _EXPONENT_FROM:
+        return f"{scale * value:.4e}"
     with localcontext(rounding=ROUND_HALF_UP):
         return f"{scale * Decimal(repr(round(float(value), _EXACT_DECIMALS))):z.{digits}f}"
 

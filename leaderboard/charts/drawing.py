@@ -8,10 +8,12 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from sciboard.text import single_line
+from scoring import Metric
 
 LINE_HEIGHT = 20
 TEAMS_DRAWN = 20
 _NAME_LETTERS = 18
+_FIGURE_LETTERS = 7
 _MOST_STEPS = 4
 
 
@@ -89,6 +91,20 @@ def score_axis(values: list[float], start: float, end: float) -> Axis:
     """An error can have any size, and the ticks of a large one must still differ as floats."""
     magnitude = math.floor(math.log10(max(1, *map(abs, values))))
     return Axis.around(values, start, end, step=0.001 * 10**magnitude)
+
+
+def tick_labels(axis: Axis, metric: Metric) -> list[tuple[float, str]]:
+    """Each tick's place and text. Large numbers do without their zero decimals."""
+    fits = all(len(metric.format(tick)) <= _FIGURE_LETTERS for tick in axis.ticks)
+    return [(axis.place(tick), metric.format(tick) if fits else f"{tick:g}") for tick in axis.ticks]
+
+
+def short_figure(value: float | None, metric: Metric) -> str:
+    """With as many digits as a tile has room for."""
+    if len(usual := metric.format(value)) <= _FIGURE_LETTERS:
+        return usual
+    shorter = f"{value:.6g}"
+    return shorter if len(shorter) <= _FIGURE_LETTERS else f"{value:.2g}"
 
 
 def shortened(name: str, letters: int = _NAME_LETTERS) -> str:

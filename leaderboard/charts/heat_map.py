@@ -1,6 +1,6 @@
 """The leaders' scores in each category of a breakdown."""
 
-from leaderboard.charts.drawing import LINE_HEIGHT, TEAMS_DRAWN, Chart, Label, Tile, shortened
+from leaderboard.charts.drawing import LINE_HEIGHT, TEAMS_DRAWN, Chart, Label, Tile, short_figure, shortened
 from leaderboard.standings import Board
 from sciboard.competitions.models import Phase
 
@@ -19,12 +19,13 @@ def heat_map(phase: Phase, table: Board) -> Chart | None:
     figures = [value for values in grid for value in values if value is not None]
     if not figures:
         return None
-    write, low, high = phase.ranking.format, min(figures), max(figures)
-    worst, best = sorted((low, high), key=phase.ranking.sort_key, reverse=True)
+    ranking = phase.ranking
+    write, low, high = ranking.format, min(figures), max(figures)
+    worst, best = sorted((low, high), key=ranking.sort_key, reverse=True)
     headings = [shortened(column.label, _HEADING_LETTERS) for column in table.columns]
     top = LINE_HEIGHT + _LETTER_REACH * max(map(len, headings))
     chart = Chart(
-        title=f"{phase.ranking.label_with_direction} by {table.categories[0].breakdown_label.lower()}",
+        title=f"{ranking.label_with_direction} by {table.categories[0].breakdown_label.lower()}",
         caption=f"The leading teams, at most {TEAMS_DRAWN}, below the reference rows. The shade deepens "
         f"from {write(worst)} to {write(best)}.",
         table=[["System", *(column.label for column in table.columns)]]
@@ -39,7 +40,8 @@ def heat_map(phase: Phase, table: Board) -> Chart | None:
         y = top + line * _TILE_HEIGHT
         chart.labels.append(Label(_NAMES_WIDTH - 8, y + _TILE_HEIGHT / 2, shortened(row.label)))
         for x, value in zip(lefts, values, strict=True):
-            chart.labels.append(Label(x + _TILE_WIDTH / 2, y + _TILE_HEIGHT / 2, write(value), "middle"))
+            figure = short_figure(value, ranking)
+            chart.labels.append(Label(x + _TILE_WIDTH / 2, y + _TILE_HEIGHT / 2, figure, "middle"))
             if value is not None:
                 shade = _PALEST + (_DARKEST - _PALEST) * (value - worst) / (best - worst or 1)
                 chart.tiles.append(Tile(x, y, _TILE_WIDTH - 1, _TILE_HEIGHT - 1, round(shade, 2)))

@@ -1,6 +1,15 @@
 """The leaders' scores with their intervals, against the human and baseline lines."""
 
-from leaderboard.charts.drawing import LINE_HEIGHT, TEAMS_DRAWN, Chart, Label, Stroke, score_axis, shortened
+from leaderboard.charts.drawing import (
+    LINE_HEIGHT,
+    TEAMS_DRAWN,
+    Chart,
+    Label,
+    Stroke,
+    score_axis,
+    shortened,
+    tick_labels,
+)
 from leaderboard.ranking import Row
 from leaderboard.standings import Board
 from leaderboard.table import written_interval
@@ -29,10 +38,9 @@ def interval_chart(phase: Phase, board: Board) -> Chart | None:
         + [[row.label, write(value), written_interval(row, phase.ranking)] for row, value in scored],
         height=bottom + LINE_HEIGHT,
     )
-    for tick in axis.ticks:
-        x = axis.place(tick)
+    for x, text in tick_labels(axis, phase.ranking):
         chart.strokes.append(Stroke(x, 0, x, bottom, "grid"))
-        chart.labels.append(Label(x, bottom + LINE_HEIGHT / 2, write(tick), "middle"))
+        chart.labels.append(Label(x, bottom + LINE_HEIGHT / 2, text, "middle"))
     for line, (row, value) in enumerate(scored, start=1):
         x, y = axis.place(value), (line - 0.25) * LINE_HEIGHT
         chart.labels.append(Label(_LEFT - 3, y, _name(row)))

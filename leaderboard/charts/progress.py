@@ -8,7 +8,16 @@ from itertools import pairwise
 from django.db.models.fields.json import KeyTransform
 
 from leaderboard.cache import VersionedCache
-from leaderboard.charts.drawing import LINE_HEIGHT, Axis, Chart, Label, Stroke, score_axis, shortened
+from leaderboard.charts.drawing import (
+    LINE_HEIGHT,
+    Axis,
+    Chart,
+    Label,
+    Stroke,
+    score_axis,
+    shortened,
+    tick_labels,
+)
 from leaderboard.standings import Board
 from sciboard.competitions.models import Part, Phase
 from sciboard.submissions.selection import RANKING_DECIMALS, team_scores
@@ -43,10 +52,9 @@ def progress_chart(phase: Phase, board: Board) -> Chart | None:
     references = [(row, row.values[board.ranking_metric] or 0) for row in board.foremost_references]
     values = [one.value for one in records] + [value for _, value in references]
     scores = score_axis(values, _BOTTOM, _TOP)
-    for tick in scores.ticks:
-        y = scores.place(tick)
+    for y, text in tick_labels(scores, phase.ranking):
         chart.strokes.append(Stroke(_LEFT, y, _RIGHT, y, "grid"))
-        chart.labels.append(Label(_LEFT - 2, y, write(tick)))
+        chart.labels.append(Label(_LEFT - 2, y, text))
     for row, value in references:
         y = scores.place(value)
         chart.strokes.append(Stroke(_LEFT, y, _RIGHT, y, row.kind))

@@ -58,7 +58,7 @@ def check_overall_board_with(phase: Phase) -> None:
 
 
 def _check(overall: OverallBoard, phases: Sequence[Phase]) -> None:
-    metrics = {f"{phase.ranking_label} of {phase.split.track}": phase.ranking for phase in phases}
+    metrics = {f"{phase.split.track} ({phase.ranking_label})": phase.ranking for phase in phases}
     by_score = overall.mean == OverallBoard.Mean.SCORE
     if by_score and (conflict := direction_conflict(metrics)):
         raise Declined(f"{conflict} Let the overall board go by mean rank.")

@@ -2,16 +2,20 @@
 
 import io
 import json
+import re
 
 import numpy as np
 import pytest
+from django.utils import timezone
 from scipy.stats import pearsonr
 from sklearn.metrics import mean_absolute_error
 
+from leaderboard.frozen.results import freeze
 from sciboard.competitions.creation import add_phase, add_split, add_track, create_competition, read_split
 from sciboard.competitions.overall import set_overall_board
 from sciboard.competitions.phases import update_phase
 from sciboard.submissions.intake import submit
+from sciboard.submissions.references import add_reported_reference
 from sciboard.submissions.reranking import change_phase
 from tests.support import builders as build
 from tests.support.pages import phase_page, words_of
@@ -24,18 +28,18 @@ EVEN, MOST = TRUTH + (-1) ** np.arange(110) * 2, TRUTH + np.where(LANGUAGES == "
 CONSTANT, WITH_A_BLANK = np.full(110, 15), ["", *TRUTH[1:]]
 
 
-def add_number_track(competition, slug, metrics, **fields):
-    options = {"kind": "number", "metrics": metrics, "breakdowns": "language"}
+def add_number_track(competition, slug, metrics, field="language", **fields):
+    options = {"kind": "number", "metrics": metrics, "breakdowns": field}
     track = add_track(
         competition=competition, slug=slug, benchmark_name="custom", options=options, actor=None
     )
     records = [
-        {"id": n, "question": f"{slug} {n}?", "answer": value, "language": language}
+        {"id": n, "question": f"{slug} {n}?", "answer": value, field: language}
         for n, (value, language) in enumerate(zip(TRUTH, LANGUAGES, strict=True))
     ]
     gold = read_split(track.benchmark, io.BytesIO(json.dumps(records).encode()))
     split = add_split(track=track, name=slug, gold=gold, actor=None)
-    return add_phase(split=split, slug=slug, actor=None, shown_breakdowns=["language"], **fields)
+    return add_phase(split=split, slug=slug, actor=None, shown_breakdowns=[field], **fields)
 
 
 def enter(phase, **runs):
@@ -78,6 +82,41 @@ def test_the_lowest_error_wins_and_a_mean_over_languages_changes_who_that_is(com
     for route in ("board", "charts"):
         assert "MAE averaged over language (lower is better)" in words_of(phase_page(route, phase))
     assert "Blank undefined" in words_of(client.get("/competitions/task/"))
+    update_phase(phase=phase, actor=None, closes_at=timezone.now())
+    result = words_of(client.get(freeze(phase=phase, actor=None).get_absolute_url()))
+    assert re.search(r"Even 2\.0000 .* Most 3\.0000 .* Blank undefined .* Lower is better in Mean", result)
+
+
+def test_a_team_sees_which_runs_are_undefined_and_how_far_it_is_from_people(competition):
+    phase = add_number_track(competition, "heights", "mae,pearson")
+    enter(phase, Flat=[WITH_A_BLANK, CONSTANT])
+    add_reported_reference(
+        phase=phase, name="People", kind="human", values={"mae": 3.5}, source="A paper", actor=None
+    )
+    team = competition.teams.get()
+    member, run = build.client_of(build.member_of(team)), team.submissions.get(number=2)
+    assert "Submission 1 undefined scored" in words_of(phase_page("upload", phase, member))
+    error = mean_absolute_error(TRUTH, CONSTANT)
+    page = words_of(member.get(f"/runs/{run.pk}/"))
+    assert "Pearson undefined" in page
+    assert "This run − reference" in page and f"3.5000 +{error - 3.5:.4f}" in page
+
+
+def test_a_wild_error_stays_short_in_tables_and_charts(competition):
+    phase = add_number_track(competition, "heights", "mae")
+    enter(phase, Wild=[TRUTH + 1e25], Far=[TRUTH + 25_000])
+    assert "Wild 1.0000e+25" in words_of(phase_page("board", phase))
+    labels = re.findall(r"<text[^>]*>\s*([\d.e+]+)\s*<", phase_page("charts", phase).text)
+    assert {"25000", "1e+25"} <= set(labels)
+    assert max(map(len, labels)) <= 7
+
+
+@pytest.mark.parametrize("field", ["语言", "língua.nome %s"])
+def test_a_mean_goes_over_a_field_of_any_name(competition, field):
+    metric = f"mean(mae by {field})"
+    phase = add_number_track(competition, "heights", "mae", field, ranking_metric=metric)
+    enter(phase, Even=[MOST, EVEN, CONSTANT])
+    assert figures(phase, metric) == [("Even", 1, 2)]
 
 
 def test_a_mean_of_correlations_is_scipys_and_has_an_interval(competition):
@@ -93,6 +132,7 @@ def test_a_mean_of_correlations_is_scipys_and_has_an_interval(competition):
     even, _, flat = build.board_rows(phase)
     assert even["interval"][0] < expected < even["interval"][1]
     assert flat["interval"] is None
+    assert "-1.0000 to -1.0000" in words_of(phase_page("board", phase))
 
 
 def test_an_error_and_a_correlation_share_a_board_once_both_are_revealed(competition, client):

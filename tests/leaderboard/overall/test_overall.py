@@ -140,7 +140,7 @@ def test_a_track_without_any_score_does_not_count_yet():
             ("accuracy", "odds"),
             "score",
             "worst",
-            "Higher is better in Accuracy of verisciqa and lower in Misses",
+            r"Higher is better in verisciqa \(Accuracy\) and lower in two \(Misses",
         ),
         (("odds", "odds"), "score", "zero", "a 0 would reward skipping"),
         (("accuracy", "accuracy"), "rank", "zero", "a 0 would reward skipping"),
@@ -163,7 +163,7 @@ def test_it_takes_one_phase_of_each_of_its_own_tracks():
 def test_its_phases_cannot_turn_round_or_go():
     _, second = phases = tracks({})
     set_up(phases, "score")
-    with pytest.raises(Declined, match="counts on the overall board. Higher is better"):
+    with pytest.raises(Declined, match=r"counts on the overall board\. Higher is better"):
         update_phase(phase=second, actor=None, ranking_metric="odds")
     with pytest.raises(Declined, match="counts on the overall board"):
         remove_phase(phase=second, actor=None)
