@@ -40,7 +40,7 @@ def spearman(first: Floats, second: Floats) -> Callable[[Floats], float]:
 
 def _centred_ranks(places: NDArray[np.intp], weights: Floats) -> tuple[Floats, float]:
     """Twice each item's distance from the mean rank, with ties sharing theirs, and the sum of the squares."""
-    counts = np.bincount(places, weights)
+    counts = np.bincount(places, weights).astype(float, copy=False)
     ranks = np.cumsum(counts)
     total = ranks[-1]
     ranks *= 2
