@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from datetime import timedelta
 
 import numpy as np
 import pytest
@@ -82,7 +83,7 @@ def test_the_lowest_error_wins_and_a_mean_over_languages_changes_who_that_is(com
     for route in ("board", "charts"):
         assert "MAE averaged over language (lower is better)" in words_of(phase_page(route, phase))
     assert "Blank undefined" in words_of(client.get("/competitions/task/"))
-    update_phase(phase=phase, actor=None, closes_at=timezone.now())
+    update_phase(phase=phase, actor=None, closes_at=timezone.now() - timedelta(minutes=1))
     result = words_of(client.get(freeze(phase=phase, actor=None).get_absolute_url()))
     assert re.search(r"Even 2\.0000 .* Most 3\.0000 .* Blank undefined .* Lower is better in Mean", result)
 
