@@ -57,7 +57,7 @@ class _Category:
         self._unit_of_item = units
         self._units, own_unit = np.unique(units, return_inverse=True)
         summed = [*tallies.values(), np.ones(len(units))]
-        self._unit_sums = np.stack([np.bincount(own_unit, column) for column in summed], axis=1)
+        self._unit_sums = np.stack([np.bincount(own_unit, one) for one in summed], axis=1).astype(np.float64)
         of_sums = self._aggregate(self._unit_sums[:1])
         self._of_weights = {
             one.name: _bound(one.compute, columns)

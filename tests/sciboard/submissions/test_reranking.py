@@ -70,7 +70,9 @@ def test_a_mean_ranks_and_selects_with_all_that_a_metric_has(client):
     assert "Mean over language 95% interval" in page
     assert "2 Even 25.0" in words_of(phase_page("board", phase, slice="language:en"))
     runs = phase.submissions.order_by("pk")
-    assert "−25.0 Exact match (mean" in words_of(phase_page("compare", phase, a=runs[0].pk, b=runs[2].pk))
+    assert "−25.0 Exact match averaged over language" in words_of(
+        phase_page("compare", phase, a=runs[0].pk, b=runs[2].pk)
+    )
     assert "75.0 Exact match averaged over language" in words_of(client.get(f"/runs/{runs[2].pk}/"))
     assert "Best Exact match averaged over language" in words_of(phase_page("charts", phase))
 
