@@ -84,7 +84,8 @@ class OverallForm(forms.Form):
         initial = forms.model_to_dict(stored or OverallBoard(), fields=["mean", "skipped"])
         for phase in stored.phases.select_related("split") if stored else ():
             initial[f"{_TRACK}{phase.split.track_id}"] = phase.slug
-        super().__init__(*arguments, **keywords | {"initial": initial})
+        super().__init__(*arguments, **keywords)
+        self.initial = initial
         self._phases = list(competition.phases.select_related("split__track").order_by("split__track", "pk"))
         tracks = {
             f"{_TRACK}{track.pk}": _phase_field([one for one in self._phases if one.split.track == track])
