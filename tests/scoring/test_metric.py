@@ -153,7 +153,8 @@ def test_a_columns_key_finds_its_metric():
         (Display("fraction", 4), 0.80345, "0.8035"),
         (Display("number", 2), 2.675, "2.68"),
         (Display("number", 2), 1234567.005, "1234567.01"),
-        (Display("number", 0), 1e30, "1" + "0" * 30),
+        (Display("number", 0), 999_999_998.5, "999999999"),
+        (Display("number", 0), 1e30, "1.0000e+30"),
     ],
 )
 def test_a_half_is_rounded_up_on_the_decimal_value(display, value, text):
