@@ -3,6 +3,7 @@
 The names in `__all__` are the public interface. The modules below this package are internal.
 """
 
+from scoring.answer_view import AnswerView
 from scoring.benchmark import (
     AnswerInput,
     Benchmark,
@@ -21,7 +22,6 @@ from scoring.metric import Display, FromSums, Metric, Prepared
 from scoring.reading.gold import read_gold, read_inputs
 from scoring.reading.predictions import read_predictions
 from scoring.run import Result, score_files
-from scoring.shapes import AnswerView
 from scoring.summary import Summary, summarize
 
 __all__ = [

@@ -6,11 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
+from scoring.answer_view import AnswerView
 from scoring.data import Gold, Item, Predictions
 from scoring.errors import Problem
 from scoring.item_scores import Columns, Floats, ItemScores
 from scoring.metric import Display, FromSums, Metric
-from scoring.shapes import AnswerView, Shape, stored
+from scoring.shapes import Shape, stored
 
 #: Called with the name of a step, the work done in it, and its total.
 Progress = Callable[[str, int, int], None]
@@ -257,12 +258,12 @@ class Benchmark:
             return parsed
         return item.answers[0] if len(item.answers) == 1 else list(item.answers)
 
-    def view_answer(self, answer: str, fields: Mapping[str, Any]) -> AnswerView:
-        """Lay out a stored answer, of gold or of a run, to the item with these input fields."""
+    def view_answer(self, answer: str, fields: Mapping[str, Any], gold: str = "") -> AnswerView:
+        """Lay out a stored answer to the item with these input fields. Given `gold`, the view reveals it."""
         shape = self.answer_shape
         if not shape or (parsed := shape.load(answer, is_gold=True)) is None:
             return AnswerView(text=answer)
-        return shape.view(parsed, self.marked_text(fields))
+        return shape.view(parsed, shape.load(gold, is_gold=True), self.marked_text(fields))
 
     def marked_text(self, fields: Mapping[str, Any]) -> str:
         """The text that an answer's offsets point into."""

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from scoring.answer_view import AnswerView
 from scoring.errors import WrongShape
 from scoring.lists import Note, structure_of
 
@@ -15,22 +16,6 @@ _as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 def no_note(subject: str) -> None:
     """For a caller that has nobody to warn."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class AnswerView:
-    """A stored answer as a page shows it: the passage if there is one, or else the entries, or the text."""
-
-    #: All of it, on one line.
-    text: str
-    #: None unless it is a list.
-    entries: tuple[str, ...] | None = None
-    #: Whether the order of the entries counts.
-    is_ordered: bool = False
-    #: One for each entry, where gold grades them.
-    grades: tuple[str, ...] = ()
-    #: The item's text in pieces, each with whether the answer marks it.
-    passage: tuple[tuple[str, bool], ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,8 +31,8 @@ class Shape:
     #: Where gold may have another form, and the best answer to such gold.
     parse_gold: Callable[[Any, Note], Any] | None = None
     best_answer: Callable[[Any], Any] = lambda gold: gold
-    #: Takes a parsed answer, and the item's text.
-    view: Callable[[Any, str], AnswerView]
+    #: Takes a parsed answer, the parsed gold to compare it with or None, and the item's text.
+    view: Callable[[Any, Any, str], AnswerView]
     is_list: bool = True
     most_entries: int = 100_000
 

@@ -12,6 +12,7 @@ from sciboard.competitions.gold import gold_state
 from sciboard.competitions.gold_edits import Edit
 from sciboard.competitions.models import Split
 from scoring import Item
+from scoring.shapes import Shape, stored
 
 
 def _note_field() -> forms.CharField:
@@ -66,11 +67,13 @@ class ItemForm(forms.Form):
     #: The item as the form showed it, to tell what was typed from what others have changed since.
     seen = forms.CharField(widget=forms.HiddenInput, required=False)
 
-    def __init__(self, item: Item, data: Mapping[str, Any] | None) -> None:
+    def __init__(self, item: Item, data: Mapping[str, Any] | None, shape: Shape | None) -> None:
         if data and data.get("seen"):
             item = _unpacked(item.id, data["seen"])
         super().__init__(data, initial={"answers": "\n".join(item.answers), "seen": _packed(item)})
-        self.item = item
+        self.item, self._shape = item, shape
+        if shape:
+            self.fields["answers"].label, self.fields["answers"].help_text = "Answer", shape.hint
         # Numbered, because a gold file may name a field anything, even "answers".
         self._names = {f"field{place}": name for place, name in enumerate(item.fields)}
         for key, name in self._names.items():
@@ -80,7 +83,10 @@ class ItemForm(forms.Form):
     def edit(self) -> Edit:
         """Only what was typed over, so that all else stays exactly as it was read."""
         changed = {key: self.cleaned_data[key] for key in self.changed_data}
-        lines = [line.strip() for line in self.cleaned_data["answers"].splitlines()]
+        typed = self.cleaned_data["answers"]
+        lines = [line.strip() for line in typed.splitlines()]
+        if self._shape and (parsed := self._shape.load(typed, is_gold=True)) is not None:
+            lines = [stored(parsed)]
         return Edit(
             answers=lines if "answers" in changed else None,
             fields={name: changed[key] for key, name in self._names.items() if key in changed},
@@ -89,12 +95,12 @@ class ItemForm(forms.Form):
 
     def moved_to(self, item: Item) -> "ItemForm":
         """The form of the item as it is now, with what was typed over here."""
-        blank = ItemForm(item, None)
+        blank = ItemForm(item, None, self._shape)
         keys = {name: key for key, name in blank._names.items()}
         new_keys = {key: keys[name] for key, name in self._names.items() if name in keys}
         new_keys |= {"answers": "answers", "note": "note"}
         typed = {new_keys[key]: self[key].data for key in self.changed_data if key in new_keys}
-        return ItemForm(item, {field.name: field.initial for field in blank} | typed)
+        return ItemForm(item, {field.name: field.initial for field in blank} | typed, self._shape)
 
 
 def _packed(item: Item) -> str:

@@ -101,7 +101,8 @@ def item_page(request: SignedInRequest, competition: Competition, pk: int) -> Ht
     if item is None:
         messages.error(request, "The item has been dropped since you opened it. Nothing was saved.")
         return redirect("organize_gold", competition.slug, pk)
-    form, meanwhile = ItemForm(item, request.POST if request.method == "POST" else None), None
+    data = request.POST if request.method == "POST" else None
+    form, meanwhile = ItemForm(item, data, split.benchmark.answer_shape), None
     if form.is_valid():
         edit = replace(form.edit(), drop=True) if "drop" in request.POST else form.edit()
         with errors_shown_on(form):

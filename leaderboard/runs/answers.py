@@ -16,12 +16,15 @@ from sciboard.submissions.stored import load_item_scores, load_predictions
 from sciboard.web.caching import MEGABYTE, cached_by
 
 _LONGEST_SHOWN = 10_000
+_REPEATS_SHOWN = 5
 
 
 @dataclass(frozen=True)
 class Answer:
     run: ShownRun
     text: str
+    #: The first few, whole, if they are more than text.
+    repeats: Sequence[str]
     #: What the grader read in the text, if that is something else. Empty if it found no answer.
     extracted: str | None
     #: The share of the run's repeats that are right.
@@ -76,13 +79,16 @@ def _readings(run: ShownRun) -> Sequence[object]:
 
 def _answers(run: ShownRun, positions: Sequence[int]) -> list[Answer]:
     ids, grades = current_gold(run.submission.phase.split).ids, grades_of(run)
+    is_shaped = bool(run.submission.phase.benchmark.answer_shape)
 
     def answer(position: int) -> Answer:
-        text = " | ".join(answers_to(ids[position], run.submission)).strip()
+        repeats = answers_to(ids[position], run.submission)
+        text = " | ".join(repeats).strip()
         extracted = grades.extracted.get(ids[position]) if grades.extracted and text else text
         return Answer(
             run=run,
             text=text if len(text) <= _LONGEST_SHOWN else _without_middle(text),
+            repeats=list(filter(None, repeats))[:_REPEATS_SHOWN] if is_shaped else (),
             extracted=None if extracted == text else extracted,
             correctness=float(grades.correctness[position]),
             score=None if grades.primary is None else float(grades.primary[position]),

@@ -174,6 +174,8 @@ class AnswerChooser:
         for name in self.sample.names:
             if name in known or self.search.knows(name) or not self._fits(name):
                 continue
+            if self.benchmark.answer_shape and not list(self._filled_values(name)):
+                continue
             echoes = sum(fields.get(name) == fields[gold_like] for fields in answered)
             # A field like `model` that never changes is a name, and no answer.
             is_model = (
@@ -187,12 +189,15 @@ class AnswerChooser:
         """False for a field whose first values all have another shape than an answer's."""
         if not (shape := self.benchmark.answer_shape):
             return True
-        values = (reply_value(record.get(path)) for record in self.sample.records)
-        for value in islice((one for one in values if one != [] and not is_blank(one)), _VALUES_TRIED):
+        for value in islice(self._filled_values(path), _VALUES_TRIED):
             with suppress(WrongShape):
                 shape.read(value)
                 return True
         return not any(self._texts(path))
+
+    def _filled_values(self, path: str) -> Iterator[object]:
+        values = (reply_value(record.get(path)) for record in self.sample.records)
+        return (one for one in values if one != [] and not is_blank(one))
 
     def _texts(self, path: str) -> Iterator[str]:
         for record in self.sample.records:

@@ -10,6 +10,8 @@ _LETTER = re.compile(r"[^\W\d_]")
 #: A lone Greek letter is mathematics, in an answer of any script.
 _GREEK_SYMBOL = re.compile(r"(?<![\u0370-\u03ff])[\u0370-\u03ff](?![\u0370-\u03ff])")
 _LETTERS_SEEN = 1000
+#: As pandas and NumPy write a label that they hold as a float.
+_WHOLE_AS_DECIMAL = re.compile(r"-?\d(\d*\.0|\.\d{18}e\+\d\d)")
 
 DROPPED_BY_ROUGE = "mostly in a script that ROUGE drops (it keeps only a to z and digits)"
 
@@ -36,6 +38,8 @@ def faults_of(answer: str, benchmark: Benchmark, *, is_response: bool) -> Iterat
         yield "Answers with a <think> block or the like, graded as typed (remove the block)"
     if benchmark.answer_shape:
         return
+    if benchmark.reads_lines and _WHOLE_AS_DECIMAL.fullmatch(answer):
+        yield "Answers with a decimal point, graded as typed (the label 1 is not 1.0)"
     if complaint := benchmark.complaint_about(answer):
         yield f"Answers that are {complaint}, counted as wrong"
     if is_dropped_by_rouge(answer) and uses_rouge(benchmark):

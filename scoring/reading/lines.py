@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
+from itertools import islice
 from typing import TextIO
 
 from scoring.data import sorted_ids
@@ -15,6 +16,8 @@ from scoring.reading.tables import BLANK_FACTOR
 _OBJECT_START = re.compile(r"[\s\[]*+\{")
 _JSON_KEY = re.compile(r'"([^"\n]{1,200})"\s*:')
 _CELL_BREAK = re.compile(r"[,;\t]")
+#: Fewer lines could start with their numbers by chance.
+_FEWEST_NUMBERED = 5
 
 
 def has_records(text: TextIO, search: Search) -> bool:
@@ -24,7 +27,9 @@ def has_records(text: TextIO, search: Search) -> bool:
     if _OBJECT_START.match(head):
         return any(map(search.knows, _JSON_KEY.findall(head)))
     names = {fold(cell.strip(' "')) for cell in _CELL_BREAK.split(head.partition("\n")[0])}
-    return not names.isdisjoint(search.id_fields) and not names.isdisjoint(search.answer_fields)
+    # Gold needs no ids, as it is numbered.
+    is_table = not names.isdisjoint(search.id_fields) or (len(names) > 1 and not search.ids)
+    return is_table and not names.isdisjoint(search.answer_fields)
 
 
 def line_rows(text: TextIO, search: Search) -> Iterator[Row]:
@@ -33,11 +38,23 @@ def line_rows(text: TextIO, search: Search) -> Iterator[Row]:
     for total, line in enumerate(_lines(text, search.limits), 1):
         filled = total if line else filled
     ids = _ids_of_lines(search.ids, filled, total) if search.ids else map(str, range(filled))
-    for number, (item_id, line) in enumerate(zip(ids, _lines(text, search.limits), strict=False), 1):
+    is_numbered = filled >= _FEWEST_NUMBERED and _is_numbered(islice(_lines(text, search.limits), filled))
+    if is_numbered:
+        search.findings.warn("Each line starts with its number and a tab, which were left out of the answer.")
+    for number, (item_id, whole) in enumerate(zip(ids, _lines(text, search.limits), strict=False), 1):
+        line = whole.partition("\t")[2].strip() if is_numbered else whole
         if number == 1 and fold(line) in search.answer_fields:
             search.findings.warn("The first line looks like a header, and was read as an answer.")
         place = f"line {number}"
         yield Row(place, {LINE: item_id, BARE: line}) if search.ids else Row(place, {BARE: line}, item_id)
+
+
+def _is_numbered(lines: Iterator[str]) -> bool:
+    """From 0 or from 1. A later line with an empty answer has lost its tab."""
+    first, *rest = next(lines).split("\t")
+    if first not in ("0", "1") or len(rest) != 1:
+        return False
+    return all(line.partition("\t")[0] == str(number) for number, line in enumerate(lines, int(first) + 1))
 
 
 def _lines(text: TextIO, limits: Limits) -> Iterator[str]:

@@ -1,11 +1,12 @@
 """What `competitions/item.html` shows of an item: its declared inputs, and never its gold."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from sciboard.competitions.inputs import without_gold
 from sciboard.competitions.models import Image, Split
-from scoring import Item, ItemView
+from scoring import Benchmark, Item, ItemView
 from scoring.datasets import image_names
 
 
@@ -15,6 +16,8 @@ class ItemDisplay:
     view: ItemView
     #: In the item's order, with None for one that was never uploaded.
     images: list[Image | None]
+    benchmark: Benchmark
+    inputs: Mapping[str, Any]
 
 
 def item_displays(split: Split, items: Sequence[Item]) -> list[ItemDisplay]:
@@ -24,6 +27,12 @@ def item_displays(split: Split, items: Sequence[Item]) -> list[ItemDisplay]:
     wanted = {name for of_item in names.values() for name in of_item}
     stored = {image.name: image for image in split.images.filter(name__in=wanted)}
     return [
-        ItemDisplay(item.id, split.benchmark.view(item.fields), [stored.get(name) for name in names[item.id]])
+        ItemDisplay(
+            item.id,
+            split.benchmark.view(item.fields),
+            [stored.get(name) for name in names[item.id]],
+            split.benchmark,
+            item.fields,
+        )
         for item in inputs
     ]

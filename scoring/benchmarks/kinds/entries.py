@@ -24,7 +24,3 @@ def read_entry(value: Any) -> str:
         raise WrongShape("has a blank entry")
     # pandas and NumPy write the label 3 as 3.0.
     return text.removesuffix(".0") if isinstance(value, Number | float) else text
-
-
-def listed(entries: list[str]) -> str:
-    return ", ".join(entries) or "(none)"

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from scoring.answer_view import AnswerView
 from scoring.benchmarks.custom_scorers import (
     Grading,
     Kind,
@@ -25,7 +26,7 @@ from scoring.metric import Display, FromSums, Metric, Prepared
 from scoring.metrics import correlation
 from scoring.metrics.answer_match import read_number
 from scoring.reading.values import as_text
-from scoring.shapes import AnswerView, Shape
+from scoring.shapes import Shape
 
 #: Replicates are stored in single precision.
 _LARGEST = 1e30
@@ -45,6 +46,14 @@ def _read(value: Any, note: Note) -> str:
 def _value_of(text: str) -> float | None:
     number = text if _PLAIN.fullmatch(text) else read_number(text)
     return None if number is None else float(number)
+
+
+def _view(number: str, gold: str | None, text: str) -> AnswerView:
+    said, wanted = _value_of(number), _value_of(gold or "")
+    if said is None or wanted is None or said == wanted:
+        return AnswerView(text=number)
+    error = np.format_float_positional(abs(said - wanted), precision=6, fractional=False, trim="-")
+    return AnswerView(text=number, remark=f"{error} too {'high' if said > wanted else 'low'}")
 
 
 def _statistics(grading: Grading) -> Columns:
@@ -91,7 +100,7 @@ KIND = Kind(
         hint="Write one number with a decimal point and no unit, such as 12.5.",
         on_blank="Errors and correlations are undefined, and rank last, unless every item has a number.",
         parse=_read,
-        view=lambda number, _: AnswerView(text=number),
+        view=_view,
         is_list=False,
     ),
     scorers=_scorers,

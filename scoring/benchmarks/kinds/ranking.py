@@ -6,19 +6,19 @@ The metrics have the values of trec_eval.
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from scoring.answer_view import AnswerView, Piece
 from scoring.benchmarks.custom_scorers import Kind, Scorer, Settings, mean_of
 from scoring.benchmarks.judging import name_ids
-from scoring.benchmarks.kinds.entries import listed, read_entries, read_entry
+from scoring.benchmarks.kinds.entries import read_entries, read_entry
 from scoring.data import Item
 from scoring.errors import WrongShape
 from scoring.lists import Note
 from scoring.metrics.answer_match import read_number
 from scoring.reading.values import as_text
-from scoring.shapes import AnswerView, Shape
+from scoring.shapes import Shape
 
 AT_DEPTH = re.compile(r"(recall|ndcg)@([1-9][0-9]{0,5})")
 
@@ -52,12 +52,20 @@ def _grades(gold: Relevant) -> dict[str, float]:
     return {entry: grade for entry, grade in gold.items() if grade > 0}
 
 
-def _view(answer: Relevant, text: str) -> AnswerView:
-    view = AnswerView(text=listed(list(answer)), entries=tuple(answer), is_ordered=True)
-    if isinstance(answer, list):
-        return view
-    graded = listed([f"{entry} ({grade})" for entry, grade in answer.items()])
-    return replace(view, text=graded, grades=tuple(map(str, answer.values())))
+def _view(answer: Relevant, gold: Relevant | None, text: str) -> AnswerView:
+    """Alone it is taken for gold, whose list has no order."""
+    if gold is None:
+        shown = answer if isinstance(answer, dict) else {}
+        entries = tuple(Piece(entry, grade=shown.get(entry)) for entry in answer)
+        return AnswerView(entries=entries, remark="" if answer else "An empty list")
+    relevant, shown, listed = _grades(gold), gold if isinstance(gold, dict) else {}, set(answer)
+    ranked = (
+        Piece(entry, "hit" if entry in relevant else "", rank, shown.get(entry))
+        for rank, entry in enumerate(answer, 1)
+    )
+    missed = [Piece(entry, "miss", grade=shown.get(entry)) for entry in relevant if entry not in listed]
+    remark = f"{len(relevant) - len(missed):,} of {len(relevant):,} relevant found"
+    return AnswerView(entries=(*ranked, *missed), remark=remark if relevant else "Nothing is relevant")
 
 
 def _recall(depth: int, gains: list[float], ideal: list[float]) -> float:

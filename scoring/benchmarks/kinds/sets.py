@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from functools import cache
 
+from scoring.answer_view import AnswerView, Piece, mark_of, tally
 from scoring.benchmarks.custom_scorers import Grading, Kind, Scorer, Settings, f1_of_sums, mean_of, one_metric
-from scoring.benchmarks.kinds.entries import listed, read_entries
+from scoring.benchmarks.kinds.entries import read_entries
 from scoring.item_scores import Columns
 from scoring.metric import Metric
 from scoring.metrics import labels
 from scoring.metrics.answer_match import fold
-from scoring.shapes import AnswerView, Shape
+from scoring.shapes import Shape
 
 
 def _folding() -> Callable[[list[str] | None], set[str]]:
@@ -40,6 +41,17 @@ def _label_statistics(grading: Grading) -> Columns:
     return labels.label_columns(truths, shares)
 
 
+def _view(answer: list[str], gold: list[str] | None, text: str) -> AnswerView:
+    if gold is None:
+        return AnswerView(entries=tuple(map(Piece, answer)), remark="" if answer else "An empty list")
+    said, wanted = ({fold(entry): entry for entry in entries} for entries in (answer, gold))
+    entries = tuple(
+        Piece(entry, mark_of(in_answer=key in said, in_gold=key in wanted))
+        for key, entry in (wanted | said).items()
+    )
+    return AnswerView(entries=entries, remark=tally((one.mark, 1) for one in entries) or "An empty list")
+
+
 _EXACT_MATCH = mean_of("exact_match", "Exact match", _overlap, is_match=True)
 
 
@@ -61,7 +73,7 @@ KIND = Kind(
         form="a list",
         hint='Write a list such as ["red", "blue"], or [] for none.',
         parse=lambda value, note: sorted(read_entries(value, note)),
-        view=lambda entries, _: AnswerView(text=listed(entries), entries=tuple(entries)),
+        view=_view,
     ),
     scorers=_scorers,
     match=_EXACT_MATCH,

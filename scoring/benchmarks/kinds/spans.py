@@ -1,21 +1,26 @@
 """`kind=spans`: a list of `[start, end)` character offsets. No work grows with the size of an offset."""
 
 import re
+from bisect import bisect
 from itertools import pairwise
 from typing import Any
 
+from scoring.answer_view import AnswerView, Mark, Piece, mark_of, tally
 from scoring.benchmarks.custom_scorers import Grading, Kind, Scorer, Settings, f1_of_sums, mean_of
-from scoring.benchmarks.kinds.entries import listed
 from scoring.errors import WrongShape
 from scoring.item_scores import Columns
 from scoring.lists import Note
-from scoring.shapes import AnswerView, Shape
+from scoring.shapes import Shape
 
 Span = tuple[int, int]
 
 _RANGE = re.compile(r"(\d+) ?[-–:] ?(\d+)")
 _OFFSET = re.compile(r"(\d{1,30})(?:\.0*)?", re.ASCII)
 _OFFSET_LIMIT = 10**30
+_FIX_OF_NUMBERS = (
+    "Put each start and end in brackets of its own, as in [[3, 6]] for the characters 3, 4 and 5. "
+    "A task whose files list every character has the kind set."
+)
 
 
 def _read(value: list[Any] | dict[Any, Any], note: Note) -> list[Span]:
@@ -33,6 +38,8 @@ def _span(entry: Any, note: Note) -> Span:
         entry = [entry["start"], entry["end"]]
     elif isinstance(entry, str) and (found := _RANGE.fullmatch(entry)):
         entry = list(found.groups())
+    elif type(entry) is int:
+        raise WrongShape("lists numbers, not spans", _FIX_OF_NUMBERS)
     if not isinstance(entry, list) or len(entry) != 2:
         raise WrongShape("has an entry that is not a start and an end")
     start, end = _offset(entry[0]), _offset(entry[1])
@@ -79,12 +86,28 @@ def _statistics(grading: Grading) -> Columns:
     return grading.means(("span_iou", "span_f1", "same_characters", "shared", "entries"), _overlap)
 
 
-def _view(spans: list[Span], text: str) -> AnswerView:
-    entries = [f"{start}–{end}" for start, end in spans]
-    cuts = [0, *(min(offset, len(text)) for span in _merged(spans) for offset in span), len(text)]
-    pieces = ((text[start:end], place % 2 == 1) for place, (start, end) in enumerate(pairwise(cuts)))
-    passage = tuple(piece for piece in pieces if piece[0])
-    return AnswerView(text=listed(entries), entries=tuple(entries), passage=passage)
+def _view(spans: list[Span], gold: list[Span] | None, text: str) -> AnswerView:
+    """What lies past the end of the text, or all where there is none, is given as offsets."""
+    said, wanted = ([offset for span in _merged(one) for offset in span] for one in (spans, gold or []))
+
+    def mark_at(offset: int) -> Mark:
+        in_answer, in_gold = (bisect(edges, offset) % 2 == 1 for edges in (said, wanted))
+        return "marked" if in_answer and gold is None else mark_of(in_answer=in_answer, in_gold=in_gold)
+
+    cuts = sorted({0, len(text), *said, *wanted})
+    stretches = [(start, end, mark_at(start)) for start, end in pairwise(cuts)]
+    inside = tuple(Piece(text[start:end], mark) for start, end, mark in stretches if end <= len(text))
+    beyond = tuple(
+        Piece(f"{start}–{end}", mark) for start, end, mark in stretches if mark and end > len(text)
+    )
+    counts = tally((mark, end - start) for start, end, mark in stretches)
+    remarks = (
+        not spans and "No spans.",
+        counts and f"Characters: {counts}.",
+        text and beyond and f"The text ends at {len(text):,}.",
+    )
+    remark = " ".join(one for one in remarks if one)
+    return AnswerView(passage=inside if spans or gold else (), entries=beyond, remark=remark)
 
 
 def _scorers(settings: Settings) -> dict[str, Scorer]:

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from scoring import Refusal, get_benchmark, read_gold
+from scoring.answer_view import Piece
 from scoring.reading.completeness import no_valid_answer
 from scoring.self_grading import unmatchable_answers
 from tests.sample_files import answers, as_file, delimited, jsonl, parquet, read, refusal, zipped
@@ -87,11 +88,35 @@ def test_spans_are_found_beside_fields_of_other_shapes(options):
     assert answers(content, benchmark=of_kind("spans", answer="hard_labels", **options)) == ["[[0, 4]]", "[]"]
 
 
-def test_views():
-    view = of_kind("spans", text="said").view_answer("[[1, 3], [2, 4], [6, 99]]", {"said": " Oslo is"})
-    assert view.passage == ((" ", False), ("Osl", True), ("o ", False), ("is", True))
-    view = of_kind("ranking").view_answer('{"a": 1, "b": 2}', {})
-    assert (view.entries, view.grades, view.is_ordered) == (("b", "a"), ("2", "1"), True)
+def test_spans_are_marked_in_their_text():
+    benchmark, fields = of_kind("spans", text="said"), {"said": " Oslo is"}
+    view = benchmark.view_answer("[[1, 3], [2, 4], [6, 99]]", fields)
+    assert view.passage == (Piece(" "), Piece("Osl", "marked"), Piece("o "), Piece("is", "marked"))
+    assert view.entries == (Piece("8–99", "marked"),)
+    view = benchmark.view_answer("[[0, 3]]", fields, gold="[[1, 5]]")
+    assert view.passage == (Piece(" ", "extra"), Piece("Os", "hit"), Piece("lo", "miss"), Piece(" is"))
+    assert view.remark == "Characters: 2 found, 2 missed, 1 extra."
+
+
+def test_a_field_of_empty_lists_is_no_rival_to_the_answer():
+    content = jsonl([{"id": at, "hard_labels": [[0, at]], "soft_labels": []} for at in (1, 2)])
+    assert answers(content, benchmark=of_kind("spans", answer="hard_labels")) == ["[[0, 1]]", "[[0, 2]]"]
+
+
+def test_offsets_of_single_characters_are_a_set_with_numbered_lines():
+    table = 'spans,text\n"[2, 3]","A b,\nc"\n' + "[],d\n" * 4
+    with pytest.raises(Refusal, match="has the kind set"):
+        read_gold(of_kind("spans", answer="spans"), as_file(table))
+    benchmark = of_kind("set", answer="spans", lines="true")
+    gold = read_gold(benchmark, as_file(table))
+    assert [item.answers[0] for item in gold.items] == ['["2", "3"]', *["[]"] * 4]
+    lines = "0\t[3, 4]\n1\t[]\n2\t[]\n3\t[]\n4\t[7]\n"
+    assert answers(lines, gold.ids, benchmark) == ['["3", "4"]', "[]", "[]", "[]", '["7"]']
+
+
+@pytest.mark.parametrize("label", ["1.0", "1.000000000000000000e+00"])
+def test_labels_written_as_floats_are_warned_of(label):
+    assert "the label 1 is not 1.0" in read(label, ["0"], LINES).warnings[0]
 
 
 @pytest.mark.parametrize(
