@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from scoring.answers.markup import plain
@@ -12,6 +13,7 @@ Words = Sequence[str]
 
 #: A hyphen or a plus joins a word: `LSTM` is not in `Bi-LSTM`.
 _WORD = re.compile(r"\w++(?:(?:[-+&]|(?<=\d)\.(?=\d))\w++)*+\+*+|(?<!\w)-(?=\d)|[,;/=<>]|[^\x00-\u2bff\w]")
+_JOINT_OR_PLURAL = re.compile(r"(?<=.)[-_]|(?<=\w{3})s$")
 _ARTICLES = frozenset(["the", "an", "both"])
 _SEPARATORS = frozenset([",", ";", "/", "and", "or", "nor", "versus", "vs"])
 _MOST_ENTRY_WORDS = 3
@@ -42,12 +44,14 @@ _COLOURS = frozenset(
 )
 
 
+# One answer is spelled several times over. Callers do not change the list.
+@lru_cache(maxsize=16)
 def spelling(text: str) -> list[str]:
     """Its words and separators, without case, accents, hyphens, articles and plural endings."""
     signs = plain(text).replace(" & ", " and ").replace(r"\langle", "<").replace(r"\rangle", ">")
     folded = unicodedata.normalize("NFKD", signs.casefold())
     letters = re.sub(r"[\u0300-\u036f]|(?<=_)\{(\w++)\}", r"\1", folded).replace("grey", "gray")
-    words = (re.sub(r"(?<=.)[-_]|(?<=\w{3})s$", "", word) for word in _WORD.findall(letters))
+    words = (_JOINT_OR_PLURAL.sub("", word) for word in _WORD.findall(letters))
     return [word for word in words if word not in _ARTICLES]
 
 

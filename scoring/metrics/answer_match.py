@@ -40,7 +40,9 @@ def read_options(text: str) -> frozenset[str] | None:
 
 
 def same_text(prediction: str, reference: str) -> bool:
-    return bool(prediction.strip() and reference.strip()) and fold(prediction) == fold(reference)
+    if not (prediction.strip() and reference.strip()):
+        return False
+    return prediction == reference or fold(prediction) == fold(reference)
 
 
 def same_number(prediction: str, reference: str) -> bool:

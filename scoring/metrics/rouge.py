@@ -8,7 +8,7 @@ from rapidfuzz.distance import LCSseq
 from scoring.benchmark import GradingContext
 from scoring.item_scores import Floats
 from scoring.metrics.references import Pair, as_columns, with_f1
-from scoring.metrics.tokens import shared_tokens, unicode_tokens
+from scoring.metrics.tokens import ascii_tokens, shared_tokens, unicode_tokens
 
 NAMES = ("rouge1.f1", "rouge1.precision", "rouge1.recall", "rougeL.f1", "rougeL.precision", "rougeL.recall")
 SETTINGS = {"rouge": "rouge-score", "stemming": "porter"}
@@ -35,7 +35,7 @@ def _tokenizer(any_script: bool) -> Callable[[str], list[str]]:
 
     stemmed = DefaultTokenizer(use_stemmer=True).tokenize
     stem = cache(lambda word: stemmed(word) if word.isascii() else [word])
-    split = unicode_tokens if any_script else DefaultTokenizer().tokenize
+    split = unicode_tokens if any_script else ascii_tokens
     return cache(lambda text: [token for word in split(text) for token in stem(word)])
 
 

@@ -21,10 +21,15 @@ _PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]")
 _ARTICLE = re.compile(r"\b(?:a|an|the)\b")
 
 
+def ascii_tokens(text: str) -> list[str]:
+    """Runs of a to z and digits, as rouge-score has them before stemming."""
+    return _ASCII_WORD.findall(text.lower())
+
+
 def unicode_tokens(text: str) -> list[str]:
     """Runs of letters and digits. In a script without spaces, each character with its marks."""
     if text.isascii():
-        return _ASCII_WORD.findall(text.lower())
+        return ascii_tokens(text)
     tokens: list[str] = _TOKEN.findall(unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).casefold())
     return tokens
 

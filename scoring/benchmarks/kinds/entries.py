@@ -1,5 +1,6 @@
 """The entries of a set or a ranking."""
 
+from collections.abc import Collection
 from typing import Any
 
 from scoring.errors import WrongShape
@@ -11,10 +12,16 @@ def read_entries(value: list[Any] | dict[Any, Any], note: Note) -> list[str]:
     """As texts, each at its first place."""
     if value and isinstance(value, dict):
         raise WrongShape("is an object, not a list")
-    entries = list(dict.fromkeys(map(read_entry, value)))
+    entries = list(dict.fromkeys(_clean_texts(value) or map(read_entry, value)))
     if len(entries) < len(value):
         note("Lists with a repeated entry, which counts once")
     return entries
+
+
+def _clean_texts(value: Collection[Any]) -> list[str] | None:
+    """The usual list, checked as a whole, since a large split has millions of entries."""
+    is_clean = set(map(type, value)) == {str} and "".join(value).isprintable()
+    return texts if is_clean and all(texts := list(map(str.strip, value))) else None
 
 
 def read_entry(value: Any) -> str:
