@@ -14,7 +14,7 @@ Note = Callable[[str], None]
 _BRACKETED = re.compile(r"""[\[{'"]|(?:array|list|set|frozenset)?\(.*\)\Z""", re.DOTALL)
 _UNQUOTED_LIST = re.compile(r"""\[[^\[\]'"]*+\]|\([^\[\]()'"]*+\)|\{[^\[\]{}:'"]*+\}""")
 _TOKEN = re.compile(
-    r"""[\s,]*+(?:
+    r"""[\s\xa0,]*+(?:
         (?P<quoted>'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")
       | (?P<call>(?:np\.\w++|array|list|set|frozenset)\() | dtype=[^)]*+
       | (?P<open>[\[({]) | (?P<close>[\])}]) | (?P<colon>:) | (?P<none>None\b)
@@ -51,6 +51,8 @@ def structure_of(value: Any, note: Note) -> list[Any] | dict[Any, Any]:
 
 
 def _separated(text: str, note: Note) -> list[str]:
+    if '["' in text or "['" in text:
+        raise WrongShape("has other text around its list")
     separators = [one for one in _SEPARATORS if one in text]
     if len(separators) > 1:
         raise WrongShape(f"could be split at {separators[0]!r} or at {separators[1]!r}")

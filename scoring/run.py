@@ -1,5 +1,6 @@
 """Score one file or DataFrame of predictions against one of gold."""
 
+import gc
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -43,6 +44,18 @@ class Result:
         return frame if self.scores.extracted is None else frame.assign(extracted=list(self.scores.extracted))
 
 
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Nearly all that is read stays in use, and searching it for garbage takes a fifth of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@_collecting_seldom()
 def score_files(
     benchmark: Benchmark | str,
     gold: Source,

@@ -105,10 +105,11 @@ def _search(
         return [name for name in names if fold(name) in wanted or fold(name) in alike]
 
     own = f"{quote(benchmark.id_field)} and {quote(benchmark.prediction_field)}"
+    advice = f"Give each row {own}, or choose the id field and the prediction field."
     return Search(
         id_fields=id_fields,
         answer_fields=answer_fields,
-        advice=f"Give each row {own}, or choose the id field and the prediction field.",
+        advice="Give one answer on each line." if benchmark.reads_lines else advice,
         limits=limits,
         ids=frozenset(ids),
         pick_columns=pick_columns,

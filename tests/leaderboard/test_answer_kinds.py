@@ -41,7 +41,7 @@ class Case(NamedTuple):
 
 
 CASES = {
-    "number": Case("mae", 7.25, 7.75, 0.25, "7.75 0.5 too high", [], "7 kg", "no unit", "7.75"),
+    "number": Case("mae", 7.25, 7.75, 0.25, "7.75 (0.5 too high)", [], "7 kg", "no unit", "7.75"),
     "set": Case(
         "set_f1",
         ["<i>", "سرعة"],

@@ -53,7 +53,7 @@ def _view(number: str, gold: str | None, text: str) -> AnswerView:
     if said is None or wanted is None or said == wanted:
         return AnswerView(text=number)
     error = np.format_float_positional(abs(said - wanted), precision=6, fractional=False, trim="-")
-    return AnswerView(text=number, remark=f"{error} too {'high' if said > wanted else 'low'}")
+    return AnswerView(text=number, remark=f"({error} too {'high' if said > wanted else 'low'})")
 
 
 def _statistics(grading: Grading) -> Columns:

@@ -98,6 +98,14 @@ def test_spans_are_marked_in_their_text():
     assert view.remark == "Characters: 2 found, 2 missed, 1 extra."
 
 
+def test_lists_as_they_are_pasted():
+    ranking = of_kind("ranking")
+    assert ranking.as_prediction('["cafe\u0301",\xa0"b"]') == '["caf\xe9", "b"]'
+    assert "other text around its list" in refusal(
+        jsonl([{"id": 1, "prediction": '**["a", "b"]**'}]), ["1"], ranking
+    )
+
+
 def test_a_field_of_empty_lists_is_no_rival_to_the_answer():
     content = jsonl([{"id": at, "hard_labels": [[0, at]], "soft_labels": []} for at in (1, 2)])
     assert answers(content, benchmark=of_kind("spans", answer="hard_labels")) == ["[[0, 1]]", "[[0, 2]]"]
