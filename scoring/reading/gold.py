@@ -18,7 +18,7 @@ from scoring.reading.row_search import BARE, Row, Search, fold
 from scoring.reading.shaped import BLANK_AS_EMPTY_LIST, ShapedAnswers
 from scoring.reading.values import as_plain, as_text
 
-_UNNAMED_COLUMN = re.compile(r"|unnamed:_\d+|__index_level_\d+__")
+UNNAMED_COLUMN = re.compile(r"|unnamed:_\d+|__index_level_\d+__")
 #: A list or object of texts. "[12]" may well be a caption, and stays one.
 _STRUCTURED_CELL = re.compile(r"\[\]|[\[{]+\s*['\"].{0,20000}[\]}]", re.DOTALL)
 _MAP_ADVICE = "If the file names it otherwise, map that name to this one."
@@ -119,7 +119,7 @@ class _GoldReader:
                 fields[self.benchmark.answer_field] = value
             elif folded in self.spelling:
                 fields[self.spelling[folded]] = value
-            elif not _UNNAMED_COLUMN.fullmatch(folded):
+            elif not UNNAMED_COLUMN.fullmatch(folded):
                 fields[folded if row.flat else name] = value
         return fields | mapped
 

@@ -56,6 +56,8 @@ class Search:
     may_be_empty: bool = False
     #: Whether text is one answer on each line, unless it names its fields.
     reads_lines: bool = False
+    #: Whether a table that names no known field has its header in the first row of several cells.
+    guesses_header: bool = False
     findings: Findings = field(default_factory=Findings)
 
     def knows(self, name: str) -> bool:

@@ -22,6 +22,9 @@ def header_likeness(cells: Cells, search: Search) -> int:
     """0 for a row that names no known field. A title that happens to name one ranks below a header."""
     names = {fold(cell) for cell in cells if isinstance(cell, str)} - {""}
     known = sum(not names.isdisjoint(fields) for fields in (search.id_fields, search.answer_fields))
+    if search.guesses_header and not known:
+        is_split = not any("\t" in cell or ";" in cell for cell in cells if isinstance(cell, str))
+        return min(len(names), 1 + is_split)
     return known and 2 * known + (len(names) > 1)
 
 

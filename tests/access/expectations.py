@@ -63,6 +63,7 @@ AUDIENCES = {
     # Organizers
     "organize_home": SIGNED_IN,
     "organize_new": ORGANIZER | {"other organizer"},
+    "organize_new_from_gold": ORGANIZER | {"other organizer"},
     "import_bundle": ORGANIZER | {"other organizer"},
     "organize*": ORGANIZER,
     "export_bundle": ORGANIZER,

@@ -13,6 +13,7 @@ from django.db.models import Q
 
 from sciboard.accounts.models import User
 from sciboard.accounts.users import owned_addresses
+from sciboard.competitions import track_setup
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.models import AuditEntry
 from sciboard.errors import Declined
@@ -53,6 +54,7 @@ def delete_account(*, user: User) -> None:
     mark_before_deletion(user)
     _erase_addresses(owned_addresses(user))
     _end_sessions(user)
+    track_setup.discard_all_of(user)
     user.delete()
 
 

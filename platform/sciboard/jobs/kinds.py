@@ -30,6 +30,8 @@ class Outcome(TypedDict, total=False):
     size: int
     #: What it has counted, for a page that goes on from there.
     count: int
+    #: What it has found, in JSON values, for such a page.
+    findings: Any
 
 
 class Traits(TypedDict, total=False):
@@ -39,6 +41,8 @@ class Traits(TypedDict, total=False):
     on_failure: Callable[[Job], None]
     #: Whether its finished jobs stay until its own app deletes them.
     is_permanent: bool
+    #: Whether the files that it was given stay after it is done, until it is deleted.
+    keeps_inputs: bool
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,8 @@ def is_cancelling(job: Job) -> bool:
 
 def finish(job: Job, outcome: Outcome) -> bool:
     """False if the lease is no longer held. In a transaction, it stays held until that ends."""
+    if traits_of(job).get("keeps_inputs"):
+        return _end(_held(job), _State.DONE, result=outcome, error="")
     if is_held := _end(_held(job), _State.DONE, result=outcome, error="", input_files=[]):
         delete_on_commit(*job.input_files)
     return is_held

@@ -17,6 +17,7 @@ from sciboard.organizing.views import (
     studies,
     teams,
     texts,
+    track_setup,
 )
 from sciboard.submissions.models import ReferenceRow, ReportedTeam
 
@@ -31,6 +32,7 @@ _panel = [
     path("log/", overview.audit_log, name="organize_log"),
     path("data/", data.data, name="organize_data"),
     path("tracks/new/", benchmarks.new_track, name="organize_new_track"),
+    path("tracks/new/gold/", track_setup.from_gold, name="organize_new_track_from_gold"),
     path("tracks/<int:pk>/remove/", benchmarks.remove_track, name="organize_remove_track"),
     path("tracks/<int:pk>/new-split/", data.new_split, name="organize_new_split"),
     path("splits/<int:pk>/", data.split_page, name="organize_split"),
@@ -109,5 +111,6 @@ urlpatterns = [
     path("organize/bundles/import/", bundles.import_page, name="import_bundle"),
     # Not below organize/, where any word may be a competition's name.
     path("new-competition/", benchmarks.new_competition, name="organize_new"),
+    path("new-competition/gold/", track_setup.from_gold, name="organize_new_from_gold"),
     path("organize/<slug:slug>/", include(_panel)),
 ]

@@ -109,9 +109,13 @@ def _starts_best(answer: list[str] | None, gold: Relevant) -> bool:
     return grades.get(answer[0]) == max(grades.values())
 
 
+def relevant_count(item: Item) -> int:
+    return len(_grades(_SHAPE.load(item.answers[0], is_gold=True) or []))
+
+
 def _warn_of_nothing_relevant(items: Sequence[Item]) -> Iterator[str]:
     lacking = (item for item in items if not item.answers[0].startswith('["'))
-    if ids := [one.id for one in lacking if not _grades(_SHAPE.load(one.answers[0], is_gold=True) or [])]:
+    if ids := [one.id for one in lacking if not relevant_count(one)]:
         yield f"Items with no relevant entry, on which every run scores 0: {len(ids):,} ({name_ids(ids)})."
 
 

@@ -11,9 +11,8 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from sciboard.cli import main
-from sciboard.competitions.models import Phase
+from sciboard.competitions.models import Phase, Track
 from sciboard.config.endpoints import NamedEndpoint
-from sciboard.competitions.models import Track
 from sciboard.jobs.models import Job, Lane, Worker
 from sciboard.operations.doctor import examination
 from tests.support.builders import make_phase, make_team, send

@@ -40,7 +40,7 @@ class TrackForm(forms.Form):
         for option in self.declared:
             if option.first_label:
                 self.fields[_FIRST + option.name] = _first_choice_field(option)
-            self.fields[_OPTION + option.name] = _option_field(option)
+            self.fields[_OPTION + option.name] = option_field(option)
 
     @property
     def first_option(self) -> str | None:
@@ -110,7 +110,7 @@ def _first_choice_field(option: Option) -> forms.ChoiceField:
     )
 
 
-def _option_field(option: Option) -> forms.Field:
+def option_field(option: Option) -> forms.Field:
     common: dict[str, Any] = {"label": option.label, "help_text": option.help, "required": False}
     if option.choices and option.many:
         initial = list(split_list(option.default))[1 if option.first_label else 0 :]

@@ -35,6 +35,7 @@ class SplitForm(forms.Form):
     def __init__(self, *arguments: Any, benchmark: Benchmark, **keywords: Any) -> None:
         super().__init__(*arguments, **keywords)
         self.own_fields = list(self.fields)
+        self.reads_lines = benchmark.reads_lines
         breakdowns = [breakdown.name for breakdown in benchmark.breakdowns if not breakdown.read]
         inputs = (*benchmark.input_fields, *benchmark.optional_input_fields, *breakdowns)
         self.names = list(dict.fromkeys((benchmark.id_field, benchmark.answer_field, *inputs)))

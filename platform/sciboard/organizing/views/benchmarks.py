@@ -3,7 +3,7 @@
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.text import slugify
 
@@ -15,6 +15,7 @@ from sciboard.organizing.forms.competition import BenchmarkForm, NewCompetitionF
 from sciboard.organizing.views.base import address, button, form_page, show
 from sciboard.web.forms import bind
 from scoring import get_benchmark
+from scoring.setup import starts_from_gold
 
 
 def new_competition(request: SignedInRequest) -> HttpResponse:
@@ -24,6 +25,8 @@ def new_competition(request: SignedInRequest) -> HttpResponse:
     if not choice.is_valid():
         return show(request, None, "benchmark", form=choice, heading="New competition")
     name = choice.cleaned_data["benchmark"]
+    if _goes_to_gold(request, name):
+        return redirect("organize_new_from_gold")
     form = bind(NewCompetitionForm, request, benchmark_name=name)
 
     @transaction.atomic
@@ -51,6 +54,8 @@ def new_track(request: SignedInRequest, competition: Competition) -> HttpRespons
     if not choice.is_valid():
         return show(request, competition, "benchmark", form=choice, heading="New track")
     name = choice.cleaned_data["benchmark"]
+    if _goes_to_gold(request, name):
+        return redirect(address("organize_new_track_from_gold", competition))
     form = bind(TrackForm, request, benchmark_name=name, initial={"slug": slugify(name)})
     return form_page(
         request,
@@ -69,6 +74,11 @@ def new_track(request: SignedInRequest, competition: Competition) -> HttpRespons
 def remove_track(request: SignedInRequest, competition: Competition, pk: int) -> str:
     splits.remove_track(track=get_object_or_404(competition.tracks, pk=pk), actor=request.user)
     return "The track is removed."
+
+
+def _goes_to_gold(request: SignedInRequest, benchmark_name: str) -> bool:
+    """An address that names only the benchmark still leads to the form of all its options."""
+    return "guided" in request.GET and starts_from_gold(get_benchmark(benchmark_name))
 
 
 def _add_track(
