@@ -90,8 +90,9 @@ def suggest_fields(fields: Sequence[Field]) -> dict[str, Any]:
     ]
     chosen: dict[str, Any] = {"id": left.pop(ids[0])["name"] if ids and len(left) > 1 else ""}
     inputs = {name for option in ("question", "options", "image", "inputs") for name in USUAL_NAMES[option]}
-    last_first = list(reversed(left))
-    chosen["answer"] = take("answer", *(name for name in last_first if name not in inputs), *last_first)
+    # Of equally likely ones, the last.
+    likeliest = max(reversed(left), key=lambda name: (name not in inputs, not left[name]["is_prose"]))
+    chosen["answer"] = take("answer", likeliest)
     chosen["kind"] = next(field["kind"] for field in fields if field["name"] == chosen["answer"])
     prose = [name for name, field in left.items() if field["is_prose"] and name not in inputs]
     is_first = bool(prose) and prose[0] == next(iter(left))

@@ -78,6 +78,11 @@ def test_the_layout_and_the_kind_are_suggested(content, is_lines, kind):
     assert (table["is_lines"], suggest_fields(table["fields"])["kind"]) == (is_lines, kind)
 
 
+def test_a_short_field_is_a_likelier_answer_than_a_remark():
+    table = tables_of("Klasse,Notiz\ngut,das war sehr leicht\nschlecht,das war es nicht\n")[0]
+    assert suggest_fields(table["fields"])["answer"] == "Klasse"
+
+
 def test_a_field_that_may_tell_the_answer_is_not_suggested_as_an_input():
     chosen = suggest_fields(
         tables_of("id,topic,why,label\n1,x,since it is so,a\n2,x,as it is not,b\n")[0]["fields"]
