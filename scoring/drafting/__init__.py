@@ -1,0 +1,1 @@
+"""Making a data set like SciVQA: figures, and seven questions about each."""
