@@ -69,7 +69,7 @@ class GrowingSite:
         self.runs = [send(phase, self.team, 9), send(phase, make_team(phase, "Theirs"), 8)]
         judge(phase, "B", "q9")
         self.phase = phase = publish_pool(phase)
-        self.study, _ = make_study(phase, "validation", [self.organizer])
+        self.study, _ = make_study(phase, "validation", [self.organizer], trial_figures=2)
         self.token = issue_token(user=self.member, label="agent")
         self.clients = {
             "visitor": Client(),
@@ -198,6 +198,7 @@ class GrowingSite:
             *routes([*of_phase, "errors"], "organize_new_study"),
             *routes([slug, self.team.pk], "organize_team"),
             *routes([slug, self.study.pk], "organize_study", "organize_study_csv"),
+            *routes([slug, self.study.pk], "organize_study_trial"),
             *routes([slug, phase.split_id], "organize_split", "organize_gold", "organize_gold_items"),
             *routes([slug, phase.split_id], "organize_verdicts"),
             *routes([self.study.pk], "study"),

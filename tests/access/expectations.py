@@ -61,6 +61,7 @@ AUDIENCES = {
     "study_invitation": ANYONE,
     "study": ORGANIZER,
     "study_item": ORGANIZER,
+    "study_figure": ORGANIZER,
     # Organizers
     "organize_home": SIGNED_IN,
     "organize_new": ORGANIZER | {"other organizer"},

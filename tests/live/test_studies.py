@@ -119,9 +119,10 @@ def analyse_errors(organizer, first, second):
 
 def validate_gold(organizer, first, second):
     start(organizer, (first, second), "Gold validation")
-    for page in (first, second, first, second):
-        if "Question 3?" in page.locator(".question").inner_text():
-            page.get_by_label("Answer", exact=True).fill("B")
+    for page in (first, second):
+        for question in page.locator("[data-question]").all():
+            if question.get_by_label("Question", exact=True).input_value() == "Question 3?":
+                question.get_by_label("Answer", exact=True).fill("B")
         with page.expect_navigation():
             press(page, "Confirm")
     organizer.reload()

@@ -35,3 +35,4 @@ def test_the_queue_and_who_saw_gold_carry_over_from_0_1_0(make_site):
         ]
         viewings = "SELECT user_id, split_id, was_hidden FROM competitions_goldviewing"
         assert database.execute(viewings).fetchall() == [(1, 1, 1)]
+        assert database.execute("SELECT phase_id, split_id FROM studies_study").fetchall() == [(1, 1)] * 2

@@ -28,6 +28,13 @@ class Edit:
     replacement: Item | None = None
     #: The item as its editor saw it. The edit is refused if the draft's is another by now.
     made_on: Item | None = None
+    #: Whether the draft may lack the item. A replacement is then added, and a drop does nothing.
+    may_be_absent: bool = False
+
+    @classmethod
+    def to(cls, item: Item | None) -> "Edit":
+        """Whatever the draft has under that id, it becomes this item, or nothing."""
+        return cls(replacement=item, drop=item is None, may_be_absent=True)
 
 
 class ItemChanged(Declined):
@@ -75,15 +82,15 @@ def apply_edits(benchmark: Benchmark, *, published: Gold, draft: Gold, edits: Ma
     """The draft with the edits made, or `Declined` or `Refusal` if that could not be graded."""
     originals, drafted = by_id(published), by_id(draft)
     items = dict(drafted)
-    order = list(originals | items)
+    order = list(dict.fromkeys([*originals, *drafted, *edits]))
     for item_id, edit in edits.items():
-        if item_id not in originals and item_id not in drafted:
+        if item_id not in originals and item_id not in drafted and not edit.may_be_absent:
             raise Declined(f"The gold has no item {item_id!r}.")
         if edit.made_on and edit.made_on != drafted.get(item_id):
             raise ItemChanged(f"Somebody has changed item {item_id} since you opened it. Nothing was saved.")
-        if item_id not in drafted and not edit.restore:
+        if item_id not in drafted and not (edit.restore or edit.may_be_absent):
             raise Declined(f"The pending correction drops the item {item_id!r}. Take that back first.")
-        item = (originals if edit.restore else drafted).get(item_id)
+        item = (originals if edit.restore else drafted).get(item_id, edit.replacement)
         if item is None or edit.drop:
             items.pop(item_id, None)
         else:

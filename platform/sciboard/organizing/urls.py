@@ -19,6 +19,7 @@ from sciboard.organizing.views import (
     teams,
     texts,
     track_setup,
+    validation,
 )
 from sciboard.submissions.models import ReferenceRow, ReportedTeam
 
@@ -79,6 +80,11 @@ _panel = [
     path("studies/", studies.study_list, name="organize_studies"),
     path("studies/new/<slug:phase_slug>/<slug:kind>/", studies.new_study, name="organize_new_study"),
     path("studies/<int:pk>/", studies.study_page, name="organize_study"),
+    path("splits/<int:pk>/validate/", studies.new_validation, name="organize_new_validation"),
+    path("studies/<int:pk>/trial/", validation.trial_page, name="organize_study_trial"),
+    path("studies/<int:pk>/edits/", validation.edits_page, name="organize_study_edits"),
+    path("studies/<int:pk>/edits/apply/", validation.apply, name="organize_study_apply"),
+    path("studies/<int:pk>/edits/choose/", validation.choose, name="organize_study_choose"),
     path("studies/<int:pk>/edit/", studies.edit, name="organize_edit_study"),
     path("studies/<int:pk>/invite/", studies.invite, name="organize_study_invite"),
     path("studies/<int:pk>/deal/", studies.assign, name="organize_study_assign"),

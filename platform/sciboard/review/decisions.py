@@ -24,6 +24,7 @@ from sciboard.review.queue import (
 )
 from sciboard.submissions.corrections import propose_edits
 from sciboard.submissions.scheduling import locked
+from scoring import Item
 
 CHANGED_MEANWHILE = (
     "That proposal, its item or the decision on it has changed since you saw it. "
@@ -36,22 +37,24 @@ def accept(*, proposal: Proposal, seen: str, answers: Sequence[str], keep_gold: 
     """With the answers as the organizer worded them. No new rescoring starts before `send_accepted`."""
     case = _Case(proposal, seen)
     review, state = case.review, case.state
-    if (base := review.base) is None:
+    if (base := review.base) is None and not proposal.adds_item:
         raise Declined(DROPPED)
-    if not answers and not proposal.fields:
+    if not (answers or proposal.drops_item or (base and proposal.fields)):
         raise Declined("Type the right answer, or dismiss the proposal.")
+    old = base or Item(proposal.item_id, (), {})
+    overwritten = old.fields if proposal.drops_item else proposal.fields
     decision = Decision(
         is_accepted=True,
-        answers=list(dict.fromkeys(answers)),
+        answers=[] if proposal.drops_item else list(dict.fromkeys(answers)),
         keeps_gold=keep_gold,
-        old_answers=list(base.answers),
-        old_fields={name: base.fields.get(name) for name in proposal.fields},
+        old_answers=list(old.answers),
+        old_fields={name: old.fields.get(name) for name in overwritten},
     )
     change = ProposalState(proposal, decision, review.draft).change
     if review.is_contradicted(state, change):
         raise Declined(CONTRADICTED)
     # Tried now, so that an answer that cannot be graded is refused beside its item.
-    split, edits = case.split, {base.id: Edit(replacement=change.applied_to(base))}
+    split, edits = case.split, {old.id: Edit.to(change.applied_to(base))}
     apply_edits(split.benchmark, published=current_gold(split), draft=draft_gold(split), edits=edits)
     case.settle(decision, "Accepted", actor, pending_instead=[change] if state.is_pending else [])
 
@@ -70,7 +73,7 @@ def send_accepted(*, split: Split, actor: User) -> None:
     accepted = stored_proposals(split).filter(decision__is_accepted=True)
     check_unchanged = _watch(accepted)
     edits = {
-        review.item_id: Edit(replacement=review.planned)
+        review.item_id: Edit.to(review.planned)
         for review in item_reviews(split, accepted)
         if any(state.status == Status.ACCEPTED for state in review.states)
     }
@@ -115,7 +118,7 @@ class _Case:
         """Replace its decision, and in the same transaction take the former out of the pending correction."""
         review, state, split = self.review, self.state, self.split
         item = review.draft
-        if item and state.awaits_publishing:
+        if state.awaits_publishing:
             others = [one.change for one in review.states if one.is_pending and one is not state]
             item = with_changes(state.change.undone_in(item, review.published), [*others, *pending_instead])
 
@@ -126,7 +129,7 @@ class _Case:
             record_change(split.track.competition, actor=actor, action=action)
 
         if item != review.draft:
-            edits = {review.item_id: Edit(replacement=item)}
+            edits = {review.item_id: Edit.to(item)}
             propose_edits(split=split, edits=edits, actor=actor, seen=gold_state(split), before_commit=store)
             return
         with transaction.atomic():

@@ -16,6 +16,10 @@ class ItemChange:
     fields: Mapping[str, Any]
     old_answers: Sequence[str]
     old_fields: Mapping[str, Any]
+    #: It drops the item, or adds it. Either needs its id, as there is then no item to take that from.
+    drops: bool = False
+    adds: bool = False
+    item_id: str = ""
 
     @property
     def replaces_answers(self) -> bool:
@@ -26,10 +30,14 @@ class ItemChange:
         return set(self.old_answers).difference(self.answers) if self.replaces_answers else set()
 
     def is_in(self, item: Item | None) -> bool:
+        if self.drops:
+            return item is None
         return self._has_answers(item) and all(self._has_field(item, name) for name in self.fields)
 
     def was_made_on(self, item: Item) -> bool:
         """Whether all that it would overwrite is as the organizer saw it, or already as they want it."""
+        if self.drops:
+            return item == self._old_item
         are_answers_same = not self.replaces_answers or list(item.answers) == list(self.old_answers)
         return (are_answers_same or self._has_answers(item)) and all(
             item.fields.get(name) in (self.old_fields.get(name), new) for name, new in self.fields.items()
@@ -38,13 +46,17 @@ class ItemChange:
     def contradicts(self, other: "ItemChange") -> bool:
         both_replace = self.replaces_answers and other.replaces_answers
         return (
-            (both_replace and list(self.answers) != list(other.answers))
+            self.drops != other.drops
+            or (both_replace and list(self.answers) != list(other.answers))
             or not self.removed_answers.isdisjoint(other.answers)
             or not other.removed_answers.isdisjoint(self.answers)
             or any(other.fields.get(name, new) != new for name, new in self.fields.items())
         )
 
-    def applied_to(self, item: Item) -> Item:
+    def applied_to(self, item: Item | None) -> Item | None:
+        if self.drops or not (item or self.adds):
+            return None
+        item = item or Item(self.item_id, (), {})
         item = replace(item, fields={**item.fields, **self.fields})
         if not self.answers:
             return item
@@ -52,8 +64,12 @@ class ItemChange:
         answers = (*kept, *self.answers) if self.keeps_gold else (*self.answers, *kept)
         return replace(item, answers=tuple(dict.fromkeys(answers)))
 
-    def undone_in(self, draft: Item, published: Item | None) -> Item:
+    def undone_in(self, draft: Item | None, published: Item | None) -> Item | None:
         """The draft without those parts of the change that it has and the published item lacks."""
+        if self.drops:
+            return draft or (published and self._old_item)
+        if draft is None or (self.adds and published is None and self.is_in(draft)):
+            return None
         fields = {
             name: self.old_fields.get(name)
             for name in self.fields
@@ -65,6 +81,10 @@ class ItemChange:
         old = [text for text in self.old_answers if text in {*draft.answers, *self.removed_answers}]
         others = [text for text in draft.answers if text not in {*self.answers, *self.old_answers}]
         return replace(draft, answers=(*old, *others) or tuple(self.old_answers) or draft.answers)
+
+    @property
+    def _old_item(self) -> Item:
+        return Item(self.item_id, tuple(self.old_answers), self.old_fields)
 
     def _has_answers(self, item: Item | None) -> bool:
         if item is None or not self.removed_answers.isdisjoint(item.answers):
@@ -78,8 +98,19 @@ class ItemChange:
         return item is not None and item.fields.get(name) == self.fields[name]
 
 
-def with_changes(item: Item, changes: Sequence[ItemChange]) -> Item:
+def with_changes(item: Item | None, changes: Sequence[ItemChange]) -> Item | None:
     for change in changes:
         if not change.is_in(item):
             item = change.applied_to(item)
     return item
+
+
+def field_text(value: object) -> str:
+    """A field's value for a reader, with options as `A: red | B: green`."""
+    if isinstance(value, list):
+        return " | ".join(map(field_text, value))
+    if isinstance(value, dict):
+        return " | ".join(f"{key}: {field_text(one)}" for key, one in value.items() if one is not None)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else str(value)

@@ -20,6 +20,10 @@ class Proposal(models.Model):
     answers = models.JSONField(null=True)
     added_answer = models.TextField(blank=True)
     fields = models.JSONField(default=dict)
+    #: The item should go.
+    drops_item = models.BooleanField(default=False)
+    #: The item is new, and `fields` has all of it.
+    adds_item = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
     #: When its author changed it or took it back. It then stays only as long as it has a decision.
     withdrawn_at = models.DateTimeField(null=True)
@@ -58,7 +62,7 @@ class Decision(models.Model):
     answers = models.JSONField(default=list)
     #: Whether they are alternatives to the gold, and do not take its place.
     keeps_gold = models.BooleanField(default=False)
-    #: What it was made on: the item's answers, and those of its fields that the proposal changes.
+    #: What it was made on: the item's answers, and those of its fields that the proposal changes or drops.
     old_answers = models.JSONField(default=list)
     old_fields = models.JSONField(default=dict)
     #: Whether the organizer knew that the proposal was withdrawn.

@@ -30,6 +30,8 @@ def propose(
     answers: Sequence[str] | None = None,
     added_answer: str | None = None,
     fields: Mapping[str, Any] | None = None,
+    drops_item: bool = False,
+    adds_item: bool = False,
 ) -> None:
     """Saying the same again changes nothing. Saying something else withdraws the earlier proposal."""
     said = {
@@ -37,6 +39,8 @@ def propose(
         "answers": list(answers) if answers else None,
         "added_answer": added_answer or "",
         "fields": dict(fields or {}),
+        "drops_item": drops_item,
+        "adds_item": adds_item,
     }
     standing = split.proposals.filter(source_key=source_key, withdrawn_at=None)
     if standing.values(*said).first() == said:

@@ -13,7 +13,7 @@ from sciboard.competitions.gold import current_version, draft_version, items_by_
 from sciboard.competitions.gold_checks import newly_unmatchable, why_unmatchable
 from sciboard.competitions.models import GoldVersion, Split
 from sciboard.review.history import PublishedVersions
-from sciboard.review.item_change import ItemChange, with_changes
+from sciboard.review.item_change import ItemChange, field_text, with_changes
 from sciboard.review.models import Decision, Proposal
 from scoring import Item
 
@@ -75,12 +75,19 @@ class ProposalState:
             fields=proposal.fields,
             old_answers=decision.old_answers if decision else (),
             old_fields=decision.old_fields if decision else {},
+            drops=proposal.drops_item,
+            adds=proposal.adds_item,
+            item_id=proposal.item_id,
         )
 
     @property
-    def new_fields(self) -> list[tuple[str, object]]:
+    def new_fields(self) -> list[tuple[str, str]]:
         """As pairs, since a template would take a field called `items` for the method."""
-        return list(self.proposal.fields.items())
+        return [(name, field_text(value)) for name, value in self.proposal.fields.items()]
+
+    @property
+    def can_be_accepted(self) -> bool:
+        return self.item is not None or self.proposal.adds_item or self.proposal.drops_item
 
     @property
     def fingerprint(self) -> str:
@@ -110,14 +117,20 @@ class ItemReview:
         """The draft, less what it has from accepted proposals. Decisions are made on this."""
         item = self.draft
         for state in self.unpublished:
-            item = item and state.change.undone_in(item, self.published)
+            item = state.change.undone_in(item, self.published)
         return item
 
     @property
     def planned(self) -> Item | None:
         """As the next preview will have it."""
         waiting = [state.change for state in self.states if state.status == Status.ACCEPTED]
-        return self.draft and with_changes(self.draft, waiting)
+        return with_changes(self.draft, waiting)
+
+    @property
+    def shown(self) -> Item | None:
+        """One that no version has is shown as it is proposed."""
+        proposed = with_changes(None, [state.change for state in self.states if state.change.adds][:1])
+        return self.draft or self.published or proposed
 
     def is_contradicted(self, state: ProposalState, change: ItemChange) -> bool:
         return any(change.contradicts(other.change) for other in self.unpublished if other is not state)
@@ -171,17 +184,17 @@ def _conflict(review: ItemReview, state: ProposalState) -> str:
     if decision is None:
         return ""
     if not decision.is_accepted:
-        is_new = review.published is not None and not change.is_in(review.published)
+        is_new = (review.published is not None or change.adds) and not change.is_in(review.published)
         return _DISMISSED_BUT_PENDING if is_new and change.is_in(review.base) else ""
     if not state.awaits_publishing:
         return ""
-    if (base := review.base) is None:
+    if (base := review.base) is None and not change.adds:
         return DROPPED
     if state.proposal.withdrawn_at and not decision.despite_withdrawal:
         return _WITHDRAWN
     if state.is_pending:
         return ""
-    if not change.was_made_on(base):
+    if base and not change.was_made_on(base):
         return _OVERTAKEN
     return CONTRADICTED if review.is_contradicted(state, change) else ""
 

@@ -13,7 +13,9 @@ from scoring.metrics.answer_match import fold
 _VERDICTS: dict[str, Callable[[Mapping[str, Any]], Hashable]] = {
     Kind.HUMAN: lambda judgment: judgment.get("abstention") or fold(judgment["answer"]),
     Kind.ERRORS: lambda judgment: frozenset(judgment["types"]),
-    Kind.VALIDATION: lambda judgment: json.dumps([judgment["answers"], judgment["fields"]], sort_keys=True),
+    Kind.VALIDATION: lambda judgment: json.dumps(
+        [judgment["answers"], judgment["fields"], "rejected" in judgment], sort_keys=True
+    ),
     Kind.ANSWERS: lambda judgment: judgment["correct"],
 }
 

@@ -56,9 +56,11 @@ class _Run:
 
 
 def check_can_gather(study: Study) -> None:
-    if not select_runs(study.phase).counted:
-        raise Declined(f"No team has a scored run on {study.phase} yet, so there are no answers to judge.")
-    twins = Study.objects.filter(phase__split=study.split, order=study.order, seed=study.seed)
+    if not select_runs(study.board_phase).counted:
+        raise Declined(
+            f"No team has a scored run on {study.board_phase} yet, so there are no answers to judge."
+        )
+    twins = Study.objects.filter(split=study.split, order=study.order, seed=study.seed)
     # A model is not asked what people have judged, so its verdicts would depend on the sample.
     if study.is_random_sample and twins.filter(assignments__judged_at__isnull=False).exists():
         raise Declined(f"People have judged the sample of seed {study.seed}. Choose another seed.")
@@ -66,8 +68,8 @@ def check_can_gather(study: Study) -> None:
 
 def gather(study: Study, progress: Progress) -> Gathered:
     """It reads every run, so it belongs in a job."""
-    part = shown_part(study.phase)
-    positions = set(positions_in(part, study.phase, current_gold(study.split)))
+    part = shown_part(study.board_phase)
+    positions = set(positions_in(part, study.board_phase, current_gold(study.split)))
     runs = list(_counted_runs(study, positions, progress))
     given = [one for run in runs for answers in run.answers.values() for one in answers]
     pool = pool_of(study.split)
@@ -99,7 +101,7 @@ def store(study: Study, gathered: Gathered) -> None:
     study.save(update_fields=["gold", "part", "pool_name"])
     GatheredRun.objects.bulk_create(gathered.runs, batch_size=20)
     answers = GatheredAnswer.objects.bulk_create(gathered.answers, batch_size=500)
-    figure_of = figures_by_item(study.phase.benchmark, current_gold(study.split))
+    figure_of = figures_by_item(study.benchmark, current_gold(study.split))
     readings = readings_by_figure(study, list(dict.fromkeys(figure_of[one.item_id] for one in answers)))
     assignments = (
         Assignment(

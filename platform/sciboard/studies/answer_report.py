@@ -55,7 +55,7 @@ class AnswerReport:
 
     def table(self) -> list[tuple[RunAccuracy, str, str, str]]:
         """Each run, with its two accuracies and its interval as the benchmark writes them."""
-        write = with_judged_accuracy(self.study.phase.benchmark).metric_named(JUDGED).format
+        write = with_judged_accuracy(self.study.benchmark).metric_named(JUDGED).format
         return [
             (one, write(one.at_start), write(one.accuracy), " to ".join(map(write, one.interval or ())))
             for one in self.runs

@@ -10,7 +10,7 @@ from scoring.verdicts import Case, Verdict, gold_key
 
 
 def current_gold_keys(study: Study, item_ids: Iterable[str]) -> dict[str, str]:
-    return {item_id: gold_key(study.phase.benchmark, study.items[item_id]) for item_id in set(item_ids)}
+    return {item_id: gold_key(study.benchmark, study.items[item_id]) for item_id in set(item_ids)}
 
 
 def note_shown(answer: GatheredAnswer, study: Study) -> None:
@@ -37,7 +37,7 @@ def pass_to_pool(
     if earlier:
         withdraw_verdict(study.split, Case(answer.item_id, earlier["gold_key"], answer.text), by)
     if judgment:
-        case = Case.of(study.phase.benchmark, study.items[answer.item_id], answer.text)
+        case = Case.of(study.benchmark, study.items[answer.item_id], answer.text)
         if case.gold_key != judgment["gold_key"]:
             raise Declined(
                 "This item’s gold was corrected after you opened the page, so nothing was saved. "

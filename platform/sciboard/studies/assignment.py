@@ -1,7 +1,7 @@
 """Assigning a study's items to its people, and taking unfinished ones back."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from django.db import transaction
 from django.db.models import Q
@@ -11,7 +11,7 @@ from sciboard.competitions.changes import record_change
 from sciboard.competitions.editing import lock
 from sciboard.competitions.gold import current_version
 from sciboard.errors import Declined
-from sciboard.studies.choosing import planned_assignments
+from sciboard.studies.choosing import planned_assignments, trial_items
 from sciboard.studies.models import SHOWING_GOLD, Assignment, Kind, Person, Study
 
 
@@ -43,8 +43,8 @@ def reassign(*, person: Person, to: Iterable[Person], actor: User | None) -> int
 def distribute(study: Study, people: Iterable[Person], holder: Person | None = None) -> int:
     """Give each figure's unfinished items to whoever has least to do, one figure type after another."""
     barred = {person: barred_figures(person) for person in people}
-    held: set[tuple[object, ...]] = set(study.assignments.values_list("person", "item_id", "answer"))
-    unfinished = study.assignments.filter(judged_at=None)
+    held: set[tuple[object, ...]] = set(study.main_round.values_list("person", "item_id", "answer"))
+    unfinished = study.main_round.filter(judged_at=None)
     load = Counter(unfinished.values_list("person", flat=True))
     moved = 0
     for bundle in _bundles(study, list(unfinished.filter(person=holder))):
@@ -58,6 +58,8 @@ def distribute(study: Study, people: Iterable[Person], holder: Person | None = N
             moved += unfinished.filter(pk__in=[one.pk for one in bundle]).update(person=taker)
             held.update((taker.pk, *task) for task in tasks)
             load[taker.pk] += len(bundle)
+    if study.trial_figures:
+        _give_trial(study, barred)
     for person in barred:
         _note_figures_shown(person)
     return moved
@@ -66,13 +68,27 @@ def distribute(study: Study, people: Iterable[Person], holder: Person | None = N
 def barred_figures(person: Person) -> set[str]:
     """Nobody answers a figure whose gold they were shown, or is shown one that they can still answer."""
     study = person.study
-    places = Person.objects.filter(_same_human(person), study__phase__split=study.split)
+    places = Person.objects.filter(_same_human(person), study__split=study.split)
     if study.shows_gold:
         places = places.filter(study__kind=Kind.HUMAN, study__is_closed=False, is_removed=False)
     else:
         places = places.filter(study__kind__in=SHOWING_GOLD)
     held = Assignment.objects.filter(person__in=places).values_list("figure", flat=True)
     return set(held).union(*places.values_list("figures_shown", flat=True))
+
+
+def _give_trial(study: Study, barred: Mapping[Person, set[str]]) -> None:
+    """Everybody has a copy of their own, whenever they join."""
+    trial = study.assignments.filter(is_trial=True)
+    trial.filter(person=None).delete()
+    held, items = set(trial.values_list("person", "item_id")), trial_items(study)
+    lacking = (
+        Assignment(study=study, person=person, item_id=item_id, figure=figure, reading=0, is_trial=True)
+        for person, figures in barred.items()
+        for item_id, figure in items
+        if figure not in figures and (person.pk, item_id) not in held
+    )
+    Assignment.objects.bulk_create(lacking, batch_size=500)
 
 
 def _note_figures_shown(person: Person) -> None:
@@ -92,7 +108,7 @@ def _same_human(person: Person) -> Q:
 
 def _bundles(study: Study, assignments: list[Assignment]) -> list[list[Assignment]]:
     """Sorted by figure type, so that taking turns gives everybody a share of each."""
-    benchmark = study.phase.benchmark
+    benchmark = study.benchmark
     types = [one for one in benchmark.breakdowns if one.name == benchmark.figure_type_field]
     bundles = defaultdict(list)
     for one in assignments:

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from sciboard.competitions.gold import current_gold, gold_key
-from sciboard.competitions.models import Phase
+from sciboard.competitions.models import Split
 from sciboard.competitions.rules import shown_part
 from sciboard.errors import Declined
 from sciboard.studies.models import Assignment, Kind, Study
@@ -23,16 +23,16 @@ from scoring.summary import categorize
 from scoring.verdicts import correctness_in
 
 
-@cached_by(lambda phase, kind: (gold_key(phase.split), kind), 64)
-def filter_choices(phase: Phase, kind: str) -> list[tuple[str, list[tuple[str, str]]]]:
+@cached_by(lambda split, kind: (gold_key(split), kind), 64)
+def filter_choices(split: Split, kind: str) -> list[tuple[str, list[tuple[str, str]]]]:
     """Each breakdown's label, with the key and the label of each of its categories."""
-    gold = current_gold(phase.split)
+    gold = current_gold(split)
     return [
         (
             one.label,
             [(f"{one.name}:{name}", f"{isolated(name)} ({len(items):,})") for name, items in found.items()],
         )
-        for one in phase.benchmark.breakdowns
+        for one in split.benchmark.breakdowns
         if not (one.reveals_gold and kind == Kind.HUMAN)
         and (found := categorize(one, gold, range(len(gold.items))))
     ]
@@ -40,7 +40,7 @@ def filter_choices(phase: Phase, kind: str) -> list[tuple[str, list[tuple[str, s
 
 def planned_assignments(study: Study) -> list[Assignment]:
     """Unsaved, and assigned to nobody."""
-    benchmark, gold = study.phase.benchmark, current_gold(study.split)
+    benchmark, gold = study.benchmark, current_gold(study.split)
     figure_of = figures_by_item(benchmark, gold)
     candidates = _answered_wrongly(study.run, gold) if study.run else gold.items
     items = [item for item in candidates if _passes_filter(study, item)]
@@ -55,6 +55,15 @@ def planned_assignments(study: Study) -> list[Assignment]:
         for item in _shuffled(benchmark, items, figure_of)
         for reading in range(readings.get(figure_of[item.id], 0))
     ]
+
+
+def trial_items(study: Study) -> list[tuple[str, str]]:
+    """Each one's id and figure. They are in the main round too, or nobody's judgment of them would count."""
+    items = list(study.main_round.filter(reading=0).values_list("item_id", "figure"))
+    # Another draw than that of the overlap, whose people should not have seen its figures before.
+    drawn = sorted({figure for _, figure in items}, key=lambda one: sampling_key(study.seed, f"trial:{one}"))
+    figures = set(drawn[: study.trial_figures])
+    return [(item_id, figure) for item_id, figure in items if figure in figures]
 
 
 def readings_by_figure(study: Study, figures: Sequence[str]) -> dict[str, int]:
@@ -86,7 +95,7 @@ def _passes_filter(study: Study, item: Item) -> bool:
     """It is in one of the chosen categories of every breakdown that has any."""
     return all(
         any(f"{breakdown.name}:{name}" in study.categories for name in breakdown.categories(item))
-        for breakdown in study.phase.benchmark.breakdowns
+        for breakdown in study.benchmark.breakdowns
         if any(key.startswith(f"{breakdown.name}:") for key in study.categories)
     )
 

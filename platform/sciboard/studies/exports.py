@@ -11,7 +11,7 @@ _COMMON = ("item_id", "person", "judged_at")
 _JUDGMENT_KEYS: dict[str, tuple[str, ...]] = {
     Kind.HUMAN: ("answer", "abstention"),
     Kind.ERRORS: ("types", "gold_is_wrong", "answers", "added_answer", "comment"),
-    Kind.VALIDATION: ("answers", "fields", "comment"),
+    Kind.VALIDATION: ("answers", "fields", "comment", "rejected", "added"),
     Kind.ANSWERS: ("answer", "correct", "gold_key", "rules", "model"),
 }
 

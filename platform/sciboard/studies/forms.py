@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from django.db.models import Max
 
-from sciboard.competitions.models import Phase
+from sciboard.competitions.models import Phase, Split
 from sciboard.competitions.rules import shown_part
 from sciboard.studies.choosing import filter_choices
 from sciboard.studies.error_analysis import DEFAULT_TYPES, NO_ERROR
@@ -18,6 +18,7 @@ from sciboard.submissions.selection import board_scores
 from sciboard.text import NAME_LENGTH, single_line
 
 _MOST_TYPES = 30
+_MOST_TRIAL_FIGURES = 50
 
 
 class ErrorTypesField(forms.CharField):
@@ -116,28 +117,43 @@ class StudyForm(_StartForm):
         max_value=10**6,
         help_text="Each comes with its questions. Leave it empty to take them all.",
     )
+    trial_figures = forms.IntegerField(
+        label="Figures in the trial round",
+        required=False,
+        initial=0,
+        min_value=0,
+        max_value=_MOST_TRIAL_FIGURES,
+        help_text="Everybody gets the same ones first. You see how they did, and no gold changes.",
+    )
     field_order = [
         "title",
         "run",
         "addresses",
         "links",
         "guidelines",
+        "trial_figures",
         "error_types",
         "categories",
         "sample_figures",
     ]
 
-    def __init__(self, *sent: Any, phase: Phase, kind: str) -> None:
+    def __init__(self, *sent: Any, split: Split, phase: Phase | None, kind: str) -> None:
         super().__init__(*sent, kind=kind, initial={"title": Kind(kind).label})
         categories: Any = self.fields["categories"]
-        categories.choices = filter_choices(phase, kind)
+        categories.choices = filter_choices(split, kind)
         if not categories.choices:
             del self.fields["categories"]
-        scored = board_scores(phase, shown_part(phase)).values("evaluation__submission")
-        run: Any = self.fields["run"]
-        run.queryset = phase.submissions.filter(pk__in=scored).select_related("team", "reference_row")
-        if kind != Kind.ERRORS:
+        if kind != Kind.VALIDATION:
+            del self.fields["trial_figures"]
+        if phase and kind == Kind.ERRORS:
+            scored = board_scores(phase, shown_part(phase)).values("evaluation__submission")
+            run: Any = self.fields["run"]
+            run.queryset = phase.submissions.filter(pk__in=scored).select_related("team", "reference_row")
+        else:
             del self.fields["run"]
+
+    def clean_trial_figures(self) -> int:
+        return self.cleaned_data["trial_figures"] or 0
 
 
 class AnswerStudyForm(_StartForm):
@@ -158,9 +174,9 @@ class AnswerStudyForm(_StartForm):
     )
     field_order = ["title", "order", "sample_items", "seed", "addresses", "links", "guidelines"]
 
-    def __init__(self, *sent: Any, phase: Phase, kind: str) -> None:
+    def __init__(self, *sent: Any, split: Split, phase: Phase | None, kind: str) -> None:
         super().__init__(*sent, kind=kind, initial={"title": Kind(kind).label})
-        samples = Study.objects.filter(phase__split=phase.split, order=Order.RANDOM)
+        samples = Study.objects.filter(split=split, order=Order.RANDOM)
         self.fields["seed"].initial = samples.aggregate(last=Max("seed", default=0))["last"] + 1
 
 
@@ -175,3 +191,10 @@ class ReassignForm(forms.Form):
 
 class RowForm(forms.Form):
     name = forms.CharField(label="Name of the row", max_length=NAME_LENGTH)
+
+
+class ApplyingForm(forms.Form):
+    """What the preview showed."""
+
+    seen = forms.CharField(max_length=64)
+    as_of = forms.DateTimeField()

@@ -37,11 +37,11 @@ def publish_row(*, study: Study, name: str, actor: User | None) -> ReferenceRow:
     study.refresh_from_db(fields=["row"])
     if study.standing_row:
         remove_row(row=study.standing_row, actor=actor)
-    content = io.BytesIO(_prediction_file(study.phase.benchmark, answers))
+    content = io.BytesIO(_prediction_file(study.benchmark, answers))
     people = "1 person" if len(answers) == 1 else f"{len(answers)} people"
     is_sample = len(answered) < len(current_gold(study.split).ids)
     study.row = row = add_scored_reference(
-        phase=study.phase,
+        phase=study.board_phase,
         name=name,
         kind=ReferenceRow.Kind.HUMAN,
         upload=Upload(content=content, file_name="human-answers.jsonl", by=actor),
@@ -73,7 +73,7 @@ def _answers_to_finished_figures(study: Study) -> Answers:
         "person__number", "item_id", "figure", "reading", "judgment"
     ):
         if (figure, reading) not in unfinished and item_id in current:
-            answers[number][item_id] = _prediction(study.phase.benchmark, judgment)
+            answers[number][item_id] = _prediction(study.benchmark, judgment)
     return answers
 
 

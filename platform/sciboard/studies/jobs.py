@@ -1,11 +1,14 @@
-"""The job that gathers a study's answers."""
+"""The jobs that gather a study's answers, and apply a validation's edits."""
+
+from datetime import datetime
 
 from django.db import transaction
+from django.urls import reverse
 
 from sciboard.accounts.models import User
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.editing import lock
-from sciboard.competitions.loading import acting_organizer
+from sciboard.competitions.loading import SILENT_SECONDS, acting_organizer
 from sciboard.competitions.rules import competition_scope
 from sciboard.errors import Declined
 from sciboard.jobs.attempts import Attempt
@@ -13,6 +16,7 @@ from sciboard.jobs.kinds import Outcome, job_kind
 from sciboard.jobs.models import Job
 from sciboard.jobs.queueing import enqueue
 from sciboard.studies.answer_gathering import check_can_gather, gather, store
+from sciboard.studies.applying import apply_judgments
 from sciboard.studies.models import Study
 
 
@@ -47,6 +51,26 @@ def gather_answers(attempt: Attempt, *, study_id: int) -> Outcome:
 
 
 def _without_answers(study_id: int) -> Study:
-    if study := Study.objects.filter(pk=study_id, gold=None).select_related("phase__split").first():
+    if study := Study.objects.filter(pk=study_id, gold=None).select_related("split", "phase__split").first():
         return study
     raise Declined("The study has its answers already, or has been removed.")
+
+
+def queue_applying(*, study: Study, seen: str, as_of: datetime, actor: User) -> Job:
+    title, scope = f"Applying the edits of {study}", competition_scope(study.competition_id)
+    job = apply_validation.job(title, scope, study_id=study.pk, seen=seen, as_of=as_of.isoformat())
+    return enqueue(job, owner=actor)
+
+
+@job_kind("apply_validation")
+def apply_validation(attempt: Attempt, *, study_id: int, seen: str, as_of: str) -> Outcome:
+    if not (study := Study.objects.filter(pk=study_id).first()):
+        raise Declined("The study has been removed.")
+    actor = acting_organizer(attempt, study.competition)
+    attempt.allow_silence(SILENT_SECONDS)
+    attempt.progress("Making the gold version")
+    message, is_pending = apply_judgments(
+        study=study, seen=seen, as_of=datetime.fromisoformat(as_of), actor=actor
+    )
+    route = "organize_gold" if is_pending else "organize_split"
+    return {"message": message, "url": reverse(route, args=[study.competition.slug, study.split_id])}

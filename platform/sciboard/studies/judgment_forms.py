@@ -16,12 +16,12 @@ _LONGEST_TEXT = 10_000
 _LONGEST_ANSWER = 1000
 
 
-def _line(label: str, **options: Any) -> forms.CharField:
+def line_field(label: str, **options: Any) -> forms.CharField:
     widget = forms.TextInput({"autocomplete": "off"})
     return forms.CharField(label=label, required=False, max_length=_LONGEST_ANSWER, widget=widget, **options)
 
 
-def _lines(label: str, **options: Any) -> forms.CharField:
+def lines_field(label: str, **options: Any) -> forms.CharField:
     return forms.CharField(
         label=label, max_length=_LONGEST_TEXT, widget=forms.Textarea({"rows": 2}), **options
     )
@@ -31,10 +31,10 @@ class JudgmentForm(forms.Form):
     use_required_attribute = False
     version = forms.IntegerField(widget=forms.HiddenInput, min_value=0, max_value=2**31 - 1)
 
-    def __init__(self, data: QueryDict | None, assignment: Assignment) -> None:
-        super().__init__(data, initial={"version": assignment.version})
+    def __init__(self, data: QueryDict | None, assignment: Assignment, prefix: str | None = None) -> None:
+        super().__init__(data, initial={"version": assignment.version}, prefix=prefix)
         self.study, self.item = assignment.study, assignment.item
-        self.benchmark = self.study.phase.benchmark
+        self.benchmark = self.study.benchmark
         self.prepare(assignment.judgment)
 
     def prepare(self, saved: Mapping[str, Any]) -> None:
@@ -48,7 +48,7 @@ class JudgmentForm(forms.Form):
         """Having been told what changed since the page was opened, the person may send it again."""
         data = cast(QueryDict, self.data).copy()
         for field in self.hidden_fields():
-            data[field.name] = field.initial
+            data[field.html_name] = field.initial
         self.data = data
 
 
@@ -72,7 +72,7 @@ class AnswerForm(JudgmentForm):
             )
         if asked.takes_text:
             label = "Or another answer instead" if choices else "Your answer"
-            self.fields["text"] = _line(label, initial="" if is_pick else answer, help_text=asked.hint)
+            self.fields["text"] = line_field(label, initial="" if is_pick else answer, help_text=asked.hint)
         # Its values are sent by buttons.
         self.fields["abstention"] = forms.ChoiceField(choices=ABSTENTIONS, required=False)
 
@@ -106,9 +106,9 @@ class ErrorForm(JudgmentForm):
                 error_messages={"required": "Choose at least one type."},
             ),
             "gold_is_wrong": forms.BooleanField(label="The gold is wrong", required=False),
-            "correction": _line("The gold should be", initial="".join(saved.get("answers", ()))),
-            "added_answer": _line("Also accept"),
-            "comment": _line("Comment"),
+            "correction": line_field("The gold should be", initial="".join(saved.get("answers", ()))),
+            "added_answer": line_field("Also accept"),
+            "comment": line_field("Comment"),
         }
         self.initial = {**saved, **self.initial}
 
@@ -127,28 +127,30 @@ class ErrorForm(JudgmentForm):
 
 
 class ValidationForm(JudgmentForm):
+    """One item alone, as release 0.1.0 posts it. `figure_form.py` has the whole figure."""
+
     def prepare(self, saved: Mapping[str, Any]) -> None:
         self.originals = editable_fields(self.benchmark, self.item)
         for name, value in (self.originals | saved.get("fields", {})).items():
             label = field_labels(self.benchmark)[name]
-            self.fields[f"field-{name}"] = _lines(label, initial=value, required=bool(value.strip()))
+            self.fields[f"field-{name}"] = lines_field(label, initial=value, required=bool(value.strip()))
         answers = "\n".join(saved.get("answers") or self.item.answers)
-        self.fields["answers"] = _lines(
+        self.fields["answers"] = lines_field(
             "Answer", initial=answers, help_text="One accepted answer on each line."
         )
-        self.fields["comment"] = _line("Comment", initial=saved.get("comment"))
+        self.fields["comment"] = line_field("Comment", initial=saved.get("comment"))
 
     def judgment(self) -> dict[str, Any]:
         """Only what differs from the gold."""
         given = self.cleaned_data
-        answers = _lines_of(given["answers"])
-        edited = {name: _lines_of(given[f"field-{name}"]) for name in self.originals}
+        answers = lines_of(given["answers"])
+        edited = {name: lines_of(given[f"field-{name}"]) for name in self.originals}
         return {
-            "answers": [] if answers == _lines_of("\n".join(self.item.answers)) else answers,
+            "answers": [] if answers == lines_of("\n".join(self.item.answers)) else answers,
             "fields": {
                 name: "\n".join(lines)
                 for name, lines in edited.items()
-                if lines != _lines_of(self.originals[name])
+                if lines != lines_of(self.originals[name])
             },
             "comment": given["comment"],
         }
@@ -171,7 +173,7 @@ class VerdictForm(JudgmentForm):
         return {} if verdict == "none" else {"correct": verdict == "right", "gold_key": key}
 
 
-def _lines_of(text: str) -> list[str]:
+def lines_of(text: str) -> list[str]:
     """A browser changes line ends, which is no edit."""
     return [line.strip() for line in text.splitlines() if line.strip()]
 

@@ -7,10 +7,13 @@ from django.urls import reverse
 from sciboard.accounts.models import User
 from sciboard.competitions.gold import current_version, items_by_id
 from sciboard.competitions.models import Competition, GoldVersion, Part, Phase, Split
+from sciboard.errors import Declined
 from sciboard.submissions.models import ReferenceRow, Submission
 from sciboard.teams.models import new_invitation_key
 from sciboard.text import NAME_LENGTH
-from scoring import Item
+from scoring import Benchmark, Item
+from scoring.drafting.questions import has_question_types
+from scoring.drafting.records import STATUS_FIELD, Status
 
 
 class Kind(models.TextChoices):
@@ -30,7 +33,9 @@ SHOWING_GOLD = (Kind.ERRORS, Kind.VALIDATION, Kind.ANSWERS)
 
 class Study(models.Model):
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="studies")
-    phase = models.ForeignKey(Phase, models.RESTRICT, related_name="studies")
+    split = models.ForeignKey(Split, models.RESTRICT, related_name="studies")
+    #: Only a validation can do without.
+    phase = models.ForeignKey(Phase, models.RESTRICT, null=True, related_name="studies")
     kind = models.CharField(max_length=10, choices=Kind)
     title = models.CharField(max_length=NAME_LENGTH)
     guidelines = models.TextField(blank=True)
@@ -42,6 +47,8 @@ class Study(models.Model):
     seed = models.PositiveIntegerField(default=1)
     overlap_percent = models.PositiveSmallIntegerField(default=0)
     overlap_people = models.PositiveSmallIntegerField(default=2)
+    #: How many figures of a validation everybody judges first, for practice.
+    trial_figures = models.PositiveSmallIntegerField(default=0)
     #: The version that its items were chosen from. Empty until then.
     gold = models.ForeignKey(GoldVersion, models.RESTRICT, null=True, related_name="+")
 
@@ -68,8 +75,25 @@ class Study(models.Model):
         return reverse("organize_study", args=[self.competition.slug, self.pk])
 
     @property
-    def split(self) -> Split:
-        return self.phase.split
+    def benchmark(self) -> Benchmark:
+        return self.split.benchmark
+
+    @property
+    def board_phase(self) -> Phase:
+        """For the kinds that score answers or read runs."""
+        if self.phase is None:
+            raise Declined("This study is on no phase.")
+        return self.phase
+
+    @cached_property
+    def is_on_drafts(self) -> bool:
+        """Then its edits apply in bulk, and not through the review queue."""
+        statuses = tuple(Status)
+        return (
+            self.kind == Kind.VALIDATION
+            and has_question_types(self.benchmark)
+            and any(item.fields.get(STATUS_FIELD) in statuses for item in self.items.values())
+        )
 
     @property
     def standing_row(self) -> ReferenceRow | None:
@@ -104,8 +128,12 @@ class Study(models.Model):
         return self.people.filter(is_removed=False).exclude(has_joined=True, user=None)
 
     @property
+    def main_round(self) -> models.QuerySet["Assignment"]:
+        return self.assignments.filter(is_trial=False)
+
+    @property
     def judged(self) -> models.QuerySet["Assignment"]:
-        return self.assignments.exclude(judged_at=None)
+        return self.main_round.exclude(judged_at=None)
 
 
 class Person(models.Model):
@@ -185,6 +213,8 @@ class Assignment(models.Model):
     figure = models.TextField()
     #: Counts the people who judge the figure, from 0.
     reading = models.PositiveSmallIntegerField()
+    #: In the trial round. It is never reassigned, and its judgment changes no gold.
+    is_trial = models.BooleanField(default=False)
     judgment = models.JSONField(default=dict)
     judged_at = models.DateTimeField(null=True)
     #: Counts the saves, so that a stale tab cannot overwrite a newer judgment.
@@ -202,3 +232,22 @@ class Assignment(models.Model):
     @property
     def item(self) -> Item:
         return self.study.items[self.item_id]
+
+
+class FigureRecord(models.Model):
+    """What organizers did with the judgments on one drafted figure. It names versions of it by digests."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="figure_records")
+    figure = models.TextField()
+    #: The version that an organizer chose, and the gold's at that time.
+    chosen = models.CharField(max_length=32, blank=True)
+    chosen_over = models.CharField(max_length=32, blank=True)
+    #: Those that the study has put into the gold, which it may therefore replace.
+    applied = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["study", "figure"], name="one_record_each")]
+
+    def __str__(self) -> str:
+        return f"{self.figure} in {self.study}"

@@ -85,7 +85,8 @@ def remove_person(*, person: Person, actor: User | None) -> None:
 
 def _merged_into(earlier: Person, place: Person) -> Person:
     """Whoever returns is one person, with their number and judgments, and gets no figure a second time."""
-    place.assignments.exclude(figure__in=earlier.assignments.values("figure")).update(person=earlier)
+    held = earlier.assignments.filter(is_trial=False).values("figure")
+    place.assignments.filter(is_trial=False).exclude(figure__in=held).update(person=earlier)
     place.delete()
     return earlier
 

@@ -28,7 +28,7 @@ def can_view_image(viewer: Viewer, image: Image) -> bool:
         return True
     return viewer.is_authenticated and any(
         image.name in image_names(image.split.benchmark, place.study.items[item_id])
-        for place in study_places(viewer).filter(study__phase__split=image.split)
+        for place in study_places(viewer).filter(study__split=image.split)
         for item_id in place.assignments.values_list("item_id", flat=True)
     )
 

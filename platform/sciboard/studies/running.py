@@ -19,16 +19,23 @@ from sciboard.submissions.references import delete_removed_run
 from sciboard.text import clean_name
 
 
-def create_study(*, phase: Phase, kind: str, title: str, actor: User | None, **settings: Any) -> Study:
-    """With no people and no items yet. `settings` are further fields of the study."""
+def create_study(
+    *, phase: Phase | None = None, kind: str, title: str, actor: User | None, **settings: Any
+) -> Study:
+    """With no people and no items yet. `settings` are further fields; without a phase, they name the `split`."""
+    if phase:
+        settings["split"] = phase.split
+    elif kind != Kind.VALIDATION:
+        raise Declined("This kind of study needs a phase.")
+    competition = settings["split"].track.competition
     if kind == Kind.ERRORS:
         settings.setdefault("error_types", DEFAULT_TYPES)
     if kind == Kind.ANSWERS:
         settings.setdefault("order", Order.RANDOM)
-    study = phase.studies.create(
-        competition=phase.competition, kind=kind, title=clean_name(title), **settings
+    study = Study.objects.create(
+        competition=competition, phase=phase, kind=kind, title=clean_name(title), **settings
     )
-    record_change(phase.competition, actor=actor, action=f"Added the study {study}")
+    record_change(competition, actor=actor, action=f"Added the study {study}")
     return study
 
 

@@ -1,35 +1,107 @@
-"""What the people of a gold validation may edit, and how much of it they changed."""
+"""What the people of a gold validation may edit, and what their judgments make of an item.
 
-from sciboard.studies.models import Study
+A judgment has `answers` and `fields` where they differ from the gold, and a `comment`. It may have `rejected`,
+and one of a figure's may have `added`: the `id`, `answers` and `fields` of each question that the figure lacked.
+"""
+
+import hmac
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from sciboard.review.item_change import field_text
+from sciboard.studies.models import Assignment, Study
 from scoring import Benchmark, Item
+from scoring.drafting.questions import TYPES, has_question_types
+from scoring.drafting.records import FIGURE_FIELDS, STATUS_FIELD, TYPE_FIELD, Status, question_of
+
+#: What `rejected` can say.
+QUESTION, FIGURE = "question", "figure"
+OPTIONS_FIELD, COMPOUND_FIELD, SUBFIGURES_FIELD = "answer_options", "compound", "figs_numb"
+
+Judgment = Mapping[str, Any]
+
+
+class PartChange(NamedTuple):
+    label: str
+    old: str
+    new: str
 
 
 def field_labels(benchmark: Benchmark) -> dict[str, str]:
+    """Those that every benchmark may have."""
     return {benchmark.question_field: "Question", benchmark.figure_type_field: "Figure type"}
 
 
+def question_labels(benchmark: Benchmark) -> dict[str, str]:
+    typed = {TYPE_FIELD: "Question type", OPTIONS_FIELD: "Options"}
+    return {benchmark.question_field: "Question"} | (typed if has_question_types(benchmark) else {})
+
+
+def figure_labels(benchmark: Benchmark) -> dict[str, str]:
+    typed = {COMPOUND_FIELD: "Compound", SUBFIGURES_FIELD: "Subfigures"}
+    return {benchmark.figure_type_field: "Figure type"} | (typed if has_question_types(benchmark) else {})
+
+
 def editable_fields(benchmark: Benchmark, item: Item) -> dict[str, str]:
-    """The values of those that the item has as plain text."""
+    """The values of those in `field_labels` that the item has as plain text."""
     return {
         name: value for name in field_labels(benchmark) if isinstance(value := item.fields.get(name), str)
     }
 
 
-def changed_shares(study: Study) -> list[tuple[str, int, int]]:
-    """For each thing that can be edited: the items in which somebody changed it, and the items checked."""
-    import pandas as pd
+def needs_figure_page(assignment: Assignment) -> bool:
+    """The page of a single item knows no trial and no rules, and would lose the edits that it cannot show."""
+    study, saved = assignment.study, assignment.judgment
+    shown = editable_fields(study.benchmark, assignment.item)
+    has_more = saved.keys() & {"rejected", "added"} or saved.get("fields", {}).keys() - shown.keys()
+    return bool(study.trial_figures or study.is_on_drafts or has_more)
 
-    benchmark = study.phase.benchmark
-    labels = field_labels(benchmark)
-    judged = list(study.judged.values_list("item_id", "judgment"))
-    rows = [
-        {
-            labels[name]: name in judgment["fields"]
-            for name in editable_fields(benchmark, study.items[item_id])
-        }
-        | {"Answer": bool(judgment["answers"])}
-        for item_id, judgment in judged
+
+def is_placeholder(item: Item) -> bool:
+    return item.fields.get(STATUS_FIELD) == Status.UNWRITTEN and not any(item.answers)
+
+
+def changes_question(benchmark: Benchmark, judgment: Judgment) -> bool:
+    """An edit of the figure alone leaves its questions confirmed."""
+    return bool(judgment["answers"] or judgment["fields"].keys() & question_labels(benchmark).keys())
+
+
+def as_edited(item: Item, judgment: Judgment) -> Item:
+    answers = tuple(judgment.get("answers") or item.answers)
+    return Item(item.id, answers, {**item.fields, **judgment.get("fields", {})})
+
+
+def missing_ids(study: Study, figure: Sequence[Item]) -> dict[str, str]:
+    """By question type, the id of a question written for the figure: the same whoever writes it.
+
+    The split's secret keeps it from telling the type.
+    """
+    if not (has_question_types(study.benchmark) and any(map(question_of, figure))):
+        return {}
+    key, name = study.split.seed.encode(), f"{study.pk}:{figure[0].id}"
+    return {one: hmac.digest(key, f"{name}:{one}".encode(), "sha256")[:16].hex() for one in TYPES}
+
+
+def written_items(sibling: Item, judgments: Iterable[Judgment]) -> list[Item]:
+    """The questions that were added, with the figure's fields as its item `sibling` has them."""
+    shared = {name: sibling.fields[name] for name in FIGURE_FIELDS if name in sibling.fields}
+    return [
+        Item(added["id"], tuple(added["answers"]), shared | added["fields"])
+        for judgment in judgments
+        for added in judgment.get("added", ())
     ]
-    edits = pd.DataFrame(rows, index=[item_id for item_id, _ in judged], dtype=float)
-    by_item = edits.assign(Anything=edits.max(axis="columns")).groupby(level=0).max()
-    return [(str(label), int(one.sum()), int(one.count())) for label, one in by_item.items() if one.count()]
+
+
+def part_changes(labels: Mapping[str, str], before: Item | None, after: Item) -> list[PartChange]:
+    """Of the fields with these labels, in words."""
+    old = before.fields if before else {}
+    changes = (
+        PartChange(label, _text(name, old.get(name)), _text(name, after.fields.get(name)))
+        for name, label in labels.items()
+    )
+    return [one for one in changes if one.old != one.new]
+
+
+def _text(name: str, value: object) -> str:
+    text = field_text(value)
+    return TYPES[text].label if name == TYPE_FIELD and text in TYPES else text

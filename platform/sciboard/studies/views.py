@@ -20,8 +20,10 @@ from sciboard.studies.answer_verdicts import note_shown, void_judgments
 from sciboard.studies.human_performance import ABSTENTIONS
 from sciboard.studies.judging import judge
 from sciboard.studies.judgment_forms import FORMS, JudgmentForm
-from sciboard.studies.models import Assignment, Person, Study
+from sciboard.studies.models import Assignment, Kind, Person, Study
 from sciboard.studies.rules import is_barred_from_study, study_places
+from sciboard.studies.screens import screens_of
+from sciboard.studies.validation import needs_figure_page
 from sciboard.submissions.answers import answers_to
 from sciboard.web.forms import errors_shown_on
 
@@ -61,25 +63,49 @@ def invitation_page(request: HttpRequest, key: str) -> HttpResponse:
 @never_cache
 @login_required
 def start_page(request: SignedInRequest, pk: int) -> HttpResponse:
-    person = _place(request, pk)
-    assignments = person.assignments.defer("judgment")
+    person = own_place(request, pk)
     context = {
         "study": person.study,
-        "page": Paginator(assignments, _NUMBERS_ON_A_PAGE).get_page(request.GET.get("page")),
-        "unfinished": assignments.filter(judged_at=None).first(),
-        "done": assignments.exclude(judged_at=None).count(),
+        **_tasks(person, request.GET.get("page")),
         "void": void_judgments(person),
         "is_organizer": is_organizer(request.user, person.study.competition),
     }
     return render(request, "studies/start.html", context)
 
 
+def _tasks(person: Person, page: str | None) -> dict[str, object]:
+    """The person's items, or in a validation their figures."""
+    if person.study.kind == Kind.VALIDATION:
+        screens = screens_of(person)
+        main = [one for one in screens if not one.is_trial]
+        return {
+            "trial": [one for one in screens if one.is_trial],
+            "page": Paginator(main, _NUMBERS_ON_A_PAGE).get_page(page),
+            "unfinished": next((one for one in screens if not one.judged_at), None),
+            "done": sum(bool(one.judged_at) for one in screens),
+            "total": len(screens),
+        }
+    assignments = person.assignments.defer("judgment")
+    return {
+        "page": Paginator(assignments, _NUMBERS_ON_A_PAGE).get_page(page),
+        "unfinished": assignments.filter(judged_at=None).first(),
+        "done": assignments.exclude(judged_at=None).count(),
+        "total": assignments.count(),
+    }
+
+
 @never_cache
 @login_required
 def item_page(request: SignedInRequest, study_pk: int, pk: int) -> HttpResponse:
-    person = _place(request, study_pk)
+    person = own_place(request, study_pk)
     assignment = get_object_or_404(person.assignments, pk=pk)
     study = assignment.study = person.study
+    if study.kind == Kind.VALIDATION and needs_figure_page(assignment):
+        if request.method == "POST":
+            messages.error(
+                request, "Nothing was saved. This question is judged with its figure, on this page."
+            )
+        return redirect("study_figure", study.pk, pk)
     own = person.assignments.all()
     unfinished = own.filter(judged_at=None)
     if assignment.answer:
@@ -116,7 +142,7 @@ def item_page(request: SignedInRequest, study_pk: int, pk: int) -> HttpResponse:
     return render(request, "studies/item.html", context)
 
 
-def _place(request: SignedInRequest, study_pk: int) -> Person:
+def own_place(request: SignedInRequest, study_pk: int) -> Person:
     person = get_object_or_404(study_places(request.user), study=get_object_or_404(Study, pk=study_pk))
     if is_barred_from_study(request.user, person.study):
         raise Http404

@@ -57,7 +57,7 @@ def _page_of(
     sizes = {review.item_id: sum(state.status == shown for state in review.states) for review in reviews}
     listed = sorted((one for one in reviews if sizes[one.item_id]), key=lambda one: -sizes[one.item_id])
     page = Paginator(listed, _ITEMS_ON_A_PAGE).get_page(number)
-    items = [item for review in page if (item := review.draft or review.published)]
+    items = [item for review in page if (item := review.shown)]
     displays = {display.id: display for display in item_displays(split, items)}
     return {"page": page, "entries": [(review, displays.get(review.item_id)) for review in page]}
 

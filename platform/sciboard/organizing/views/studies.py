@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.forms import model_to_dict
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -14,7 +14,8 @@ from django.urls import reverse
 
 from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions.contents import missing_image_count
-from sciboard.competitions.models import Competition
+from sciboard.competitions.lookup import find_split_to_correct
+from sciboard.competitions.models import Competition, Phase, Split
 from sciboard.competitions.rules import competition_scope
 from sciboard.errors import Declined
 from sciboard.jobs.views import show_on_next_page
@@ -26,21 +27,26 @@ from sciboard.studies.answer_report import answer_report
 from sciboard.studies.human_performance import publish_row, scores_by_person
 from sciboard.studies.jobs import last_gathering, queue_gathering
 from sciboard.studies.models import Kind, Person, Study
-from sciboard.studies.validation import changed_shares
+from sciboard.studies.validation_report import changes_in
 from sciboard.submissions.references import rows_without_items
 from sciboard.submissions.status import status_of
 from sciboard.web.addresses import absolute_url
 from sciboard.web.downloads import attachment
 from sciboard.web.forms import bind
 
-_PROGRESS = {"assigned": Count("assignments"), "done": Count("assignments__judged_at")}
+_MAIN_ROUND = Q(assignments__is_trial=False)
+_PROGRESS = {
+    "assigned": Count("assignments", filter=_MAIN_ROUND),
+    "done": Count("assignments__judged_at", filter=_MAIN_ROUND),
+}
 
 
 def study_list(request: SignedInRequest, competition: Competition) -> HttpResponse:
     context = {
         "competition": competition,
-        "studies": competition.studies.select_related("phase").annotate(**_PROGRESS).order_by("pk"),
+        "studies": competition.studies.select_related("phase", "split").annotate(**_PROGRESS).order_by("pk"),
         "phases": competition.phases.exclude(split__gold=None),
+        "splits": Split.objects.filter(track__competition=competition, phases=None).exclude(gold=None),
         "kinds": Kind.choices,
     }
     return render(request, "studies/list.html", context)
@@ -50,9 +56,18 @@ def new_study(request: SignedInRequest, competition: Competition, phase_slug: st
     phase = get_object_or_404(competition.phases.exclude(split__gold=None), slug=phase_slug)
     if kind not in Kind.values:
         raise Http404
+    return _start_page(request, competition, phase.split, phase, kind)
 
+
+def new_validation(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
+    return _start_page(request, competition, find_split_to_correct(competition, pk), None, Kind.VALIDATION)
+
+
+def _start_page(
+    request: SignedInRequest, competition: Competition, split: Split, phase: Phase | None, kind: str
+) -> HttpResponse:
     def start(**fields: Any) -> str:
-        study = running.start_study(phase=phase, kind=kind, actor=request.user, **fields)
+        study = running.start_study(split=split, phase=phase, kind=kind, actor=request.user, **fields)
         _mail_invitations(request, study, study.people.all())
         return study.get_absolute_url()
 
@@ -62,11 +77,12 @@ def new_study(request: SignedInRequest, competition: Competition, phase_slug: st
         bind(
             forms.AnswerStudyForm if kind == Kind.ANSWERS else forms.StudyForm,
             request,
+            split=split,
             phase=phase,
             kind=kind,
         ),
         start,
-        heading=f"{Kind(kind).label} on {phase}",
+        heading=f"{Kind(kind).label} on {phase or split}",
         submit="Start the study",
         done="The study is started.",
         back=address("organize_studies", competition),
@@ -82,16 +98,17 @@ def study_page(request: SignedInRequest, competition: Competition, pk: int) -> H
         "unassigned": study.assignments.filter(person=None).count(),
         "missing_images": missing_image_count(study.split),
         "agreement": agreement_in(study),
-        "changes": changed_shares(study) if study.kind == Kind.VALIDATION else None,
     }
+    if study.kind == Kind.VALIDATION:
+        context["changes"] = changes_in(study)
     if study.awaits_answers:
         context["gathering"] = last_gathering(study)
     elif study.kind == Kind.ANSWERS:
         context["report"] = answer_report(study)
     if (row := study.standing_row) and row.submission:
-        metrics = [study.phase.benchmark.metric_named(one.name) for one in study.phase.benchmark.metrics]
+        metrics = [study.benchmark.metric_named(one.name) for one in study.benchmark.metrics]
         context["row_status"] = status_of(row.submission)
-        context["has_no_items"] = rows_without_items(study.phase).contains(row)
+        context["has_no_items"] = rows_without_items(study.board_phase).contains(row)
         context["scores"] = [
             (score, [metric.format(score.metrics.get(metric.name)) for metric in metrics])
             for score in scores_by_person(row)
