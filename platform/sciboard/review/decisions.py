@@ -59,6 +59,13 @@ def accept(*, proposal: Proposal, seen: str, answers: Sequence[str], keep_gold: 
     case.settle(decision, "Accepted", actor, pending_instead=[change] if state.is_pending else [])
 
 
+@transaction.atomic
+def accept_alike(*, proposals: Sequence[tuple[Proposal, str]], actor: User) -> None:
+    """All or none. They propose no answers, and each comes with its fingerprint."""
+    for proposal, seen in proposals:
+        accept(proposal=proposal, seen=seen, answers=(), keep_gold=False, actor=actor)
+
+
 def dismiss(*, proposal: Proposal, seen: str, actor: User) -> None:
     _Case(proposal, seen).settle(Decision(is_accepted=False), "Dismissed", actor)
 

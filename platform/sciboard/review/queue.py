@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from django.db.models import QuerySet, TextChoices
@@ -15,7 +15,8 @@ from sciboard.competitions.models import GoldVersion, Split
 from sciboard.review.history import PublishedVersions
 from sciboard.review.item_change import ItemChange, field_text, with_changes
 from sciboard.review.models import Decision, Proposal
-from scoring import Item
+from scoring import Benchmark, Item
+from scoring.datasets import image_names
 
 DROPPED = "The item has been dropped. Bring it back first, or dismiss the proposal."
 CONTRADICTED = "Another accepted proposal says otherwise on this item. Reopen or dismiss one of the two."
@@ -24,6 +25,7 @@ _WITHDRAWN = (
 )
 _OVERTAKEN = "The item has been changed since this was accepted. Accept it again, or dismiss it."
 _DISMISSED_BUT_PENDING = "It was dismissed, but the pending version has it. Take it back there, or accept it."
+_MOST_ALIKE = 50
 
 
 class Status(TextChoices):
@@ -46,6 +48,8 @@ class ProposalState:
     is_published: bool = False
     #: What an organizer has to settle. Until then, no preview takes it up.
     conflict: str = ""
+    #: Its author's open proposals that say the same of the figure's other items. See `find_alike`.
+    alike: list["ProposalState"] = field(default_factory=list, compare=False, repr=False)
 
     @property
     def status(self) -> Status:
@@ -154,6 +158,23 @@ def item_reviews(split: Split, proposals: Iterable[Proposal]) -> list[ItemReview
             state.conflict = _conflict(review, state)
     _mark_unmatchable(split, reviews, published)
     return reviews
+
+
+def find_alike(benchmark: Benchmark, reviews: Iterable[ItemReview]) -> None:
+    """A validator's word on a figure is one proposal for each of its questions."""
+    groups = defaultdict(list)
+    for review in reviews:
+        images = image_names(benchmark, review.draft) if review.draft else []
+        for state in review.states:
+            one = state.proposal
+            if images and not (state.decision or one.proposed_answers) and (one.fields or one.drops_item):
+                groups[one.by_id, one.drops_item, json.dumps(one.fields, sort_keys=True), *images].append(
+                    state
+                )
+    for group in groups.values():
+        if len(group) <= _MOST_ALIKE:
+            for state in group:
+                state.alike = [other for other in group if other is not state]
 
 
 def count_statuses(reviews: Iterable[ItemReview]) -> Counter[str]:

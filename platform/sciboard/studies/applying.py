@@ -140,6 +140,7 @@ def judged_figures(study: Study, only: str | None = None) -> tuple[list[JudgedFi
             for reading, judgments in by_reading.items()
             if all(judgments.values())
         ]
+        versions.sort(key=lambda version: version.person or 0)
         if versions and (study.is_closed or len(versions) == len(by_reading)):
             record = records.get(key) or FigureRecord(study=study, figure=key)
             figures.append(JudgedFigure(study, key, versions, max(times[key]), record, gold))
@@ -172,7 +173,7 @@ def publishes_at_once(study: Study) -> bool:
 
 
 def apply_judgments(*, study: Study, seen: str, as_of: datetime, actor: User | None) -> tuple[str, bool]:
-    """`seen` is the preview's fingerprint. Returns what was done, and whether the version is still pending."""
+    """`seen` is the preview's fingerprint. Returns what was done, and whether it awaits publishing."""
     ready = ready_versions(judged_figures(study)[0], as_of)
     if fingerprint(study, ready) != seen:
         raise Declined(_CHANGED_MEANWHILE)

@@ -22,7 +22,7 @@ from sciboard.text import clean_name
 def create_study(
     *, phase: Phase | None = None, kind: str, title: str, actor: User | None, **settings: Any
 ) -> Study:
-    """With no people and no items yet. `settings` are further fields; without a phase, they name the `split`."""
+    """With no people and no items yet. `settings` are further fields, with `split` if it has no phase."""
     if phase:
         settings["split"] = phase.split
     elif kind != Kind.VALIDATION:

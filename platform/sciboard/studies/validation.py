@@ -1,7 +1,7 @@
 """What the people of a gold validation may edit, and what their judgments make of an item.
 
-A judgment has `answers` and `fields` where they differ from the gold, and a `comment`. It may have `rejected`,
-and one of a figure's may have `added`: the `id`, `answers` and `fields` of each question that the figure lacked.
+A judgment has `answers` and `fields` where they differ from the gold, and a `comment`. It may have
+`rejected`. One of a figure's may have `added`: the `id`, `answers` and `fields` of each new question.
 """
 
 import hmac

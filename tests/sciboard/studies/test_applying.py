@@ -140,8 +140,7 @@ def test_where_people_disagree_the_figure_waits_for_the_organizers_choice():
     for person, answer in zip(drafts.people, "89", strict=True):
         FigurePage(person).save(open_answers=answer)
     assert "have changed since you saw them" in drafts.choose(stale[0])
-    page = drafts.page("disputed").text
-    drafts.choose(drafts.choices("disputed")[page.index("Person 2") > page.index("Person 1")])
+    drafts.choose(drafts.choices("disputed")[1])
     set_closed(study=drafts.study, is_closed=True, actor=None)
     drafts.apply()
 

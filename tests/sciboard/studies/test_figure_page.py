@@ -1,11 +1,14 @@
 """A validation's screen, its trial round, and what reaches the review queue from it."""
 
 import json
+import re
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
 from django.urls import reverse
 
+from sciboard.competitions.gold_edits import Edit
 from sciboard.studies.people import accept, invite, remove_person
 from tests.support.builders import client_of, fresh, make_phase, make_user
 from tests.support.pages import words_of
@@ -153,6 +156,24 @@ def test_a_drop_or_an_addition_can_be_reopened_and_withdrawn(edit):
     [untouched.form] = forms_with("figure-type", untouched.send().text)
     untouched.save()
     assert "taken it back since it was accepted" in queue.words("conflict")
+
+
+def test_one_decision_takes_a_rejected_figures_questions_or_none_of_them():
+    _, [person], queue = started()
+    FigurePage(person).save(figure_rejected="on")
+    FigurePage(person, "f1").save(open_rejected="on")
+    keys = [state.proposal.key for state in queue.states()]
+
+    def accept_figure():
+        alike = re.findall(r'name="alike"\s+value="(.+?)"', queue.client.get(queue.url).text)[:3]
+        return partial(queue.post, queue.form(keys[0]), decision="figure", alike=alike)
+
+    stale = accept_figure()
+    queue.edit(**{queue.states()[3].proposal.item_id: Edit(answers=["9"])})
+    assert "has changed since you saw it" in stale()
+    assert set(queue.statuses()) == {"open"}
+    assert "Accepted for 4 items" in accept_figure()()
+    assert queue.statuses() == [*["accepted"] * 4, "open"]
 
 
 def test_a_drop_contradicts_an_edit_of_the_same_item():

@@ -9,6 +9,7 @@ from tests.needs import ROOT
 from tests.support.browser import find_chromium
 from tests.support.builders import client_of, make_phase
 from tests.support.studies import answer_study, make_study, send_answers
+from tests.support.validation import SENTENCE, FigurePage, sample_records, split_without_phase, validation_of
 
 pytestmark = [pytest.mark.django_db, pytest.mark.live]
 SCRIPT = ROOT / "static/js/judging.js"
@@ -79,3 +80,30 @@ def test_one_key_judges_an_answer_and_enter_judges_nothing():
         effects = [effect_of(page, key) for key in ("r", "w", "u", "s", "p", "Enter")]
 
     assert effects == ["sent right", "sent wrong", "sent none", "Skip", "Previous", None]
+
+
+def test_a_figure_is_edited_by_keyboard_alone():
+    study, [person] = validation_of(split_without_phase(sample_records(1))[0])
+    figure = FigurePage(person)
+    path = find_chromium()
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=path).new_page()
+        page.set_content(figure.page.text)
+        page.add_script_tag(path=ROOT / "static/js/validation.js")
+        page.evaluate(NOTE_SENDING)
+        offer = page.get_by_text("Write a missing question: Yes or no, visual")
+        assert not offer.is_visible()
+
+        # A second answer to the first question, the second one rejected, the third made unanswerable.
+        for key in ("1", "a", "Enter", "r", "Escape", "j", "r", "j", "t", "End", "Escape", "f", "x"):
+            page.keyboard.press(key)
+        assert (offer.is_visible(), page.evaluate("window.followed")) == (True, None)
+        page.keyboard.press("Control+Enter")
+        assert page.evaluate("window.followed") == "sent "
+        figure.form = page.evaluate("Object.fromEntries(new FormData(document.forms.judgment))")
+
+    figure.save()
+    judged = dict(study.judged.values_list("item_id", "judgment"))
+    assert (judged["f0-open"]["answers"], judged["f0-binary"]["rejected"]) == (["3", "r"], "question")
+    retyped = {"qa_pair_type": "unanswerable", "answer_options": [], "figure_type": "x"}
+    assert judged["f0-choice"] == {"answers": [SENTENCE], "fields": retyped, "comment": ""}

@@ -17,7 +17,14 @@ from sciboard.competitions.models import Competition, Split
 from sciboard.errors import Declined
 from sciboard.review import decisions
 from sciboard.review.models import Proposal
-from sciboard.review.queue import ItemReview, Status, count_statuses, item_reviews, stored_proposals
+from sciboard.review.queue import (
+    ItemReview,
+    Status,
+    count_statuses,
+    find_alike,
+    item_reviews,
+    stored_proposals,
+)
 from sciboard.review.suggestions import suggestions
 from sciboard.web.notices import outcome_shown
 from sciboard.web.requests import next_url
@@ -38,6 +45,7 @@ def queue_page(request: SignedInRequest, competition: Competition, pk: int | Non
     context: dict[str, object] = {"competition": competition, "splits": splits, "split": split}
     if split:
         reviews = item_reviews(split, [*stored_proposals(split), *suggestions(split)])
+        find_alike(split.benchmark, reviews)
         counts, shown = count_statuses(reviews), request.GET.get("show", "")
         shown = shown if shown in Status.values else Status.OPEN
         context |= {
@@ -84,6 +92,11 @@ def _decide(request: SignedInRequest, split: Split) -> str:
             proposal=proposal, seen=seen, answers=answers, keep_gold=button == "add", actor=actor
         )
         return f"Accepted for item {proposal.item_id}."
+    if button == "figure":
+        sent = (one.partition(":") for one in request.POST.getlist("alike"))
+        others = [(_proposal(split, key), fingerprint) for key, _, fingerprint in sent]
+        decisions.accept_alike(proposals=[(proposal, seen), *others], actor=actor)
+        return f"Accepted for {len(others) + 1} items of the figure."
     if button not in {"dismiss", "reopen"}:
         raise Declined("Choose one of the buttons.")
     undo, verb = (decisions.dismiss, "Dismissed") if button == "dismiss" else (decisions.reopen, "Reopened")
