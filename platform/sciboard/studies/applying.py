@@ -16,7 +16,7 @@ from sciboard.competitions.gold_edits import Edit
 from sciboard.errors import Declined
 from sciboard.studies.figure_versions import FigureVersion, digest, digest_of, judged_fields
 from sciboard.studies.models import FigureRecord, Study
-from sciboard.studies.screens import figure_items
+from sciboard.studies.screens import figure_items, figures_of
 from sciboard.studies.validation import Judgment, figure_labels, missing_ids
 from sciboard.submissions.corrections import propose_edits, publish
 from sciboard.submissions.scheduling import locked
@@ -73,7 +73,9 @@ class JudgedFigure:
 
     @property
     def is_changed_elsewhere(self) -> bool:
-        original = digest_of(self.study.benchmark, self._own(self.study.items))
+        if self.in_gold == (items := self._own(self.study.items)):
+            return False
+        original = digest_of(self.study.benchmark, items)
         return self.gold_digest not in (original, *self.record.applied)
 
     @property
@@ -126,9 +128,10 @@ def judged_figures(study: Study, only: str | None = None) -> tuple[list[JudgedFi
     if only is not None:
         rows = rows.filter(item_id__in=[item.id for item in figure_items(study, only)])
     readings: dict[str, dict[int, dict[str, Judgment]]] = defaultdict(lambda: defaultdict(dict))
+    figure_of = figures_of(study)
     people, times = {}, defaultdict(list)
     for item_id, reading, person, judged_at, judgment in rows:
-        key = figure_items(study, item_id)[0].id
+        key = figure_of[item_id][0].id
         readings[key][reading][item_id], people[key, reading] = judgment, person
         if judged_at:
             times[key].append(judged_at)
@@ -164,7 +167,7 @@ def fingerprint(study: Study, ready: Iterable[tuple[JudgedFigure, FigureVersion]
 
 def question_counts(versions: Iterable[FigureVersion]) -> Counter[str]:
     """By what became of them."""
-    return Counter(change.verdict for version in versions for change in version.question_changes)
+    return Counter(verdict for version in versions for verdict in version.verdicts)
 
 
 def publishes_at_once(study: Study) -> bool:

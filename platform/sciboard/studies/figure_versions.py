@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -20,6 +20,7 @@ from sciboard.studies.validation import (
     is_placeholder,
     part_changes,
     question_labels,
+    verdict_on,
     written_items,
 )
 from scoring import Benchmark, Item
@@ -28,7 +29,7 @@ from scoring.drafting.records import STATUS_FIELD, Status
 
 class QuestionChange(NamedTuple):
     question: str
-    #: `confirmed`, `edited`, `rejected` or `written`.
+    #: As `verdict_on` gives it.
     verdict: str
     parts: list[PartChange]
     comment: str
@@ -59,6 +60,13 @@ class FigureVersion:
         return digest_of(self.study.benchmark, self.items.values())
 
     @property
+    def verdicts(self) -> list[str]:
+        """One for each question, also for those that were added."""
+        benchmark, originals = self.study.benchmark, self.study.items
+        judged = [verdict_on(benchmark, originals[one], [said]) for one, said in self.judgments.items()]
+        return judged + ["written" for said in self.judgments.values() for _ in said.get("added", ())]
+
+    @property
     def rejects_figure(self) -> bool:
         return any(judgment.get("rejected") == FIGURE for judgment in self.judgments.values())
 
@@ -82,14 +90,14 @@ class FigureVersion:
         before = self.study.items.get(item_id)
         comment = self.judgments.get(item_id, {}).get("comment", "")
         question = benchmark.view(before.fields).question if before else ""
+        verdict = verdict_on(benchmark, before, [self.judgments[item_id]]) if before else "written"
         if after is None:
-            return QuestionChange(question, "rejected", [], comment)
+            return QuestionChange(question, verdict, [], comment)
         before = None if before is None or is_placeholder(before) else before
         parts = part_changes(question_labels(benchmark), before, after)
         old, new = (field_text(list(one.answers) if one else None) for one in (before, after))
         if old != new:
             parts.append(PartChange("Answer", old, new))
-        verdict = "written" if before is None else "edited" if parts else "confirmed"
         return QuestionChange(question, verdict, parts, comment)
 
     def _status(self, item_id: str) -> Status:
@@ -103,7 +111,7 @@ class FigureVersion:
         return Status.EDITED if is_edited else Status.CONFIRMED
 
     def _with_status(self, item: Item, status: Status) -> Item:
-        return replace(item, fields={**item.fields, STATUS_FIELD: status.value})
+        return Item(item.id, item.answers, {**item.fields, STATUS_FIELD: status.value})
 
 
 def judged_fields(benchmark: Benchmark, item: Item) -> dict[str, Any]:

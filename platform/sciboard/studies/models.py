@@ -74,7 +74,7 @@ class Study(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("organize_study", args=[self.competition.slug, self.pk])
 
-    @property
+    @cached_property
     def benchmark(self) -> Benchmark:
         return self.split.benchmark
 

@@ -32,7 +32,7 @@ class Screen:
 
 def screens_of(person: Person) -> list[Screen]:
     """In the order of work, so the trial's come first."""
-    figures = _figures_of(person.study)
+    figures = figures_of(person.study)
     rows = person.assignments.order_by("-is_trial", "pk").values_list(
         "pk", "item_id", "is_trial", "judged_at"
     )
@@ -51,10 +51,11 @@ def screens_of(person: Person) -> list[Screen]:
 
 def figure_items(study: Study, item_id: str) -> list[Item]:
     """All that the study's gold has on this item's figure, also those that the study did not take."""
-    return _figures_of(study)[item_id]
+    return figures_of(study)[item_id]
 
 
-def _figures_of(study: Study) -> dict[str, list[Item]]:
+def figures_of(study: Study) -> dict[str, list[Item]]:
+    """The same for every item id."""
     return _figures(study.gold or current_version(study.split), study.split.track)
 
 

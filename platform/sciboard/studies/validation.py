@@ -12,7 +12,7 @@ from sciboard.review.item_change import field_text
 from sciboard.studies.models import Assignment, Study
 from scoring import Benchmark, Item
 from scoring.drafting.questions import TYPES, has_question_types
-from scoring.drafting.records import FIGURE_FIELDS, STATUS_FIELD, TYPE_FIELD, Status, question_of
+from scoring.drafting.records import FIGURE_FIELDS, STATUS_FIELD, TYPE_FIELD, Status
 
 #: What `rejected` can say.
 QUESTION, FIGURE = "question", "figure"
@@ -66,6 +66,16 @@ def changes_question(benchmark: Benchmark, judgment: Judgment) -> bool:
     return bool(judgment["answers"] or judgment["fields"].keys() & question_labels(benchmark).keys())
 
 
+def verdict_on(benchmark: Benchmark, item: Item, judgments: Sequence[Judgment]) -> str:
+    """The last that applies of `confirmed`, `edited` and `rejected`. For a placeholder, `(un)written`."""
+    rejections = ["rejected" in one for one in judgments]
+    if is_placeholder(item):
+        return "unwritten" if all(rejections) else "written"
+    if any(rejections):
+        return "rejected"
+    return "edited" if any(changes_question(benchmark, one) for one in judgments) else "confirmed"
+
+
 def as_edited(item: Item, judgment: Judgment) -> Item:
     answers = tuple(judgment.get("answers") or item.answers)
     return Item(item.id, answers, {**item.fields, **judgment.get("fields", {})})
@@ -76,7 +86,10 @@ def missing_ids(study: Study, figure: Sequence[Item]) -> dict[str, str]:
 
     The split's secret keeps it from telling the type.
     """
-    if not (has_question_types(study.benchmark) and any(map(question_of, figure))):
+    if not (
+        has_question_types(study.benchmark)
+        and any(str(one.fields.get(TYPE_FIELD)) in TYPES for one in figure)
+    ):
         return {}
     key, name = study.split.seed.encode(), f"{study.pk}:{figure[0].id}"
     return {one: hmac.digest(key, f"{name}:{one}".encode(), "sha256")[:16].hex() for one in TYPES}

@@ -6,17 +6,14 @@ from typing import NamedTuple
 
 from sciboard.studies.figure_versions import FigureVersion
 from sciboard.studies.models import Person, Study
-from sciboard.studies.screens import figure_items
+from sciboard.studies.screens import figures_of
 from sciboard.studies.validation import (
     Judgment,
-    changes_question,
-    editable_fields,
-    field_labels,
     figure_labels,
     is_placeholder,
     question_labels,
+    verdict_on,
 )
-from scoring import Benchmark, Item
 from scoring.drafting.questions import TYPES, has_question_types
 from scoring.drafting.records import TYPE_FIELD
 
@@ -60,21 +57,23 @@ def changes_in(study: Study) -> Changes | None:
     for item_id, judgment in study.judged.values_list("item_id", "judgment"):
         by_item[item_id].append(judgment)
         added |= {one["id"]: one["fields"][TYPE_FIELD] for one in judgment.get("added", ())}
+    names = question_labels(benchmark) | figure_labels(benchmark)
     checked: Counter[str] = Counter()
     changed: Counter[str] = Counter()
     by_type: dict[str, Counter[str]] = defaultdict(Counter)
     for item_id, judgments in by_item.items():
         item = study.items[item_id]
-        by_type[str(item.fields.get(TYPE_FIELD))][_verdict(benchmark, item, judgments)] += 1
+        by_type[str(item.fields.get(TYPE_FIELD))][verdict_on(benchmark, item, judgments)] += 1
         if not is_placeholder(item):
-            parts = _changed_parts(benchmark, item, judgments)
-            checked.update(parts.keys())
-            changed.update(label for label, is_changed in parts.items() if is_changed)
+            parts = _changed_parts(names, judgments)
+            present = [label for name, label in names.items() if item.fields.get(name) is not None]
+            checked.update(parts.union(present, ("Answer", "Rejected", "Anything")))
+            changed.update(parts)
     for name in added.values():
         by_type[name]["written"] += 1
     if not by_item:
         return None
-    labels = [*question_labels(benchmark).values(), *figure_labels(benchmark).values(), "Answer"]
+    labels = [*names.values(), "Answer"]
     labels += ["Rejected", "Anything"] if changed["Rejected"] else ["Anything"]
     types = [Tally(one.label, by_type[name]) for name, one in TYPES.items() if name in by_type]
     if others := [counts for name, counts in by_type.items() if name not in TYPES]:
@@ -88,10 +87,11 @@ def changes_in(study: Study) -> Changes | None:
 
 def trial_versions(study: Study) -> dict[str, list[FigureVersion]]:
     """By the id of each figure's first item."""
+    figure_of = figures_of(study)
     judged = study.assignments.filter(is_trial=True).exclude(judged_at=None).order_by("person", "pk")
     figures: dict[str, dict[int, dict[str, Judgment]]] = defaultdict(lambda: defaultdict(dict))
     for item_id, person, judgment in judged.values_list("item_id", "person__number", "judgment"):
-        figures[figure_items(study, item_id)[0].id][person][item_id] = judgment
+        figures[figure_of[item_id][0].id][person][item_id] = judgment
     return {
         key: [FigureVersion(study, person, judgments) for person, judgments in by_person.items()]
         for key, by_person in figures.items()
@@ -99,10 +99,9 @@ def trial_versions(study: Study) -> dict[str, list[FigureVersion]]:
 
 
 def trial_results(study: Study, figures: dict[str, list[FigureVersion]]) -> list[TrialResult]:
+    figure_of = figures_of(study)
     trial = study.assignments.filter(is_trial=True).values_list("person", "item_id")
-    assigned = Counter(
-        person for person, _ in {(one, figure_items(study, item)[0].id) for one, item in trial}
-    )
+    assigned = Counter(person for person, _ in {(one, figure_of[item][0].id) for one, item in trial})
     results = {
         person.number: TrialResult(person, assigned[person.pk], 0, Tally(person.alias, Counter()), 0, 0)
         for person in study.people.select_related("user")
@@ -111,11 +110,11 @@ def trial_results(study: Study, figures: dict[str, list[FigureVersion]]) -> list
     for version in (one for versions in figures.values() for one in versions):
         result = results[version.person]
         result.done += 1
-        result.tally.counts.update(change.verdict for change in version.question_changes)
+        result.tally.counts.update(version.verdicts)
         for item_id, judgment in version.judgments.items():
             if not is_placeholder(item := study.items[item_id]):
                 is_kept[item_id].append(
-                    (version.person, _verdict(study.benchmark, item, [judgment]) == "confirmed")
+                    (version.person, verdict_on(study.benchmark, item, [judgment]) == "confirmed")
                 )
     for verdicts in is_kept.values():
         counts = Counter(kept for _, kept in verdicts)
@@ -125,24 +124,10 @@ def trial_results(study: Study, figures: dict[str, list[FigureVersion]]) -> list
     return [one for one in results.values() if one.assigned]
 
 
-def _verdict(benchmark: Benchmark, item: Item, judgments: list[Judgment]) -> str:
-    if is_placeholder(item):
-        return "unwritten" if all("rejected" in one for one in judgments) else "written"
+def _changed_parts(labels: dict[str, str], judgments: list[Judgment]) -> set[str]:
+    parts = {labels[name] for one in judgments for name in one["fields"] if name in labels}
+    if any(one["answers"] for one in judgments):
+        parts.add("Answer")
     if any("rejected" in one for one in judgments):
-        return "rejected"
-    return "edited" if any(changes_question(benchmark, one) for one in judgments) else "confirmed"
-
-
-def _changed_parts(benchmark: Benchmark, item: Item, judgments: list[Judgment]) -> dict[str, bool]:
-    """By the label of each part that the item has."""
-    edited = {name for one in judgments for name in one["fields"]}
-    present = {
-        *editable_fields(benchmark, item),
-        *(item.fields.keys() - field_labels(benchmark).keys()),
-        *edited,
-    }
-    labels = question_labels(benchmark) | figure_labels(benchmark)
-    parts = {label: name in edited for name, label in labels.items() if name in present}
-    parts["Answer"] = any(one["answers"] for one in judgments)
-    parts["Rejected"] = any("rejected" in one for one in judgments)
-    return parts | {"Anything": any(parts.values())}
+        parts.add("Rejected")
+    return parts | {"Anything"} if parts else parts

@@ -235,9 +235,9 @@ def test_the_share_changed_goes_by_the_type_that_a_question_had():
 
     words = words_of(panel.client.get(study.get_absolute_url()))
 
-    for row in ("Open, visual 2 1 0 50% 1", "Yes or no, visual 2 0 1 50% 0", "Unanswerable 2 0 0 0% 0"):
+    for row in ("Open, visual 50% 2 1 0 1", "Yes or no, visual 50% 2 0 1 0", "Unanswerable 0% 2 0 0 0"):
         assert row in words
-    assert ("All 8 1 1 25% 1" in words, "Figure type 8 4 50%" in words) == (True, True)
+    assert ("All 25% 8 1 1 1" in words, "Figure type 8 4 50%" in words) == (True, True)
     records = {one["item_id"]: one for one in json.loads(panel.get("organize_study_json", study.pk))}
     assert (records["f1-binary"]["rejected"], records["f0-open"]["added"][0]["answers"]) == (
         "question",

@@ -97,7 +97,7 @@ def study_page(request: SignedInRequest, competition: Competition, pk: int) -> H
         "people": study.people.select_related("user").annotate(**_PROGRESS).order_by("pk"),
         "unassigned": study.assignments.filter(person=None).count(),
         "missing_images": missing_image_count(study.split),
-        "agreement": agreement_in(study),
+        "agreement": agreement_in(study) if study.overlap_percent else None,
     }
     if study.kind == Kind.VALIDATION:
         context["changes"] = changes_in(study)
