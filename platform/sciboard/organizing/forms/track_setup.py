@@ -83,6 +83,10 @@ class FieldsForm(OptionsForm):
         return [field for field in self if field.name not in _MAIN_FIELDS]
 
     @property
+    def has_further_choice(self) -> bool:
+        return any(map(self.initial.get, ("text", "options", "image", "group", "breakdowns")))
+
+    @property
     def answers(self) -> Field:
         name = self.cleaned_data.get("answer", "answer")
         return next(field for field in self.table["fields"] if field["name"] == name)
