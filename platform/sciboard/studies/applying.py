@@ -129,10 +129,11 @@ def judged_figures(study: Study, only: str | None = None) -> tuple[list[JudgedFi
         rows = rows.filter(item_id__in=[item.id for item in figure_items(study, only)])
     readings: dict[str, dict[int, dict[str, Judgment]]] = defaultdict(lambda: defaultdict(dict))
     figure_of = figures_of(study)
-    people, times = {}, defaultdict(list)
+    people: dict[tuple[str, int], int] = {}
+    times: dict[str, list[datetime]] = defaultdict(list)
     for item_id, reading, person, judged_at, judgment in rows:
         key = figure_of[item_id][0].id
-        readings[key][reading][item_id], people[key, reading] = judgment, person
+        readings[key][reading][item_id], people[key, reading] = judgment, person or 0
         if judged_at:
             times[key].append(judged_at)
     records = {record.figure: record for record in study.figure_records.all()}
@@ -143,7 +144,7 @@ def judged_figures(study: Study, only: str | None = None) -> tuple[list[JudgedFi
             for reading, judgments in by_reading.items()
             if all(judgments.values())
         ]
-        versions.sort(key=lambda version: version.person or 0)
+        versions.sort(key=lambda version: version.person)
         if versions and (study.is_closed or len(versions) == len(by_reading)):
             record = records.get(key) or FigureRecord(study=study, figure=key)
             figures.append(JudgedFigure(study, key, versions, max(times[key]), record, gold))

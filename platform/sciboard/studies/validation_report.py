@@ -53,7 +53,9 @@ class TrialResult:
 
 def changes_in(study: Study) -> Changes | None:
     """An item that several people judged counts once, as changed if any of them changed it."""
-    benchmark, by_item, added = study.benchmark, defaultdict(list), {}
+    benchmark = study.benchmark
+    by_item: dict[str, list[Judgment]] = defaultdict(list)
+    added: dict[str, str] = {}
     for item_id, judgment in study.judged.values_list("item_id", "judgment"):
         by_item[item_id].append(judgment)
         added |= {one["id"]: one["fields"][TYPE_FIELD] for one in judgment.get("added", ())}
@@ -91,7 +93,7 @@ def trial_versions(study: Study) -> dict[str, list[FigureVersion]]:
     judged = study.assignments.filter(is_trial=True).exclude(judged_at=None).order_by("person", "pk")
     figures: dict[str, dict[int, dict[str, Judgment]]] = defaultdict(lambda: defaultdict(dict))
     for item_id, person, judgment in judged.values_list("item_id", "person__number", "judgment"):
-        figures[figure_of[item_id][0].id][person][item_id] = judgment
+        figures[figure_of[item_id][0].id][person or 0][item_id] = judgment
     return {
         key: [FigureVersion(study, person, judgments) for person, judgments in by_person.items()]
         for key, by_person in figures.items()
