@@ -199,6 +199,7 @@ class GrowingSite:
             *routes([slug, self.team.pk], "organize_team"),
             *routes([slug, self.study.pk], "organize_study", "organize_study_csv"),
             *routes([slug, phase.split_id], "organize_split", "organize_gold", "organize_gold_items"),
+            *routes([slug, phase.split_id], "organize_splitting"),
             *routes([slug, phase.split_id], "organize_verdicts"),
             *routes([self.study.pk], "study"),
         ]

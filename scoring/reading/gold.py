@@ -35,6 +35,15 @@ def read_gold(
     return _GoldReader(benchmark, rename or {}, limits, with_answers=True).read(source)
 
 
+def read_gold_records(
+    benchmark: Benchmark, source: Source, *, rename: Mapping[str, str], limits: Limits
+) -> tuple[Gold, dict[str, dict[str, Any]]]:
+    """Also each item's record as the file has it, by id. A list of any of them is read as the same items."""
+    reader = _GoldReader(benchmark, rename, limits, with_answers=True)
+    reader.records = records = {}
+    return reader.read(source), records
+
+
 def read_inputs(
     benchmark: Benchmark,
     source: Source,
@@ -58,6 +67,8 @@ class _GoldReader:
         self.rename = {fold(theirs): self.spelling.get(fold(ours), ours) for theirs, ours in rename.items()}
         self.seen: dict[str, None] = {}
         self.has_answer_field = False
+        #: Filled only where it is set.
+        self.records: dict[str, dict[str, Any]] | None = None
         contents = (benchmark.answer_field,) if with_answers else benchmark.input_fields
         self.search = Search(
             id_fields=self._names_for(benchmark.id_field, "id"),
@@ -98,14 +109,31 @@ class _GoldReader:
             raise self._lacks(self.benchmark.id_field)
         for number, row in enumerate(chain([first], rows)):
             fields = self._fields(row)
-            stated = as_text(fields.pop(id_field or self.benchmark.id_field, row.key)).strip()
+            id_name = id_field or self.benchmark.id_field
+            has_own_id = id_name in fields
+            stated = as_text(fields.pop(id_name, row.key)).strip()
             if is_numbered and stated:
                 what = "The row has an id, but the first row has none."
                 raise Refusal(Problem(what, "Give every row an id.", row.place))
             if identifier := str(number) if is_numbered else stated:
+                if self.records is not None:
+                    added_id = {} if has_own_id else {id_name: identifier}
+                    self.records.setdefault(identifier, added_id | self._record(row, id_name))
                 yield row.place, self._item(identifier, fields, row)
             else:
                 self.findings.problem(Problem("The row has no id.", "Add one, or remove the row.", row.place))
+
+    def _record(self, row: Row, id_name: str) -> dict[str, Any]:
+        """Under the file's own names. A table's lists are restored, as in JSON they would stay text."""
+        answer_field = self.benchmark.answer_field
+        if not row.flat:
+            return {answer_field if name == BARE else name: value for name, value in row.fields.items()}
+        texts = self._names_for(id_name, answer_field)
+        return {
+            name: value if value == "" or fold(name) in texts else _from_cell(value)
+            for name, value in row.fields.items()
+            if fold(name) in self.rename or not UNNAMED_COLUMN.fullmatch(fold(name))
+        }
 
     def _fields(self, row: Row) -> dict[str, Any]:
         """A row under our names. A mapped field replaces one that had its new name already."""

@@ -9,6 +9,7 @@ from typing import Any
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _OPTION_LETTER = re.compile(r"\s*[A-Za-z]\s*")
 _WHOLE_NUMBER = re.compile(r"-?\d{1,100}")
+_JSON_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 
 
 class Number(str):
@@ -69,3 +70,15 @@ def as_plain(value: Any) -> Any:
     if value is None or isinstance(value, bytes):
         return None
     return value if isinstance(value, int) else as_text(value)
+
+
+def as_json(value: Any) -> str:
+    """A value that was read, as JSON in which 0.50 is still the number 0.50. Embedded files are dropped."""
+    if isinstance(value, Number | Decimal) and _JSON_NUMBER.fullmatch(str(value)):
+        return str(value)
+    if isinstance(value, dict):
+        kept = ((key, one) for key, one in value.items() if not isinstance(one, bytes))
+        return "{" + ", ".join(f"{json.dumps(str(key))}: {as_json(one)}" for key, one in kept) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(as_json(one) for one in value if not isinstance(one, bytes)) + "]"
+    return json.dumps(value if isinstance(value, str) else as_plain(value))

@@ -34,7 +34,7 @@ def split_task(split: Split) -> Task:
 def split_to_count(split: Split) -> Split:
     """The split whose answers are counted. Public gold leaks nothing, and another split's is fairer."""
     return max(
-        split.track.splits.filter(gold__isnull=False).select_related("gold"),
+        split.track.splits.filter(gold__isnull=False).exclude(parts=split).select_related("gold"),
         key=lambda one: (one.gold_is_public, one != split, current_version(one).item_count),
         default=split,
     )

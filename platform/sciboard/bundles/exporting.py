@@ -102,6 +102,7 @@ class _Export:
         return _settings(split, SplitSettings) | _filled(
             gold=split.gold and self._file(f"{folder}/gold.json", partial(_gold_file, split)),
             images=images and f"{folder}/images",
+            split_from=split.split_from and split.split_from.name,
             verdicts=split.gold and self._verdicts(f"{folder}/verdicts.jsonl", valid_pool_of(split)),
             board_verdicts=split.gold
             and self._verdicts(f"{folder}/board-verdicts.jsonl", load_verdicts(split.gold, split.benchmark)),

@@ -109,6 +109,13 @@ def discard_draft(competition: Competition) -> None:
     files.discard()
 
 
+def _set_source(split: Split, name: str) -> None:
+    split.split_from = split.track.splits.filter(name=name, pk__lt=split.pk).first()
+    if not split.split_from:
+        raise Declined(f"The split {split}: `split_from` must name an earlier split of its track.")
+    split.save(update_fields=["split_from"])
+
+
 class _Filling:
     def __init__(self, competition: Competition, actor: User | None, progress: Progress) -> None:
         self.competition, self.actor, self.progress = competition, actor, progress
@@ -127,6 +134,10 @@ class _Filling:
         for phase in manifest.phases:
             with _naming(f"The phase {phase.slug}"):
                 self._add_phase(phase)
+        # After the phases: a source may have had one before it was split, and can get none afterwards.
+        for split, entry in self.splits:
+            if entry.split_from:
+                _set_source(split, entry.split_from)
         if manifest.overall:
             with _naming("`overall`"):
                 self._add_overall_board(manifest.overall)

@@ -60,6 +60,8 @@ class SplitEntry(SplitSettings):
     gold: BundlePath | None = None
     images: BundlePath | None = None
     map: dict[str, str] = {}
+    #: The name of an earlier split of the track, of which this one is a part.
+    split_from: str | None = None
     #: The pool, and the version of it that the boards use.
     verdicts: BundlePath | None = None
     board_verdicts: BundlePath | None = None

@@ -20,6 +20,7 @@ _COMMANDS = {
     "restore": ("backups", "Fill an empty site from a backup."),
     "score": ("score", "Score a prediction file against a gold file."),
     "serve": ("serving", "Run the site: web server, workers and sweeper."),
+    "split": ("split", "Split gold into parts, such as train, validation and test."),
     "submit": ("remote", "Upload a prediction file to a site."),
     "team": ("teams", "Register teams."),
     "validate": ("score", "Check a prediction file, with no gold and no model."),

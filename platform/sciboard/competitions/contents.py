@@ -8,6 +8,8 @@ from sciboard.competitions.gold import current_gold, gold_key
 from sciboard.competitions.images import missing_image_warnings, missing_images
 from sciboard.competitions.models import Split
 from sciboard.web.caching import cached_by
+from scoring.datasets.drafted import status_of
+from scoring.drafting.records import Status
 
 _CACHED_SPLITS = 256
 
@@ -16,6 +18,11 @@ _CACHED_SPLITS = 256
 def field_names(split: Split) -> frozenset[str]:
     """Those that any item has."""
     return frozenset(name for item in current_gold(split).items for name in item.fields)
+
+
+@cached_by(gold_key, _CACHED_SPLITS)
+def unconfirmed_count(split: Split) -> int:
+    return sum(status_of(split.benchmark, item) == Status.DRAFTED for item in current_gold(split).items)
 
 
 def images_key(split: Split) -> Hashable:

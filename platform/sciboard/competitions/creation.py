@@ -14,10 +14,10 @@ from django.utils.text import slugify
 from sciboard.accounts.models import User
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.editing import lock
-from sciboard.competitions.exposure import check_gold_release, check_phase_exposure
+from sciboard.competitions.exposure import check_gold_release, check_no_hidden_parts, check_phase_exposure
 from sciboard.competitions.fixed_verdicts import attach_verdicts, save_verdicts
 from sciboard.competitions.gold import add_gold_version, stored_gold
-from sciboard.competitions.models import Competition, Phase, Split, Track
+from sciboard.competitions.models import Competition, GoldVersion, Phase, Split, Track
 from sciboard.competitions.phases import assign_settings
 from sciboard.competitions.preparing import queue_preparation
 from sciboard.competitions.ranking_metric import check_ranking_metric, default_metric
@@ -113,19 +113,28 @@ def add_split(
         if gold and version and verdicts:
             attach_verdicts(version, save_verdicts(verdicts, files), track.benchmark, gold)
         with transaction.atomic():
-            lock(track.competition)
-            check_split_name(track, name)
-            split = track.splits.create(name=name, signature=track.benchmark.signature, **fields)
-            if version:
-                split.bootstrap_seed = None if split.gold_is_public else _secret_bootstrap_seed(split)
-                split.gold = add_gold_version(split=split, version=version)
-                split.verdicts_digest = version.verdicts_digest
-                split.save(update_fields=["gold", "verdicts_digest", "bootstrap_seed"])
-                queue_preparation(version)
-            if split.gold_is_public:
-                check_gold_release(split)
-            record_change(track.competition, actor=actor, action=f"Added the split {name}")
+            split = create_split(track=track, name=name, version=version, actor=actor, **fields)
             before_commit(split)
+    return split
+
+
+def create_split(
+    *, track: Track, name: str, version: GoldVersion | None, actor: User | None, **fields: Any
+) -> Split:
+    """Call it in a transaction, with a version whose file is stored."""
+    lock(track.competition)
+    check_split_name(track, name)
+    split = track.splits.create(name=name, signature=track.benchmark.signature, **fields)
+    if version:
+        split.bootstrap_seed = None if split.gold_is_public else _secret_bootstrap_seed(split)
+        split.gold = add_gold_version(split=split, version=version)
+        split.verdicts_digest = version.verdicts_digest
+        split.save(update_fields=["gold", "verdicts_digest", "bootstrap_seed"])
+        queue_preparation(version)
+    # A part of public gold releases nothing.
+    if split.gold_is_public and not (split.split_from and split.split_from.gold_is_public):
+        check_gold_release(split)
+    record_change(track.competition, actor=actor, action=f"Added the split {name}")
     return split
 
 
@@ -146,6 +155,8 @@ def add_phase(*, split: Split, slug: str, actor: User | None, **fields: Any) -> 
     _check_slug(slug, "a phase", taken=competition.phases.filter(slug=slug).exists())
     phase = Phase(competition=competition, split=split, slug=slug)
     changes = assign_settings(phase, {"title": slug, **phase_defaults(split), **fields})
+    if not phase.is_archived:
+        check_no_hidden_parts(split, f"A phase on {split}")
     phase.save()
     check_ranking_metric(phase)
     check_phase_exposure(phase)

@@ -4,6 +4,7 @@ A phase hides scores until its reveal unless it is live on all items. Teams can 
 so what one phase shows of some items, it shows for every phase on them.
 """
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from django.db.models import Max, Min
@@ -23,6 +24,8 @@ def check_phase_exposure(phase: Phase) -> None:
         raise Declined(
             f"“{phase}” would be revealed while teams can still upload to it. {_deadline_advice(phase)}"
         )
+    if not phase.is_archived and _last_deadline(phase) > timezone.now():
+        check_no_hidden_parts(phase.split, f"“{phase}”")
     for other in phase.competition.phases.exclude(pk=phase.pk):
         for showing, hiding in ((phase, other), (other, phase)):
             if (leak := _leak(showing, hiding)) and (where := _common_ground(phase.split, other.split)):
@@ -36,7 +39,34 @@ def check_phase_exposure(phase: Phase) -> None:
                 )
 
 
+def check_no_hidden_parts(split: Split, exposing: str) -> None:
+    if part := split.parts.filter(gold_is_public=False).first():
+        raise Declined(
+            f"{exposing} would expose {part}, which is a part of {split} with hidden gold. "
+            f"Use the parts instead, or release the gold of {part} first."
+        )
+
+
+def check_splitting(source: Split, *, hidden: Sequence[str]) -> None:
+    """`hidden` names the parts whose gold is to be hidden."""
+    if source.gold_is_public:
+        if hidden:
+            raise Declined(
+                f"The gold of {source} is public, so that of {hidden[0]} cannot be hidden. Make each part "
+                f"public, or hide the gold of {source} first. Copies that were downloaded stay out there."
+            )
+        return
+    for phase in source.phases.filter(is_archived=False):
+        is_over = _last_deadline(phase) <= timezone.now()
+        if phase.is_hiding or not is_over:
+            raise Declined(
+                f"{source} cannot be split while “{phase}” is on all of its items, as each would expose "
+                f"what the other hides. Remove that phase, or {'reveal' if is_over else 'close'} it."
+            )
+
+
 def check_gold_release(split: Split) -> None:
+    check_no_hidden_parts(split, f"Releasing the gold of {split}")
     for phase in split.track.competition.phases.filter(is_archived=False):
         is_over = _last_deadline(phase) <= timezone.now()
         if (phase.is_hiding or not is_over) and (where := _common_ground(split, phase.split)):

@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.db.models import F, Q
 from django.utils import timezone
 
-from sciboard.competitions import split_files, track_setup  # noqa: F401  # It declares kinds of job.
+from sciboard.competitions import split_files, splitting, track_setup  # noqa: F401  # They declare jobs.
 from sciboard.competitions.models import GoldVersion, Split
 from sciboard.competitions.preparing import queue_preparation
 from sciboard.jobs.downloads import order

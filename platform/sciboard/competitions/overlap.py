@@ -7,6 +7,7 @@ from sciboard.competitions.gold import current_gold, gold_key
 from sciboard.competitions.models import Split
 from sciboard.web.caching import cached_by
 from scoring import Gold, Item
+from scoring.datasets.drafted import status_of
 
 #: Unrelated splits that both count their ids from 0 agree on far fewer answers than this.
 _AGREEMENT = 0.9
@@ -30,7 +31,13 @@ def _shared_by_two(one: Split, other: Split) -> list[str]:
     if not names:
         return _same_by_id(ours, theirs)
     known = {_content(item, names) for item in theirs.items}
-    return [item.id for item in ours.items if _content(item, names) in known]
+    # A drafted item keeps its random id in a part, but not its image's name.
+    drafted = {item.id for item in theirs.items if status_of(other.benchmark, item)}
+    return [
+        item.id
+        for item in ours.items
+        if (item.id in drafted and status_of(one.benchmark, item)) or _content(item, names) in known
+    ]
 
 
 def _inputs_present(split: Split, gold: Gold) -> set[str]:

@@ -48,6 +48,8 @@ class Split(models.Model):
     pending_gold = models.ForeignKey(
         "GoldVersion", models.RESTRICT, null=True, related_name="+", editable=False
     )
+    #: The split that this is a part of. Whatever counts a track's items leaves out those with `parts`.
+    split_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="parts", editable=False)
     gold_is_public = models.BooleanField(default=False)
     gives_optional_inputs = models.BooleanField(default=False)
     #: Secret. It shuffles the items and draws the public part.
