@@ -17,7 +17,7 @@ WHOLE = 100_000
 #: Just under a point, so that no rounding puts a result beyond it.
 _TOLERANCE = 980
 #: What a deviation costs within the tolerance, and what it costs in addition beyond it.
-_SIZE_WEIGHTS, _COMMON_WEIGHTS, _RARE_WEIGHTS = (4, 10**9), (1, 10**6), (1, 10**4)
+_SIZE_WEIGHTS, _COMMON_WEIGHTS, _RARE_WEIGHTS = (100, 10**11), (1, 10**8), (1, 10**4)
 _CANDIDATES = 40
 _ROUNDS = 60
 _STARTS = 6

@@ -1,5 +1,6 @@
 """Which items of a drafted set go into its parts, and under which image names."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
@@ -9,6 +10,8 @@ from scoring.data import Gold, Item
 from scoring.drafting.questions import has_question_types
 from scoring.drafting.records import STATUS_FIELD, Status
 from scoring.errors import Problem, Refusal
+
+_RANDOM_NAME = re.compile(r"[0-9a-f]{32}\.\w+")
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,12 @@ def items_to_split(benchmark: Benchmark, gold: Gold, *, confirmed_only: bool) ->
         fate = "left out" if confirmed_only else "included"
         notes.append(f"Model-drafted items that no person has confirmed, {fate}: {unconfirmed:,}.")
     return Selection(Gold(items), tuple(notes))
+
+
+def telling_image_names(benchmark: Benchmark, gold: Gold) -> set[str]:
+    """Of drafted items, those that are not random: `sciboard draft` keeps the names of its files."""
+    names = (str(item.fields.get("image_file")) for item in gold.items if status_of(benchmark, item))
+    return {name for name in names if not _RANDOM_NAME.fullmatch(name)}
 
 
 def with_image_names(gold: Gold, new_names: Mapping[str, str]) -> Gold:

@@ -21,7 +21,7 @@ PAPER_FIELD = "paper_id"
 MAX_PARTS = 20
 #: A type with this share of the items is common.
 COMMON_PERCENT = 5
-_BALANCED_TYPES = 40
+_BALANCED_TRAITS = 60
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,49}")
 _PERCENT = re.compile(r"[0-9]{1,3}(\.[0-9]{1,3})?|\.[0-9]{1,3}")
 
@@ -134,7 +134,8 @@ def split_gold(
     groups.sort(key=lambda group: lot(seed, "group", min(item.id for item in group)))
     breakdown = _type_breakdown(benchmark, gold)
     types = {item.id: breakdown.categories(item) for item in gold.items}
-    places = _places([[types[item.id] for item in group] for group in groups], percents.values(), seed)
+    traits = [[_traits(types[one.id], one.fields.get(breakdown.name)) for one in group] for group in groups]
+    places = _places(traits, percents.values(), seed)
     parts = []
     for place, (name, percent) in enumerate(percents.items()):
         items = [item for group, at in zip(groups, places, strict=True) if at == place for item in group]
@@ -174,12 +175,12 @@ def _type_breakdown(benchmark: Benchmark, gold: Gold) -> Breakdown:
 
 
 def _places(groups: Sequence[Sequence[list[str]]], percents: Iterable[Decimal], seed: int) -> list[int]:
-    """`groups` has the types of each item."""
-    tallies = [Counter(trait for types in group for trait in _traits(types)) for group in groups]
+    """`groups` has the traits of each item."""
+    tallies = [Counter(trait for of_item in group for trait in of_item) for group in groups]
     totals: Counter[str] = Counter()
     for tally in tallies:
         totals.update(tally)
-    traits = _by_frequency(totals)[:_BALANCED_TYPES]
+    traits = _by_frequency(totals)[:_BALANCED_TRAITS]
     rows = [
         [len(group), *map(tally.__getitem__, traits)] for group, tally in zip(groups, tallies, strict=True)
     ]
@@ -188,9 +189,9 @@ def _places(groups: Sequence[Sequence[list[str]]], percents: Iterable[Decimal], 
     return assign_groups(np.array(rows, dtype=np.int64), shares, is_common, seed)
 
 
-def _traits(types: Sequence[str]) -> list[str]:
-    """A compound figure counts for each of its types, and for that combination of them."""
-    return [*(f"has {name}" for name in types), f"is {types}"]
+def _traits(types: Sequence[str], spelling: object) -> list[str]:
+    """Readers count types in three ways: each of a figure's, their combination, or the field's own text."""
+    return [*(f"has {name}" for name in types), f"is {types}", f"reads {spelling}"]
 
 
 def _check_part(benchmark: Benchmark, name: str, items: Sequence[Item]) -> None:

@@ -31,7 +31,7 @@ def _shared_by_two(one: Split, other: Split) -> list[str]:
     if not names:
         return _same_by_id(ours, theirs)
     known = {_content(item, names) for item in theirs.items}
-    # A drafted item keeps its random id in a part, but not its image's name.
+    # A drafted item keeps its random id in a part, but not always its image's name.
     drafted = {item.id for item in theirs.items if status_of(other.benchmark, item)}
     return [
         item.id

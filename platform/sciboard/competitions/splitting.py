@@ -27,7 +27,7 @@ from sciboard.jobs.kinds import Outcome, job_kind
 from sciboard.jobs.models import Job
 from sciboard.jobs.queueing import delete_jobs, enqueue
 from scoring.datasets import image_names, inspect_gold
-from scoring.datasets.drafted import items_to_split, status_of, with_image_names
+from scoring.datasets.drafted import items_to_split, telling_image_names, with_image_names
 from scoring.datasets.splitting import Division, Part, checked_parts, split_gold
 
 
@@ -172,26 +172,23 @@ def _store(
 ) -> tuple[GoldVersion, list[Image]]:
     """Unsaved rows. The images are copies, as removing a split deletes its files."""
     benchmark = source.benchmark
-    is_drafted = {
-        name: bool(status_of(benchmark, item))
-        for item in part.gold.items
-        for name in image_names(benchmark, item)
-        if name in images
-    }
+    named = dict.fromkeys(name for item in part.gold.items for name in image_names(benchmark, item))
+    telling = telling_image_names(benchmark, part.gold)
     copies = {}
-    for name in is_drafted:
-        attempt.progress(f"Copying the images of {part.name}", len(copies), len(is_drafted))
-        image = images[name]
+    for done, name in enumerate(named):
+        attempt.progress(f"Copying the images of {part.name}", done, len(named))
+        if not (image := images.get(name)):
+            continue
         suffix = PurePosixPath(image.alias).suffix
         copies[name] = Image(
-            name=random_key() + suffix if is_drafted[name] else name,
+            name=random_key() + suffix if name in telling else name,
             alias=random_key() + suffix,
             file=files.save("images", load_bytes(image.file)),
             content_type=image.content_type,
             width=image.width,
             height=image.height,
         )
-    gold = with_image_names(part.gold, {name: copy.name for name, copy in copies.items() if is_drafted[name]})
+    gold = with_image_names(part.gold, {name: copies[name].name for name in telling & copies.keys()})
     gold = replace(gold, warnings=tuple(inspect_gold(benchmark, gold)))
     return stored_gold(gold, files, note=f"A part of {current_version(source)}"), list(copies.values())
 

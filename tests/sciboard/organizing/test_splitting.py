@@ -14,6 +14,7 @@ from sciboard.bundles.importing import import_bundle
 from sciboard.competitions import splitting
 from sciboard.competitions.creation import add_phase
 from sciboard.competitions.gold import current_gold
+from sciboard.competitions.gold_edits import Edit
 from sciboard.competitions.images import add_images, missing_images
 from sciboard.competitions.models import Phase, Split
 from sciboard.competitions.overlap import shared_items
@@ -21,8 +22,8 @@ from sciboard.competitions.phases import update_phase
 from sciboard.competitions.splits import remove_split, update_split
 from sciboard.config.storage import load_bytes, stored_names
 from sciboard.errors import Declined
-from sciboard.jobs.models import Job, Lane
-from sciboard.submissions.corrections import Edit, propose_edits
+from sciboard.jobs.models import Job
+from sciboard.submissions.corrections import propose_edits
 from sciboard.submissions.intake import submit
 from scoring.drafting.records import new_id
 from tests.support.builders import board_rows, fresh, make_phase, make_team, upload_of, work
@@ -181,7 +182,6 @@ def test_a_drafted_set_loses_its_placeholders_and_its_image_names(tmp_path):
     assert "No person has confirmed 10 model" in source.panel.get("organize_splitting", source.split.pk)
     assert "no person has confirmed, included: 10" in source.preview()
     source.make(source.preview(confirmed_only="on"))
-    work(Lane.GENERAL)
     for part, size in zip(source.split.parts.all(), (14, 2, 4), strict=True):
         assert len(shared_items(source.split, part)) == size and missing_images(part) == []
         for item in current_gold(part).items:
