@@ -40,7 +40,8 @@ def read_gold_records(
 ) -> tuple[Gold, dict[str, dict[str, Any]]]:
     """Also each item's record as the file has it, by id. A list of any of them is read as the same items."""
     reader = _GoldReader(benchmark, rename, limits, with_answers=True)
-    reader.records = records = {}
+    records: dict[str, dict[str, Any]] = {}
+    reader.records = records
     return reader.read(source), records
 
 

@@ -40,7 +40,7 @@ class SplittingForm(forms.Form):
             self.initial = {"seed": 0}
             for row, (name, percent, is_usually_public) in enumerate(_USUAL, start=1):
                 values = (name, percent, is_usually_public or is_public, True)
-                self.initial |= {f"{key}{row}": value for key, value in zip(_COLUMNS, values, strict=True)}
+                self.initial.update(zip((f"{column}{row}" for column in _COLUMNS), values, strict=True))
 
     @property
     def rows(self) -> list[list[forms.BoundField]]:
