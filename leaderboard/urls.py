@@ -18,5 +18,6 @@ urlpatterns = [
     path("results/<int:pk>/", result_page, name="result"),
     path("", include("leaderboard.explorer.urls")),
     path("", include("leaderboard.exports.urls")),
+    path("", include("leaderboard.publishing.urls")),
     path("", include("leaderboard.runs.urls")),
 ]

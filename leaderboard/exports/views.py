@@ -31,14 +31,14 @@ def board_file(request: HttpRequest, slug: str, phase_slug: str, suffix: str) ->
         board = board_in_view(request.user, phase, request.GET)
         view, search = request.GET.get("slice", ""), request.GET.get("q", "").strip()
     sheet = board_sheet(phase, board, search) if board else None
-    return _download(sheet, f"{slug} {phase_slug} {view}", suffix)
+    return sheet_download(sheet, f"{slug} {phase_slug} {view}", suffix)
 
 
 def overall_file(request: HttpRequest, slug: str, suffix: str) -> HttpResponse:
     overall = find_overall(request.user, slug)
     board = overall_in_view(request.user, overall, request.GET)
     sheet = overall_sheet(overall, board, request.GET.get("q", "").strip()) if board else None
-    return _download(sheet, f"{slug} overall", suffix)
+    return sheet_download(sheet, f"{slug} overall", suffix)
 
 
 def result_file(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:
@@ -47,14 +47,14 @@ def result_file(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:
     if result not in results_shown_to(request.user, phase):
         raise Http404
     name = f"{phase.competition.slug} {phase.slug} result {result.number}"
-    return _download(result_sheet(request.user, result), name, suffix)
+    return sheet_download(result_sheet(request.user, result), name, suffix)
 
 
 def run_file(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:
     """One run over the categories of `?breakdown=`."""
     run = find_run(request.user, pk, result=request.GET.get("result", ""))
     breakdown = request.GET.get("breakdown", "")
-    return _download(run_sheet(request.user, run, breakdown), f"run {pk} {breakdown}", suffix)
+    return sheet_download(run_sheet(request.user, run, breakdown), f"run {pk} {breakdown}", suffix)
 
 
 def archive_file(request: HttpRequest, slug: str) -> HttpResponseBase:
@@ -65,7 +65,7 @@ def archive_file(request: HttpRequest, slug: str) -> HttpResponseBase:
     return download_response(download, download.title, "application/zip")
 
 
-def _download(sheet: Sheet | None, name: str, suffix: str) -> HttpResponse:
+def sheet_download(sheet: Sheet | None, name: str, suffix: str) -> HttpResponse:
     if sheet is None or suffix not in FORMATS:
         raise Http404
     chosen = FORMATS[suffix]

@@ -2,13 +2,23 @@
 
 from django.urls import path
 
-from leaderboard.panel import archive, corrections, freezing, verdicts
+from leaderboard.panel import archive, corrections, freezing, publishing, verdicts
 
 _GOLD = "organize/<slug:slug>/splits/<int:pk>/gold/"
 _VERDICTS = "organize/<slug:slug>/splits/<int:pk>/verdicts/"
 
 urlpatterns = [
     path("organize/<slug:slug>/archive/", archive.build_archive, name="organize_archive"),
+    path(
+        "organize/<slug:slug>/tracks/<int:pk>/publish/",
+        publishing.publishing_page,
+        name="organize_publishing",
+    ),
+    path(
+        "organize/<slug:slug>/studies/<int:pk>/people.<slug:suffix>",
+        publishing.people_file,
+        name="organize_study_people",
+    ),
     path(_GOLD, corrections.gold_page, name="organize_gold"),
     path(f"{_GOLD}upload/", corrections.upload_page, name="organize_gold_upload"),
     path(f"{_GOLD}items/", corrections.items_page, name="organize_gold_items"),

@@ -8,6 +8,7 @@ from django.conf import settings
 from sciboard.cli.options import INPUT_FILE, map_option, options_option, pairs
 from sciboard.cli.site import local_site, named_competition, offer_password
 from sciboard.cli.terminal import progress_bars, warn
+from sciboard.errors import Declined
 from scoring import Benchmark, benchmark_names, get_benchmark
 from scoring.benchmark import Progress
 from scoring.datasets import fetch_split, open_images
@@ -128,6 +129,37 @@ def archive_competition(slug: str, target: Path) -> None:
         for caveat in caveats(archived):
             warn(caveat)
         click.echo(f"Wrote {target}. Its README.md says how to verify and cite it.")
+
+
+@competition.command("dataset")
+@click.argument("slug")
+@click.argument("target", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--track", "track_slug", metavar="NAME", help="Needed if the competition has several.")
+@click.option(
+    "--split",
+    "names",
+    metavar="NAME",
+    multiple=True,
+    help="Repeatable. By default, all that are public, except the source of a splitting.",
+)
+def export_dataset(slug: str, target: Path, track_slug: str | None, names: tuple[str, ...]) -> None:
+    """Write the public parts as a folder that the `datasets` library loads, with a data card."""
+    with local_site(), progress_bars() as progress:
+        from leaderboard.publishing.folder import write_dataset
+
+        exported = named_competition(slug)
+        tracks = [track for track in exported.tracks.all() if track_slug in (None, track.slug)]
+        if len(tracks) != 1:
+            known = ", ".join(map(str, exported.tracks.all())) or "none"
+            raise Declined(f"Name one track of {slug} with --track. It has: {known}.")
+        address = settings.SITE_URL and settings.SITE_URL + exported.get_absolute_url()
+        parts = write_dataset(track=tracks[0], names=names, target=target, address=address, progress=progress)
+        for part in parts:
+            if part.warning:
+                warn(part.warning)
+            answers = "with" if part.split.gold_is_public else "without"
+            click.echo(f"{part.split}: {len(part.items):,} items, {answers} answers")
+        click.echo(f"Wrote {target}. Read its README.md before you publish it.")
 
 
 @competition.command("import")

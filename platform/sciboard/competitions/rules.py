@@ -36,7 +36,12 @@ def can_view_inputs(viewer: Viewer, split: Split) -> bool:
     """A split's ids, questions and images stay back until one of its phases has opened."""
     if not can_view_competition(viewer, split.track.competition):
         return False
-    return any(phase.state != "upcoming" for phase in split.phases.all()) or can_view_gold(viewer, split)
+    return is_released(split) or can_view_gold(viewer, split)
+
+
+def is_released(split: Split) -> bool:
+    """Whether its inputs are there for all who can see the competition."""
+    return any(phase.state != "upcoming" for phase in split.phases.all()) or split.gold_is_public
 
 
 def can_view_gold(viewer: Viewer, split: Split) -> bool:

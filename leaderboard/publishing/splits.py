@@ -1,0 +1,97 @@
+"""Which splits make up a track's data set, and which of their items are the same.
+
+Unlike `competitions.overlap`, this compares inputs alone, so that no result depends on a hidden answer.
+"""
+
+from collections.abc import Hashable, Iterable, Sequence
+
+from django.db.models import QuerySet
+
+from sciboard.competitions.contents import images_key
+from sciboard.competitions.gold import current_gold
+from sciboard.competitions.models import Split, Track
+from sciboard.config.checksums import FILE_NAME
+from sciboard.errors import Declined
+from sciboard.web.caching import cached_by
+from scoring import Benchmark, Item
+from scoring.datasets import image_names
+from scoring.drafting.records import STATUS_FIELD, Status
+
+_CACHED_ITEMS = 300_000
+
+
+def splits_with_items(track: Track) -> QuerySet[Split]:
+    splits = track.splits.exclude(gold=None).select_related("gold")
+    return splits.prefetch_related("phases")
+
+
+def written_items(items: Iterable[Item]) -> list[Item]:
+    """Without the placeholders for questions that nobody has written."""
+    return [item for item in items if item.fields.get(STATUS_FIELD) != Status.UNWRITTEN]
+
+
+def named_splits(splits: Sequence[Split], names: Sequence[str]) -> list[Split]:
+    """In the order of `splits`."""
+    known = [split.name for split in splits]
+    if unknown := [name for name in names if name not in known]:
+        raise Declined(
+            f"There is no split “{unknown[0]}” to choose. There are: {', '.join(known) or 'none'}."
+        )
+    return [split for split in splits if split.name in names]
+
+
+def distinct_splits(splits: Sequence[Split]) -> list[Split]:
+    """Without those whose items are all in the rest. The source of a splitting goes, and its parts stay."""
+    kept = [split for split in splits if not is_source(split, splits)]
+    for split in sorted(kept, key=lambda one: (_size(one), -one.pk)):
+        others = [one for one in kept if one != split]
+        if others and len(found_in(split, others)) == _size(split):
+            kept.remove(split)
+    return kept
+
+
+def is_source(split: Split, splits: Iterable[Split]) -> bool:
+    """Whether smaller splits hold all its items. By its id, an item is also found after a correction."""
+    parts = [one for one in splits if _size(one) < _size(split)]
+    ids = set[str]().union(*map(_fingerprints, parts))
+    return bool(parts) and _fingerprints(split).keys() <= ids | found_in(split, parts)
+
+
+def found_in(split: Split, others: Iterable[Split]) -> set[str]:
+    """The ids, in `split`, of the items that any of the others has too."""
+    known = {mark for other in others for marks in _fingerprints(other).values() for mark in marks}
+    return {item_id for item_id, marks in _fingerprints(split).items() if not known.isdisjoint(marks)}
+
+
+def has_inputs(split: Split) -> bool:
+    return any(_fingerprints(split).values())
+
+
+def _size(split: Split) -> int:
+    return len(_fingerprints(split))
+
+
+def _key(split: Split) -> Hashable:
+    return split.pk, images_key(split)
+
+
+@cached_by(_key, _CACHED_ITEMS, lambda found: len(found) + 10)
+def _fingerprints(split: Split) -> dict[str, tuple[int, ...]]:
+    checksums = {
+        name: stored["checksum"]
+        for name, file in split.images.values_list("name", "file")
+        if (stored := FILE_NAME.fullmatch(file)) and stored["checksum"]
+    }
+    items = written_items(current_gold(split).items)
+    return {item.id: _marks(split.benchmark, item, checksums) for item in items}
+
+
+def _marks(benchmark: Benchmark, item: Item, checksums: dict[str, str]) -> tuple[int, ...]:
+    """Items are the same if they ask the same of the same images, known by their names or their content."""
+    inputs = {name: item.fields[name] for name in benchmark.input_fields if name in item.fields}
+    view, names = benchmark.view(inputs), image_names(benchmark, item)
+    asked = view.question, view.context, view.options
+    if not names and not any(asked):
+        return ()
+    spellings = [names, [checksums.get(name, name) for name in names]]
+    return tuple({hash((asked, *images)) for images in spellings})
