@@ -52,6 +52,7 @@ COMPUTED_FOR_EACH = {
     "explorer",
     "explorer_item",
     "organize_phase",
+    "organize_publishing",
     "team",
 }
 

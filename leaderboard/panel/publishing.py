@@ -8,7 +8,7 @@ from leaderboard.exports.people_sheet import people_sheet
 from leaderboard.exports.views import sheet_download
 from leaderboard.publishing.folder import dataset_download
 from leaderboard.publishing.public_parts import public_parts
-from leaderboard.publishing.splits import is_source, splits_with_items
+from leaderboard.publishing.splits import is_source, with_items
 from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions.models import Competition
 from sciboard.competitions.rules import is_released
@@ -28,7 +28,7 @@ def publishing_page(request: SignedInRequest, competition: Competition, pk: int)
         except Declined as reason:
             messages.error(request, str(reason))
             return redirect(request.path)
-    splits = list(splits_with_items(track))
+    splits = with_items(track.splits.all())
     released = [split.name for split in splits if is_released(split)]
     parts = {part.split: part for part in public_parts(track, released)} if released else {}
     lines = [(split, parts.get(split), is_source(split, splits)) for split in splits]

@@ -54,6 +54,7 @@ def _finding(distribution: Distribution, largest: list[str]) -> str:
 def _write(chart: Chart, x: float, text: str) -> None:
     """Below all that is drawn so far, on as many lines as it takes."""
     wide = sum(char.isupper() or unicodedata.east_asian_width(char) in "WF" for char in text)
-    for line in textwrap.wrap(text, _WIDE_LETTERS_IN_A_LINE if wide > 4 else _LETTERS_IN_A_LINE):
+    letters = _WIDE_LETTERS_IN_A_LINE if wide > 4 else _LETTERS_IN_A_LINE
+    for line in textwrap.wrap(text, letters, break_on_hyphens=False):
         chart.labels.append(Label(x, chart.height + _TEXT_HEIGHT / 2, line, "start"))
         chart.height += _TEXT_HEIGHT

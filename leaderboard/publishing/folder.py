@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from leaderboard.publishing.card import data_card, origins_of, sources_csv
 from leaderboard.publishing.parquet import Tables, unused_name
 from leaderboard.publishing.public_parts import PublicPart, exported_splits, public_parts
-from sciboard.competitions.contents import images_key
+from leaderboard.publishing.splits import contents_key, with_items
 from sciboard.competitions.models import Split, Track
 from sciboard.competitions.rules import competition_scope, is_released
 from sciboard.errors import Declined
@@ -44,7 +44,7 @@ def write_dataset(
 def dataset_download(track: Track, names: Sequence[str], address: str) -> Job:
     competition = track.competition
     # Any split of the competition may hide items of these.
-    splits = Split.objects.filter(track__competition=competition).exclude(gold=None)
+    splits = with_items(Split.objects.filter(track__competition=competition))
     job = build_dataset.job(
         f"{competition.slug}-{track}-dataset.zip",
         competition_scope(competition.pk),
@@ -54,7 +54,7 @@ def dataset_download(track: Track, names: Sequence[str], address: str) -> Job:
         state=[
             str(competition.revision),
             *(
-                [images_key(one), one.gold_is_public, one.gives_optional_inputs, is_released(one)]
+                [contents_key(one), one.gold_is_public, one.gives_optional_inputs, is_released(one)]
                 for one in splits
             ),
         ],

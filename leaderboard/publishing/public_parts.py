@@ -8,7 +8,7 @@ from leaderboard.publishing.splits import (
     has_inputs,
     is_source,
     named_splits,
-    splits_with_items,
+    with_items,
     written_items,
 )
 from sciboard.competitions.models import Competition, Split, Track
@@ -41,7 +41,7 @@ class PublicPart:
 
 def exported_splits(track: Track, names: Sequence[str] = ()) -> list[Split]:
     """Those named, or else all that are released, except the source of a splitting."""
-    splits = list(splits_with_items(track))
+    splits = with_items(track.splits.all())
     advice = "Release a split’s gold, or open a phase on it."
     if not names:
         if found := [one for one in splits if is_released(one) and not is_source(one, splits)]:
@@ -75,12 +75,10 @@ def _shared(split: Split, other: Split) -> set[str]:
 
 def _hidden_splits(competition: Competition) -> list[Split]:
     """Of all tracks. The source of a splitting hides nothing of its own, unless teams are scored on it."""
-    hidden = []
-    for track in competition.tracks.all():
-        splits = list(splits_with_items(track))
-        hidden += [
-            one
-            for one in splits
-            if not one.gold_is_public and (one.phases.all() or not is_source(one, splits))
-        ]
-    return hidden
+    splits = with_items(Split.objects.filter(track__competition=competition))
+    return [
+        split
+        for split in splits
+        if not split.gold_is_public
+        and (split.phases.all() or not is_source(split, [one for one in splits if one.track == split.track]))
+    ]

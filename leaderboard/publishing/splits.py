@@ -4,12 +4,12 @@ Unlike `competitions.overlap`, this compares inputs alone, so that no result dep
 """
 
 from collections.abc import Hashable, Iterable, Sequence
+from operator import attrgetter
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
-from sciboard.competitions.contents import images_key
-from sciboard.competitions.gold import current_gold
-from sciboard.competitions.models import Split, Track
+from sciboard.competitions.gold import current_gold, gold_key
+from sciboard.competitions.models import Split
 from sciboard.config.checksums import FILE_NAME
 from sciboard.errors import Declined
 from sciboard.web.caching import cached_by
@@ -20,9 +20,11 @@ from scoring.drafting.records import STATUS_FIELD, Status
 _CACHED_ITEMS = 300_000
 
 
-def splits_with_items(track: Track) -> QuerySet[Split]:
-    splits = track.splits.exclude(gold=None).select_related("gold")
-    return splits.prefetch_related("phases")
+def with_items(splits: QuerySet[Split]) -> list[Split]:
+    """With all that the functions below read, so that comparing them again costs no query."""
+    found = splits.exclude(gold=None).select_related("gold", "track__competition").order_by("pk")
+    counted = found.annotate(image_count=Count("images"))
+    return list(counted.prefetch_related("phases", "track__competition__organizers"))
 
 
 def written_items(items: Iterable[Item]) -> list[Item]:
@@ -71,11 +73,12 @@ def _size(split: Split) -> int:
     return len(_fingerprints(split))
 
 
-def _key(split: Split) -> Hashable:
-    return split.pk, images_key(split)
+def contents_key(split: Split) -> Hashable:
+    """An image is only ever added."""
+    return gold_key(split), *attrgetter("pk", "image_count")(split)
 
 
-@cached_by(_key, _CACHED_ITEMS, lambda found: len(found) + 10)
+@cached_by(contents_key, _CACHED_ITEMS, lambda found: len(found) + 10)
 def _fingerprints(split: Split) -> dict[str, tuple[int, ...]]:
     checksums = {
         name: stored["checksum"]

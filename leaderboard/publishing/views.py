@@ -12,7 +12,7 @@ from leaderboard.exports.views import sheet_download
 from leaderboard.publishing.bars import bar_chart
 from leaderboard.publishing.counts import counts_shown_to, distributions
 from leaderboard.publishing.sheets import distribution_sheet, sizes_sheet, track_provenance
-from leaderboard.publishing.splits import distinct_splits, found_in, named_splits, splits_with_items
+from leaderboard.publishing.splits import distinct_splits, found_in, named_splits, with_items
 from sciboard.competitions.lookup import find_competition
 from sciboard.competitions.models import Split, Track
 from sciboard.competitions.rules import can_view_inputs, is_organizer
@@ -68,7 +68,7 @@ def statistics_file(request: HttpRequest, slug: str, pk: int, suffix: str) -> Ht
 
 def _track_and_splits(request: HttpRequest, slug: str, pk: int) -> tuple[Track, list[Split]]:
     track = get_object_or_404(find_competition(request.user, slug).tracks, pk=pk)
-    if not (splits := [one for one in splits_with_items(track) if can_view_inputs(request.user, one)]):
+    if not (splits := [one for one in with_items(track.splits.all()) if can_view_inputs(request.user, one)]):
         raise Http404
     return track, splits
 
