@@ -54,6 +54,12 @@ def zip_of(response):
     return zipfile.ZipFile(io.BytesIO(response.getvalue()))
 
 
+@pytest.fixture(autouse=True)
+def own_files(settings, tmp_path):
+    """Files outlive a test's rows, and a later backup would find the damaged ones."""
+    settings.MEDIA_ROOT = tmp_path / "files"
+
+
 @pytest.fixture
 def phase(db):
     phase, images, note = (

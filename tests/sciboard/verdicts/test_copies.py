@@ -32,8 +32,9 @@ pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
-def phase():
-    """It ranks by judged accuracy, and its pool is ahead of its board."""
+def phase(settings, tmp_path):
+    """It ranks by judged accuracy, and its pool is ahead of its board. A backup holds only its own files."""
+    settings.MEDIA_ROOT = tmp_path / "files"
     phase = judged_contest()
     update_phase(phase=phase, actor=None, ranking_metric="judged_accuracy")
     judge(phase, "B", "q7")
