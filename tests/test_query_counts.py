@@ -52,6 +52,7 @@ COMPUTED_FOR_EACH = {
     "explorer",
     "explorer_item",
     "organize_phase",
+    "organize_publishing",
     "team",
 }
 
@@ -168,6 +169,7 @@ class GrowingSite:
             *routes(of_phase, "explorer_item", query="?id=q1"),
             *routes(of_phase, "compare", query=f"?a={ours.pk}&b={theirs.pk}"),
             *routes([*of_phase, "csv"], "board_file"),
+            *routes([slug, phase.split.track_id], "track_statistics"),
             *routes([ours.pk], "run"),
             *routes([result.pk], "result"),
             ("unsolved", reverse("explorer", args=of_phase) + "?show=unsolved&q=absent"),
@@ -197,9 +199,11 @@ class GrowingSite:
             *routes(of_phase, "organize_phase", "organize_rows", "organize_results"),
             *routes([*of_phase, "errors"], "organize_new_study"),
             *routes([slug, self.team.pk], "organize_team"),
+            *routes([slug, phase.split.track_id], "organize_publishing"),
             *routes([slug, self.study.pk], "organize_study", "organize_study_csv"),
             *routes([slug, self.study.pk], "organize_study_trial"),
             *routes([slug, phase.split_id], "organize_split", "organize_gold", "organize_gold_items"),
+            *routes([slug, phase.split_id], "organize_splitting"),
             *routes([slug, phase.split_id], "organize_verdicts"),
             *routes([self.study.pk], "study"),
         ]
