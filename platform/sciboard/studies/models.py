@@ -12,8 +12,7 @@ from sciboard.submissions.models import ReferenceRow, Submission
 from sciboard.teams.models import new_invitation_key
 from sciboard.text import NAME_LENGTH
 from scoring import Benchmark, Item
-from scoring.drafting.questions import has_question_types
-from scoring.drafting.records import STATUS_FIELD, Status
+from scoring.datasets.drafted import status_of
 
 
 class Kind(models.TextChoices):
@@ -88,11 +87,8 @@ class Study(models.Model):
     @cached_property
     def is_on_drafts(self) -> bool:
         """Then its edits apply in bulk, and not through the review queue."""
-        statuses = tuple(Status)
-        return (
-            self.kind == Kind.VALIDATION
-            and has_question_types(self.benchmark)
-            and any(item.fields.get(STATUS_FIELD) in statuses for item in self.items.values())
+        return self.kind == Kind.VALIDATION and any(
+            status_of(self.benchmark, one) for one in self.items.values()
         )
 
     @property
