@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "sciboard.submissions",
     "sciboard.verdicts",
     "sciboard.baselines",
+    "sciboard.drafting",
     "sciboard.judging",
     "sciboard.organizing",
     "sciboard.staff",

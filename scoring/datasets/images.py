@@ -15,6 +15,7 @@ MAX_PIXELS = 64_000_000
 #: By Pillow's name for the format. An MPO is a JPEG with further frames, as cameras write them.
 _EXTENSIONS = {"JPEG": "jpg", "MPO": "jpg", "PNG": "png", "WEBP": "webp", "GIF": "gif"}
 _DECODERS = ("JPEG", "PNG", "WEBP", "GIF")
+_JPEG_START = b"\xff\xd8\xff"
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,15 @@ def check_image(data: bytes, name: str) -> CheckedImage:
 
 def bounded_image(data: bytes, longest_side: int) -> CheckedImage:
     """An upright RGB copy on white, without metadata. It is never enlarged."""
+    flat, buffer = on_white(data, longest_side), io.BytesIO()
+    output_format = "JPEG" if data.startswith(_JPEG_START) else "PNG"
+    flat.save(buffer, output_format, quality=90)
+    return _checked(buffer.getvalue(), output_format, flat.size)
+
+
+def on_white(data: bytes, longest_side: int) -> Image.Image:
+    """The pixels of `bounded_image`."""
     with decoded(data, "image") as image:
-        output_format = "JPEG" if _EXTENSIONS[str(image.format)] == "jpg" else "PNG"
         upright = ImageOps.exif_transpose(image)
         if upright.mode.startswith("I;16"):
             # Converting would clip 16-bit greys to white instead of scaling them.
@@ -52,9 +60,7 @@ def bounded_image(data: bytes, longest_side: int) -> CheckedImage:
     small.thumbnail((longest_side, longest_side), Image.Resampling.LANCZOS)
     flat = Image.new("RGB", small.size, "white")
     flat.paste(small, mask=small)
-    buffer = io.BytesIO()
-    flat.save(buffer, output_format, quality=90)
-    return _checked(buffer.getvalue(), output_format, flat.size)
+    return flat
 
 
 def _checked(data: bytes, pillow_format: str, size: tuple[int, int]) -> CheckedImage:

@@ -31,6 +31,8 @@ class Asker:
     allows_failed: bool = False
     #: Whether it goes on after many failures in a row.
     never_gives_up: bool = False
+    #: Set for requests that follow up on replies, whose faults therefore are their own.
+    model_has_replied: bool = False
     #: How long a stop waits for the pending replies.
     grace_seconds: float = float("inf")
 
@@ -60,7 +62,7 @@ class Asker:
         def ending_in(outcome: Outcome) -> dict[str, str]:
             return {request.item_id: reply.text for request, reply in asked if reply.outcome == outcome}
 
-        if not any(reply.is_from_model for _, reply in asked):
+        if not (self.model_has_replied or any(reply.is_from_model for _, reply in asked)):
             raise Declined(f"No item got a reply from the model.\n{asked[0][1].text}")
         if rejected := ending_in(Outcome.REJECTED):
             self.warn(f"The endpoint rejected {first_few(list(rejected))}. {next(iter(rejected.values()))}")
@@ -77,7 +79,7 @@ class _Batch:
     def __init__(self, asker: Asker, journal: Journal, requests: Collection[Request]) -> None:
         self._asker, self._journal, self._requests = asker, journal, requests
         self.replies = journal.replies_to(requests)
-        self._model_has_replied = bool(self.replies)
+        self._model_has_replied = asker.model_has_replied or bool(self.replies)
         self._misses = 0
 
     def complete(self, read_image: ReadImage) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import openai
@@ -14,11 +15,15 @@ from sciboard.errors import Declined
 #: The library insists on a key, which a local server ignores.
 _NO_KEY = "no-key-given"
 _CONNECT_SECONDS = 10
+#: In the error of a server that fails on structured output, where others reject it.
+_FORMAT = re.compile(r"response.format|schema|grammar|structured", re.IGNORECASE)
 
 
 class Client:
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
+        #: Whether the server accepts `response_format`, once that is known.
+        self._takes_format: bool | None = None
         self._client = openai.AsyncOpenAI(
             base_url=endpoint.url,
             api_key=endpoint.key or _NO_KEY,
@@ -31,12 +36,25 @@ class Client:
     async def close(self) -> None:
         await self._client.close()
 
-    async def ask(self, messages: list[Any]) -> Reply:
+    async def ask(self, messages: list[Any], response_format: Mapping[str, Any] | None = None) -> Reply:
         """Raises `Declined` for an error that every other request would get too."""
+        if not response_format or self._takes_format is False:
+            return await self._send(messages)
+        reply = await self._send(messages, response_format=response_format)
+        if reply.is_from_model:
+            self._takes_format = True
+        # Servers word their refusal of the field in too many ways. What tells is a reply without it.
+        elif not self._takes_format and (reply.outcome == Outcome.REJECTED or _FORMAT.search(reply.text)):
+            reply = await self._send(messages)
+            if reply.is_from_model and self._takes_format is None:
+                self._takes_format = False
+        return reply
+
+    async def _send(self, messages: list[Any], **fields: object) -> Reply:
         endpoint, controls = self._endpoint, self._endpoint.controls
         try:
             response = await self._client.chat.completions.with_raw_response.create(
-                model=endpoint.model, messages=messages, extra_body=dict(endpoint.parameters)
+                model=endpoint.model, messages=messages, extra_body={**fields, **endpoint.parameters}
             )
         except openai.APITimeoutError:
             advice = f"Check {controls.url}, or raise {controls.timeout}."

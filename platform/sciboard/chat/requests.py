@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,6 +26,8 @@ class Request:
     images: Sequence[str] = ()
     #: Of the prompt and the images' content.
     digest: str
+    #: The field that asks for structured output. It must follow from the prompt, which says the same in words.
+    response_format: Mapping[str, Any] | None = None
 
     @classmethod
     def about(cls, item_id: str, prompt: Prompt) -> "Request":

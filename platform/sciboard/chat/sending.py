@@ -36,7 +36,8 @@ def send_all(
     deadline = float("inf")
 
     async def send(request: Request) -> Reply:
-        return await client.ask(await asyncio.to_thread(request.messages, read_image))
+        messages = await asyncio.to_thread(request.messages, read_image)
+        return await client.ask(messages, request.response_format)
 
     def pass_on(task: asyncio.Task[Reply]) -> None:
         on_reply(pending.pop(task), task.result())

@@ -12,6 +12,7 @@ _COMMANDS = {
     "competition": ("competitions", "Create, export, import and archive competitions."),
     "demo": ("serving", "Run the site with sample competitions."),
     "doctor": ("doctor", "Say what is wrong with a site, and how to fix it."),
+    "draft": ("draft", "Have a model draft questions about figures."),
     "extract": ("extract", "Have a model take the short answers out of whole responses."),
     "judge": ("judge", "Have a model say whether answers are right."),
     "leaderboard": ("remote", "Show a leaderboard of a site."),
