@@ -86,6 +86,7 @@ class GrowingSite:
             self._add_people(n)
             self._add_runs(n)
             self._add_studies(n)
+            self._add_figure(n)
             judge(self.phase, "B", f"q{n}", by=f"person:{n}")
             self.competition.pages.create(slug=f"page{n}", title="Page")
             self.competition.announcements.create(title="News")
@@ -152,6 +153,12 @@ class GrowingSite:
         )
         propose(split=self.phase.split, item_id=f"q{n}", by=make_user(), origin="A test", source_key=str(n))
 
+    def _add_figure(self, n):
+        split, _ = self.phase.split.track.splits.get_or_create(name="figures")
+        image = split.images.create(name=f"{n}.png", alias=f"{n}.png", width=1, height=1)
+        split.figures.create(name=image.name, details={}, image=image, original=image)
+        self.figure_set = split
+
     def pages(self):
         """Each one's viewer, name and address."""
         slug, phase, (ours, theirs) = self.competition.slug, self.phase, self.runs
@@ -200,6 +207,7 @@ class GrowingSite:
             *routes([slug, self.study.pk], "organize_study", "organize_study_csv"),
             *routes([slug, phase.split_id], "organize_split", "organize_gold", "organize_gold_items"),
             *routes([slug, phase.split_id], "organize_verdicts"),
+            *routes([slug, self.figure_set.pk], "organize_figures", "organize_drafting"),
             *routes([self.study.pk], "study"),
         ]
         models = [model._meta for model in admin.site._registry]

@@ -42,7 +42,7 @@ class Figure:
 
     @property
     def default_id(self) -> str:
-        return splitext(self.image)[0]  # noqa: PTH122  # A name, which need not be a valid path.
+        return splitext(self.image)[0]  # A name, which need not be a valid path.
 
 
 def read_figures(source: Source, limits: Limits | None = None) -> tuple[list[Figure], tuple[str, ...]]:

@@ -70,7 +70,11 @@ def figure_types_in(text: str) -> tuple[str, ...]:
 
 
 def drafting_prompt(
-    caption: str, figure_types: Sequence[str], lacking: Mapping[str, str], written: Sequence[str], attempt: int
+    caption: str,
+    figure_types: Sequence[str],
+    lacking: Mapping[str, str],
+    written: Sequence[str],
+    attempt: int,
 ) -> Prompt:
     """`lacking` has the parts to ask for, each with what was wrong with it the last time."""
     schemas = {part: _schema_of(part, figure_types) for part in lacking}

@@ -7,6 +7,8 @@ import re
 import zipfile
 from dataclasses import dataclass
 
+from PIL import Image
+
 from sciboard.demo.samples.charts import sample_charts
 from sciboard.demo.samples.drawing import png
 from tests.support.chat_server import says
@@ -61,6 +63,12 @@ def sample_figures(count):
             licence="CC0-1.0",
         )
     return figures
+
+
+def resaved(content, size, image_format="PNG"):
+    saved = io.BytesIO()
+    Image.open(io.BytesIO(content)).convert("RGB").resize(size).save(saved, image_format)
+    return saved.getvalue()
 
 
 def valid_draft(request):

@@ -26,6 +26,7 @@ from sciboard.competitions.gold import current_gold
 from sciboard.competitions.inputs import gold_record
 from sciboard.competitions.models import Competition, OverallBoard, Phase, Split, Track
 from sciboard.config.storage import load_bytes
+from sciboard.drafting.figure_sets import figures_file
 from sciboard.errors import Declined
 from sciboard.submissions.models import ReferenceRow
 from sciboard.submissions.stored import load_predictions
@@ -102,6 +103,8 @@ class _Export:
         return _settings(split, SplitSettings) | _filled(
             gold=split.gold and self._file(f"{folder}/gold.json", partial(_gold_file, split)),
             images=images and f"{folder}/images",
+            figures=split.figures.exists()
+            and self._file(f"{folder}/figures.json", partial(figures_file, split)),
             verdicts=split.gold and self._verdicts(f"{folder}/verdicts.jsonl", valid_pool_of(split)),
             board_verdicts=split.gold
             and self._verdicts(f"{folder}/board-verdicts.jsonl", load_verdicts(split.gold, split.benchmark)),

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from django.db import transaction
+
 from sciboard.accounts.models import User
 from sciboard.bundles.codabench import Scoring, read_codabench
 from sciboard.bundles.folder import MANIFEST, open_bundle
@@ -31,7 +33,8 @@ from sciboard.competitions.overall import set_overall_board
 from sciboard.competitions.ranking_metric import check_ranking_metric
 from sciboard.competitions.running import update_competition
 from sciboard.competitions.splits import stored_files
-from sciboard.config.storage import NewFiles
+from sciboard.config.storage import NewFiles, new_files
+from sciboard.drafting.figure_sets import check_takes_figures, stored_figures
 from sciboard.errors import Declined
 from sciboard.submissions.field_choice import FieldChoice
 from sciboard.submissions.intake import Upload
@@ -130,6 +133,9 @@ class _Filling:
         if manifest.overall:
             with _naming("`overall`"):
                 self._add_overall_board(manifest.overall)
+        for split, entry in self.splits:
+            with _naming(f"The figures of {split}"):
+                self._add_figures(split, entry)
         return self.notes + [
             f"The split {split}: {warning}"
             for split, entry in self.splits
@@ -177,6 +183,14 @@ class _Filling:
                 add_images(split=split, source=entry.images, progress=self.progress) if entry.images else []
             )
         return unusable + missing_image_warnings(split)
+
+    def _add_figures(self, split: Split, entry: SplitEntry) -> None:
+        if entry.figures and entry.images:
+            check_takes_figures(split.track)
+            with new_files() as files:
+                figures = stored_figures(_file(entry.figures, "figures"), entry.images, files, self.progress)
+                with transaction.atomic():
+                    figures.save(split)
 
     def _add_phase(self, entry: PhaseEntry) -> None:
         phase = creation.add_phase(

@@ -60,6 +60,8 @@ class SplitEntry(SplitSettings):
     gold: BundlePath | None = None
     images: BundlePath | None = None
     map: dict[str, str] = {}
+    #: The table of a figure set.
+    figures: BundlePath | None = None
     #: The pool, and the version of it that the boards use.
     verdicts: BundlePath | None = None
     board_verdicts: BundlePath | None = None
@@ -68,6 +70,12 @@ class SplitEntry(SplitSettings):
     def _has_gold_for_verdicts(self) -> Self:
         if (self.verdicts or self.board_verdicts) and not self.gold:
             raise ValueError("Verdicts need `gold`")
+        return self
+
+    @model_validator(mode="after")
+    def _has_only_images_for_figures(self) -> Self:
+        if self.figures and (self.gold or not self.images):
+            raise ValueError("`figures` needs `images`, and no `gold`")
         return self
 
 

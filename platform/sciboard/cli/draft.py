@@ -52,7 +52,9 @@ def _figure_types(context: click.Context, option: click.Parameter, text: str) ->
 @click.command()
 @click.argument("name", metavar="BENCHMARK")
 @click.option("--figures", type=INPUT_FILE, required=True, help="A table with image_file and caption.")
-@click.option("--images", type=click.Path(exists=True, path_type=Path), required=True, help="A folder or a zip.")
+@click.option(
+    "--images", type=click.Path(exists=True, path_type=Path), required=True, help="A folder or a zip."
+)
 @model_options
 @click.option(
     "--figure-types",

@@ -9,11 +9,11 @@ from django.conf import settings
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.models import Image, Split
 from sciboard.competitions.models.data import random_key
-from sciboard.config.storage import load_bytes, new_files
+from sciboard.config.storage import NewFiles, load_bytes, new_files
 from scoring import Refusal
 from scoring.benchmark import Progress, no_progress
 from scoring.datasets import bounded_image, image_names, open_images, without_metadata
-from scoring.datasets.images import MAX_PIXELS
+from scoring.datasets.images import MAX_PIXELS, CheckedImage
 
 _EXAMPLES = 3
 
@@ -31,19 +31,22 @@ def add_images(*, split: Split, source: Path | BinaryIO, progress: Progress = no
                 unusable.append(str(refusal))
                 continue
             if image:
-                images.append(
-                    Image(
-                        split=split,
-                        name=name,
-                        alias=f"{random_key()}.{image.extension}",
-                        file=files.save("images", image.data),
-                        content_type=image.content_type,
-                        width=image.width,
-                        height=image.height,
-                    )
-                )
+                images.append(stored_image(name, image, files))
+                images[-1].split = split
         Image.objects.bulk_create(images, batch_size=500, ignore_conflicts=True)
     return [f"{len(unusable):,} images cannot be used: {_first_few(unusable)}"] if unusable else []
+
+
+def stored_image(name: str, image: CheckedImage, files: NewFiles) -> Image:
+    """A row that is not saved yet and has no split, and whose file is."""
+    return Image(
+        name=name,
+        alias=f"{random_key()}.{image.extension}",
+        file=files.save("images", image.data),
+        content_type=image.content_type,
+        width=image.width,
+        height=image.height,
+    )
 
 
 def missing_images(split: Split) -> list[str]:

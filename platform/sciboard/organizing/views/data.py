@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from django.db.models import Count, Prefetch
+from django.db.models import Count, Exists, OuterRef, Prefetch
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 
 from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions import loading, splits
@@ -13,6 +13,7 @@ from sciboard.competitions.gold import current_gold
 from sciboard.competitions.inputs import input_names
 from sciboard.competitions.item_display import item_displays
 from sciboard.competitions.models import Competition, Split
+from sciboard.drafting.models import Figure
 from sciboard.jobs.models import Job
 from sciboard.organizing.forms.data import ImagesForm, SplitForm
 from sciboard.organizing.views.base import (
@@ -23,6 +24,7 @@ from sciboard.organizing.views.base import (
 )
 from sciboard.organizing.views.following import upload_page
 from sciboard.web.uploads import accepts_datasets
+from scoring.drafting.questions import has_question_types
 
 _PREVIEWED_ITEMS = 5
 
@@ -34,9 +36,11 @@ def find_split(competition: Competition, pk: int) -> Split:
 
 
 def data(request: SignedInRequest, competition: Competition) -> HttpResponse:
-    listed = Split.objects.annotate(image_count=Count("images")).order_by("pk")
+    has_figures = Exists(Figure.objects.filter(split=OuterRef("pk")))
+    listed = Split.objects.annotate(image_count=Count("images"), is_figure_set=has_figures).order_by("pk")
     tracks = competition.tracks.prefetch_related(Prefetch("splits", listed), "splits__gold", "splits__phases")
-    return show(request, competition, "data", tracks=tracks)
+    draftable = [track for track in tracks if has_question_types(track.benchmark)]
+    return show(request, competition, "data", tracks=tracks, draftable=draftable)
 
 
 @accepts_datasets
@@ -62,6 +66,8 @@ def new_split(request: SignedInRequest, competition: Competition, pk: int) -> Ht
 @accepts_datasets
 def split_page(request: SignedInRequest, competition: Competition, pk: int) -> HttpResponse:
     split = find_split(competition, pk)
+    if not split.gold and split.figures.exists():
+        return redirect(address("organize_figures", competition, pk))
     return upload_page(
         request,
         "organizing/split.html",

@@ -36,11 +36,16 @@ def upload_page(
             return redirect(f"{request.path}?{urlencode({**typed, 'job': str(start(form).key)})}")
     job = find_job(request, request.GET["job"]) if "job" in request.GET and not form.is_bound else None
     if job and job.state == Job.State.DONE and "url" in job.result:
-        messages.success(request, job.result["message"])
-        for warning in job.result.get("warnings", ()):
-            messages.warning(request, warning)
-        return redirect(job.result["url"])
+        return outcome_page(request, job)
     return render(request, template, {"form": form, "job": job, **context})
+
+
+def outcome_page(request: SignedInRequest, job: Job) -> HttpResponse:
+    """Leads to what a job has made, with its message and warnings."""
+    messages.success(request, job.result["message"])
+    for warning in job.result.get("warnings", ()):
+        messages.warning(request, warning)
+    return redirect(job.result["url"])
 
 
 def order_download(request: SignedInRequest, download: Job) -> HttpResponse:
