@@ -2,8 +2,9 @@
 
     python -m benchmarks.drafting [FIGURES]
 
-Random pictures are drafted through a mock on loopback, once as tiny files and once as large ones. The second
-run is killed halfway and started again. Every tenth figure needs a second attempt. Memory is from Linux's /proc.
+Random pictures are drafted through a mock on loopback, once as tiny files and once as large ones. The
+second run is killed halfway and started again. Every tenth figure needs a second attempt. Memory is from
+Linux's /proc.
 """
 
 import json
@@ -58,10 +59,10 @@ def make_figures(folder: Path, count: int, size: tuple[int, int]) -> float:
 
 def draft(folder: Path, mock: Mock, kill_after: float = float("inf")) -> tuple[float, float]:
     """Returns the command's peak megabytes and its processor seconds."""
-    line = f"draft scivqa --figures figures.csv --images images --model mock --api-url {mock.url} --output o.json"
+    line = "draft scivqa --figures figures.csv --images images --model mock --output o.json"
     with (folder / "log").open("w") as log:
         process = subprocess.Popen(
-            [sys.executable, "-m", "sciboard", *line.split()],
+            [sys.executable, "-m", "sciboard", *line.split(), "--api-url", mock.url],
             cwd=folder,
             env=os.environ | {"no_proxy": "*", "OPENAI_API_KEY": ""},
             stdout=log,
@@ -102,9 +103,8 @@ def main(count: int) -> None:
         high, twice = max(killed_peak, peak), {one for one, times in Counter(mock.seen).items() if times > 1}
         items = len(json.loads((large / "o.json").read_text()))
     mock.close()
-    print(
-        f"{size:.0f} MB of images: peak {high:.0f} MB ({high / low:.2f} times), {killed_seconds + seconds:.0f} s"
-    )
+    seconds += killed_seconds
+    print(f"{size:.0f} MB of images: peak {high:.0f} MB ({high / low:.2f} times), {seconds:.0f} s")
     print(f"Killed after {len(done):,} replies. {len(mock.seen):,} requests in all, {items:,} items")
     print(f"Sent twice: {len(twice & done)} that were finished, {len(twice - done)} that were under way")
     assert not twice & done and items == 7 * count

@@ -56,7 +56,7 @@ def gap_warnings(drafts: Sequence[Draft]) -> list[str]:
 
 
 def _figure_ids(drafts: Sequence[Draft]) -> list[str]:
-    """Items with one id count as one figure. So where an id repeats, as "Figure 1" may, the image stands in."""
+    """Items with one id count as one figure. So for a repeated id, like "Figure 1", the image stands in."""
     given = [draft.figure.details.get("figure_id", draft.figure.default_id) for draft in drafts]
     counts = Counter(given)
     return [one if counts[one] == 1 else draft.figure.image for one, draft in zip(given, drafts, strict=True)]

@@ -26,7 +26,7 @@ class Request:
     images: Sequence[str] = ()
     #: Of the prompt and the images' content.
     digest: str
-    #: The field that asks for structured output. It must follow from the prompt, which says the same in words.
+    #: It asks for structured output. The prompt must say the same in words, as a server may refuse it.
     response_format: Mapping[str, Any] | None = None
 
     @classmethod

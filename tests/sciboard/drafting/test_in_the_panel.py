@@ -125,7 +125,7 @@ def test_a_zip_of_other_images_stores_nothing(panel):
 
 
 def test_a_bundle_carries_a_figure_set(panel, figure_set, tmp_path):
-    write_bundle(competition=panel.track.competition, target=tmp_path / "bundle.zip")
+    write_bundle(competition=figure_set.track.competition, target=tmp_path / "bundle.zip")
     import_bundle(source=tmp_path / "bundle.zip", actor=panel.user, slug="copy")
     copied = Split.objects.get(track__competition__slug="copy")
     kept = ("name", "details", "image_sha256", "is_excluded", "original__name")
