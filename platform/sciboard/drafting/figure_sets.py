@@ -75,7 +75,7 @@ def stored_figures(
 ) -> NewFigures:
     with naming_file("The table"):
         figures, warnings = read_figures(table, settings.LIMITS)
-    images = {}
+    images: dict[str, Image] = {}
     with open_images(source, settings.LIMITS, names=[figure.image for figure in figures]) as found:
 
         def read_and_store(name: str) -> CheckedImage | None:

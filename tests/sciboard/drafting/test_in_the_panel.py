@@ -83,7 +83,7 @@ def test_a_trial_then_a_run_make_a_split_that_outlives_its_figures(
     start(panel, figure_set)
     assert [len(server.asked(f"figure {n}")) for n in (1, 2, 3)] == [1, 1, 2]
     page = panel.client.get(panel.url("organize_drafting", figure_set.pk) + "?started", follow=True).text
-    assert "Split drafted" in page and "20 of 21" in page
+    assert "Split drafted" in page and "20 of 21" in page and "20 model-drafted; 1 unwritten." in page
 
     with django_capture_on_commit_callbacks(execute=True):
         panel.post("organize_remove_split", figure_set.pk)

@@ -14,6 +14,7 @@ from sciboard.competitions.inputs import input_names
 from sciboard.competitions.item_display import item_displays
 from sciboard.competitions.models import Competition, Split
 from sciboard.drafting.models import Figure
+from sciboard.drafting.statuses import status_counts
 from sciboard.jobs.models import Job
 from sciboard.organizing.forms.data import ImagesForm, SplitForm
 from sciboard.organizing.views.base import (
@@ -129,4 +130,5 @@ def _preview(split: Split) -> dict[str, object]:
         "given_fields": sorted(given),
         "kept_fields": sorted(present - given),
         "image_warnings": image_warnings(split),
+        "statuses": status_counts(split) if has_question_types(split.benchmark) else [],
     }
