@@ -105,6 +105,7 @@ class _Export:
             images=images and f"{folder}/images",
             figures=split.figures.exists()
             and self._file(f"{folder}/figures.json", partial(figures_file, split)),
+            split_from=split.split_from and split.split_from.name,
             verdicts=split.gold and self._verdicts(f"{folder}/verdicts.jsonl", valid_pool_of(split)),
             board_verdicts=split.gold
             and self._verdicts(f"{folder}/board-verdicts.jsonl", load_verdicts(split.gold, split.benchmark)),

@@ -62,6 +62,8 @@ class SplitEntry(SplitSettings):
     map: dict[str, str] = {}
     #: The table of a figure set.
     figures: BundlePath | None = None
+    #: The name of an earlier split of the track, of which this one is a part.
+    split_from: str | None = None
     #: The pool, and the version of it that the boards use.
     verdicts: BundlePath | None = None
     board_verdicts: BundlePath | None = None

@@ -10,9 +10,10 @@ from django.urls import reverse
 from sciboard.accounts.models import User
 from sciboard.chat.on_site import enqueue_asking, job_asker
 from sciboard.competitions.changes import record_change
-from sciboard.competitions.creation import add_split, check_split_name
+from sciboard.competitions.creation import check_split_name, create_split
 from sciboard.competitions.editing import lock
 from sciboard.competitions.endpoints import endpoint_named
+from sciboard.competitions.gold import stored_gold
 from sciboard.competitions.loading import SILENT_SECONDS, acting_organizer, split_of_job
 from sciboard.competitions.models import Image, Split, Track
 from sciboard.competitions.rules import competition_scope
@@ -57,7 +58,8 @@ def load_figures(attempt: Attempt, *, track_id: int, name: str, table_file: str,
     with new_files() as files, open_stored(table_file) as table, open_stored(images_file) as archive:
         figures = stored_figures(table, archive, files, attempt.progress)
         with transaction.atomic():
-            split = add_split(track=track, name=name, gold=None, actor=actor, before_commit=figures.save)
+            split = create_split(track=track, name=name, version=None, actor=actor)
+            figures.save(split)
             url = reverse("organize_figures", args=[track.competition.slug, split.pk])
             message = "The figures are stored. Exclude those that should get no questions."
             return attempt.finish({"message": message, "warnings": list(figures.warnings), "url": url})
@@ -145,18 +147,15 @@ def draft_figures(
             image = images[draft.figure.image]
             copies.append(_renamed_copy(image, files.save("images", load_bytes(image.file))))
             draft.figure = replace(draft.figure, image=copies[-1].name)
-
-        def finish(split: Split) -> None:
+        version = stored_gold(Gold(tuple(drafted_items(drafts, asker.endpoint.model, new_id()))), files)
+        with transaction.atomic():
+            split = create_split(track=figure_set.track, name=name, version=version, actor=actor)
             for image in copies:
                 image.split = split
             Image.objects.bulk_create(copies, batch_size=500)
-            outcome["message"] += " Next, have people validate them, and then split the set."
+            outcome["message"] += " Next, have people validate them, and then split the set into parts."
             outcome["url"] = reverse("organize_split", args=[split.track.competition.slug, split.pk])
-            attempt.finish(outcome)
-
-        gold = Gold(tuple(drafted_items(drafts, asker.endpoint.model, new_id())))
-        add_split(track=figure_set.track, name=name, gold=gold, actor=actor, before_commit=finish)
-    return outcome
+            return attempt.finish(outcome)
 
 
 def _renamed_copy(image: Image, file: str) -> Image:
