@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,6 +26,8 @@ class Request:
     images: Sequence[str] = ()
     #: Of the prompt and the images' content.
     digest: str
+    #: It asks for structured output. The prompt must say the same in words, as a server may refuse it.
+    response_format: Mapping[str, Any] | None = None
 
     @classmethod
     def about(cls, item_id: str, prompt: Prompt) -> "Request":
