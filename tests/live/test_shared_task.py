@@ -13,7 +13,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.support.browser import PASSWORD, assert_accessible, sign_up
+from tests.support.browser import PASSWORD, assert_accessible, expect_text, fill, follow, press, row, sign_up
 from tests.support.site import eventually
 
 pytestmark = pytest.mark.live
@@ -261,31 +261,6 @@ def send_file(page, split, answers):
 def card_of_test_phase(page):
     follow(page, "Phases", start=PANEL)
     return page.locator("section", has=page.get_by_role("heading", name="Test"))
-
-
-def follow(page, *links, start=None):
-    if start:
-        page.goto(start)
-    for name in links:
-        page.get_by_role("link", name=name, exact=True).first.click()
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def fill(page, values):
-    for label, value in values.items():
-        page.get_by_label(label).fill(value)
-
-
-def row(page, name):
-    return page.get_by_role("row", name=name).first
-
-
-def expect_text(page, *texts):
-    for text in texts:
-        expect(page.get_by_role("main")).to_contain_text(text)
 
 
 def gold_file(split, answers):

@@ -69,3 +69,28 @@ def assert_accessible(page):
         (one["id"], one["nodes"][0]["html"]) for one in violations if one["impact"] in {"serious", "critical"}
     ]
     assert serious == [], page.url
+
+
+def follow(page, *links, start=None):
+    if start:
+        page.goto(start)
+    for name in links:
+        page.get_by_role("link", name=name, exact=True).first.click()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def fill(page, values):
+    for label, value in values.items():
+        page.get_by_label(label).fill(value)
+
+
+def row(page, name):
+    return page.get_by_role("row", name=name).first
+
+
+def expect_text(page, *texts):
+    for text in texts:
+        expect(page.get_by_role("main")).to_contain_text(text)

@@ -23,6 +23,8 @@ from sciboard.competitions.ranking_metric import (
 )
 from sciboard.errors import Declined
 from sciboard.text import single_line
+from scoring.datasets.drafted import status_of
+from scoring.drafting.records import Status
 from scoring.prompts.extraction import takes_extractions
 
 ANYWHERE_ON_EARTH = "Etc/GMT+12"
@@ -144,8 +146,18 @@ def _check_against_benchmark(phase: Phase) -> None:
 def _check_against_split(phase: Phase) -> None:
     if phase.split.gold is None and not phase.is_archived:
         raise Declined(f"The split {phase.split} has no gold, so it can only carry an archived board.")
+    if phase.pk is None and phase.split.gold and (blank := _unwritten_questions(phase)):
+        raise Declined(
+            f"The split {phase.split} has questions that nobody has written: {blank:,}. "
+            "Have people validate it, or split it into parts, which leaves them out."
+        )
     if phase.public_percent and len(set(phase.benchmark.units(current_gold(phase.split)))) < 2:
         raise Declined(f"The items of {phase.split} all belong together, so no part of it can be private.")
+
+
+def _unwritten_questions(phase: Phase) -> int:
+    items = current_gold(phase.split).items
+    return sum(status_of(phase.benchmark, item) == Status.UNWRITTEN for item in items)
 
 
 def _has_real_zone(when: datetime) -> bool:
