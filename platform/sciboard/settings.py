@@ -26,6 +26,8 @@ _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent.par
 
 DEBUG = False
 SITE_URL = variables.origin("SCIBOARD_URL")
+# `sciboard serve` tells its own processes, for the links in mail of a site without SCIBOARD_URL.
+SERVED_AT = os.environ.get("_SCIBOARD_SERVED_AT", "http://127.0.0.1:8000")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(SITE_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = SITE_URL.startswith("https://")
@@ -45,6 +47,7 @@ INSTALLED_APPS = [
     "sciboard.chat",
     "sciboard.teams",
     "sciboard.submissions",
+    "sciboard.notifications",
     "sciboard.verdicts",
     "sciboard.baselines",
     "sciboard.drafting",

@@ -22,6 +22,7 @@ urlpatterns = [
     path("accounts/delete/", deletion_page, name="delete_account"),
     path("", include("sciboard.accounts.urls")),
     path("", include("sciboard.jobs.urls")),
+    path("", include("sciboard.mail.urls")),
     path("", include("sciboard.competitions.urls")),
     path("", include("sciboard.teams.urls")),
     path("", include("sciboard.submissions.urls")),

@@ -16,6 +16,9 @@ AUDIENCES = {
     "socialaccount_*": ANYONE,
     "accounts/social/*": ANYONE,
     "delete_account": SIGNED_IN,
+    "mail_preferences": SIGNED_IN,
+    # Only with the key from a mail.
+    "unsubscribe": NOBODY,
     "tokens": SIGNED_IN,
     "revoke_token": {"teammate"},
     "first_staff": NOBODY,
@@ -25,6 +28,7 @@ AUDIENCES = {
     "terms": ANYONE,
     "page": ANYONE,
     "announcements": ANYONE,
+    "calendar": ANYONE,
     "board": ANYONE,
     "overall*": ANYONE,
     "result": ANYONE,

@@ -19,6 +19,7 @@ from sciboard.config.storage import NewFiles, new_files
 from sciboard.errors import Declined
 from sciboard.jobs import leases
 from sciboard.jobs.models import Job
+from sciboard.notifications.reveals import forget_past_reveals
 from sciboard.operations.database import migrate
 from scoring.benchmark import Progress
 
@@ -36,6 +37,7 @@ def restore_backup(*, source: Path, progress: Progress) -> Manifest:
     # The workers that held these belong to the site that was copied.
     for job in Job.objects.running():
         leases.hand_back(job)
+    forget_past_reveals()
     return manifest
 
 

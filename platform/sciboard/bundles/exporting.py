@@ -81,6 +81,14 @@ class _Export:
                 _filled(slug=page.slug, title=page.title, body=self._text(f"pages/{page.slug}.md", page.body))
                 for page in competition.pages.all()
             ],
+            announcements=[
+                _filled(
+                    title=one.title,
+                    posted_at=one.posted_at.isoformat(),
+                    body=self._text(f"announcements/{number}.md", one.body),
+                )
+                for number, one in enumerate(competition.announcements.reverse(), start=1)
+            ],
             tracks=[self._track(track) for track in competition.tracks.all()],
             phases=[self._phase(phase) for phase in competition.phases.select_related("split__track")],
             overall=_overall(competition),

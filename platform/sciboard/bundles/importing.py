@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import UTC
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -132,6 +133,9 @@ class _Filling:
                 slug=page.slug, defaults={"title": page.title, "body": page.body, "position": position}
             )[1]:
                 raise Declined(f"pages: Two pages have the slug {page.slug!r}.")
+        for news in manifest.announcements:
+            posted_at = news.posted_at.replace(tzinfo=news.posted_at.tzinfo or UTC)
+            self.competition.announcements.create(title=news.title, body=news.body, posted_at=posted_at)
         for track in manifest.tracks:
             self._add_track(track)
         for phase in manifest.phases:

@@ -49,6 +49,12 @@ class PageEntry(ManifestSection):
     body: BundleText = ""
 
 
+class AnnouncementEntry(ManifestSection):
+    title: Title
+    posted_at: Moment
+    body: BundleText = ""
+
+
 class SplitSettings(ManifestSection):
     name: str
     gold_is_public: bool = False
@@ -173,6 +179,7 @@ class Manifest(CompetitionSettings):
     description: BundleText = ""
     terms: BundleText = ""
     pages: list[PageEntry] = []
+    announcements: list[AnnouncementEntry] = []
     tracks: list[TrackEntry] = []
     phases: list[PhaseEntry] = []
     overall: OverallEntry | None = None

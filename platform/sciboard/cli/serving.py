@@ -1,6 +1,7 @@
 """The commands that keep running. Django's parts are imported once `local_site` has set it up."""
 
 import logging
+import os
 import socket
 from collections.abc import Callable
 from functools import partial
@@ -65,7 +66,8 @@ def _serve(
     host: str, port: int, workers: Callable[[], list[Program]], *, prepare: Callable[[], list[str]] = list
 ) -> None:
     with _listen(host, port) as listener, local_site():
-        _announce(settings.SITE_URL or f"http://127.0.0.1:{listener.getsockname()[1]}", prepare())
+        served_at = os.environ["_SCIBOARD_SERVED_AT"] = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        _announce(settings.SITE_URL or served_at, prepare())
         _run([programs.web_server(listener), *workers()])
 
 

@@ -22,6 +22,7 @@ from sciboard.competitions.ranking_metric import (
     spelled_as_stored,
 )
 from sciboard.errors import Declined
+from sciboard.mail.marks import AWAITED_REVEAL, put_mark
 from sciboard.text import single_line
 from scoring.datasets.drafted import status_of
 from scoring.drafting.records import Status
@@ -124,6 +125,9 @@ def _save(phase: Phase, fields: Mapping[str, object], actor: User | None) -> Pha
                 f"The runs of “{phase}” lack {phase.ranking_label}. Choose it in the phase’s settings."
             )
     phase.save(update_fields=changes)
+    if was_hiding or phase.is_hiding:
+        # The sweeper marks it too, but may not get to see it hide.
+        put_mark(AWAITED_REVEAL, phase.pk)
     verb = "Revealed" if was_hiding and not phase.is_hiding else "Changed"
     record_change(phase.competition, actor=actor, action=f"{verb} the phase {phase}", changes=changes)
     return phase

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from sciboard.competitions import downloads, views
+from sciboard.competitions.dates_file import calendar_file
 
 _PHASE = "competitions/<slug:slug>/phases/<slug:phase_slug>"
 
@@ -8,6 +9,7 @@ urlpatterns = [
     path("competitions/<slug:slug>/terms/", views.terms, name="terms"),
     path("competitions/<slug:slug>/pages/<slug:page_slug>/", views.page, name="page"),
     path("competitions/<slug:slug>/announcements/", views.announcements, name="announcements"),
+    path("competitions/<slug:slug>/dates.ics", calendar_file, name="calendar"),
     path(f"{_PHASE}/template.csv", downloads.template_file, name="template"),
     path(f"{_PHASE}/inputs.json", downloads.inputs_file, name="inputs"),
     path(f"{_PHASE}/images.zip", downloads.images_file, name="images"),

@@ -15,7 +15,10 @@ _SECRET_PATTERNS = [
         (r"\b", r"sb_[\w-]{20,}"),
         (r"\bbearer\s+", r"[^\s'\"]+"),
         (r"(?:authorization|cookie|x[-_]api[-_]key|x[-_]secrets)['\"]?\s*[:=,]", r".+"),
-        (r"(?:/|%2F)(?:invitations|setup|confirm-email|reset(?:/|%2F)key)(?:/|%2F)", r"[^\s/'\"]{12,}"),
+        (
+            r"(?:/|%2F)(?:invitations|unsubscribe|setup|confirm-email|reset(?:/|%2F)key)(?:/|%2F)",
+            r"[^\s/'\"]{12,}",
+        ),
         (r"://[^\s:/@]*:", r"[^\s/]+(?=@)"),
         (r"\bpassword['\"]?\s*[=:]\s*", r"(?:'[^']*'|\"[^\"]*\"|\S+)"),
     )

@@ -5,6 +5,7 @@ import smtplib
 import ssl
 from collections import defaultdict
 from contextlib import suppress
+from email.header import Header
 
 from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
@@ -54,11 +55,8 @@ def _send_each(attempt: Attempt, messages: QuerySet[Message], total: int) -> Non
 
 
 def _send(server: BaseEmailBackend, message: Message) -> None:
-    reply_to = [message.reply_to] if message.reply_to else None
     try:
-        server.send_messages(
-            [EmailMessage(message.subject, message.body, to=[message.to], reply_to=reply_to)]
-        )
+        server.send_messages([_written(message)])
     except (OSError, ValueError) as error:
         problem, is_refused = _message_problem(error)
         Message.objects.filter(pk=message.pk).update(problem=problem, is_refused=is_refused)
@@ -66,6 +64,21 @@ def _send(server: BaseEmailBackend, message: Message) -> None:
         _hang_up(server)
     else:
         message.delete()
+
+
+def _written(message: Message) -> EmailMessage:
+    subject, headers = message.subject, {}
+    if "=?" in subject:
+        # Sent as it is, a reader would decode it, into line breaks too.
+        subject = " ".join(Header(subject, "utf-8").encode().split())
+    if message.unsubscribe_url:
+        headers = {
+            "List-Unsubscribe": f"<{message.unsubscribe_url}>",
+            "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+            "Auto-Submitted": "auto-generated",
+        }
+    reply_to = [message.reply_to] if message.reply_to else None
+    return EmailMessage(subject, message.body, to=[message.to], reply_to=reply_to, headers=headers)
 
 
 def _hang_up(server: BaseEmailBackend) -> None:

@@ -24,6 +24,7 @@ class Letter(NamedTuple):
     subject: str
     body: str
     reply_to: str = ""
+    unsubscribe_url: str = ""
 
 
 @transaction.atomic
@@ -34,10 +35,7 @@ def send_mail(letters: Sequence[Letter], *, title: str, scope: str, owner: User 
     job = deliver.job(single_line(title), scope, total=len(letters))
     job.priority = Priority.HIGH if len(letters) == 1 else Priority.NORMAL
     enqueue(job, owner=owner)
-    messages = (
-        Message(job=job, to=one.to, subject=single_line(one.subject), body=one.body, reply_to=one.reply_to)
-        for one in letters
-    )
+    messages = (Message(job=job, **one._asdict() | {"subject": single_line(one.subject)}) for one in letters)
     Message.objects.bulk_create(messages, batch_size=500)
     return job
 

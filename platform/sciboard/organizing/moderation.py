@@ -15,10 +15,12 @@ from sciboard.competitions.rules import competition_scope
 from sciboard.errors import Declined
 from sciboard.jobs.models import Job
 from sciboard.mail.sending import Letter, send_mail
+from sciboard.notifications.approvals import tell_approval
 from sciboard.submissions import scheduling
 from sciboard.submissions.intake import Upload, accept, drafted
 from sciboard.submissions.models import Evaluation, Submission
 from sciboard.teams.models import Grant, Team
+from sciboard.teams.notifying import teams_taking_part
 from sciboard.text import single_line
 
 
@@ -27,6 +29,8 @@ def activate_team(*, team: Team, actor: User | None) -> None:
     """Approve a waiting team, or let a disqualified one back in."""
     verb = "Approved" if team.status == Team.Status.PENDING else "Activated"
     _set_status(team, Team.Status.ACTIVE, actor, f"{verb} the team {team}")
+    if team.status == Team.Status.PENDING:
+        tell_approval(team)
 
 
 @transaction.atomic
@@ -92,8 +96,7 @@ def retry_within_quota(*, evaluations: Iterable[Evaluation], actor: User | None)
 
 def team_addresses(competition: Competition) -> list[str]:
     """Of the members of every team that is not disqualified."""
-    teams = competition.teams.exclude(status=Team.Status.DISQUALIFIED)
-    members = User.objects.filter(memberships__team__in=teams, is_active=True)
+    members = User.objects.filter(memberships__team__in=teams_taking_part(competition), is_active=True)
     return list(members.order_by("email").values_list("email", flat=True))
 
 

@@ -39,6 +39,7 @@ from sciboard.config.storage import NewFiles, new_files
 from sciboard.errors import Declined
 from sciboard.submissions.discarding import drop_version
 from sciboard.submissions.models import Correction, Evaluation, EvaluationQuerySet
+from sciboard.submissions.moved_scores import tell_moved_scores
 from sciboard.submissions.rescoring import obstacle_to_publishing
 from sciboard.submissions.scheduling import locked, mark_rescoring, reconcile, retry
 from sciboard.text import single_line
@@ -161,12 +162,13 @@ def publish(*, version: GoldVersion, actor: User | None) -> None:
         raise Declined(obstacle)
     _hand_over(old, version)
     replaced = current_version(split)
-    Correction.objects.create(replaced=replaced, published=version)
+    correction = Correction.objects.create(replaced=replaced, published=version)
     Split.objects.filter(pk=split.pk).update(
         gold=version, verdicts_digest=version.verdicts_digest, pending_gold=None
     )
     _check_phases(split, version)
     _log(split, actor, f"Published version {version.number} in place of {replaced.number}")
+    tell_moved_scores(correction)
 
 
 def _check_phases(split: Split, version: GoldVersion) -> None:

@@ -31,6 +31,7 @@ def described(competition):
     return {
         "competition": fields(competition, "slug", "organizers"),
         "pages": [fields(page) for page in competition.pages.all()],
+        "announcements": list(competition.announcements.values_list("title", "body", "posted_at")),
         "phases": [
             (
                 fields(phase, "split"),
@@ -71,6 +72,8 @@ def phase(tmp_path):
         title="007", description="# Ünï\r\ncode", terms="Be kind.", allow_list="example.org\na@example.com"
     )
     phase.competition.pages.create(slug="rules", title="null", body="*Rules*")
+    for title in ("Data is out", "2026"):
+        phase.competition.announcements.create(title=title, body="*News*")
     add_scored_reference(
         phase=phase, name="People", kind="human", upload=build.upload_of(build.prediction_bytes(7))
     )

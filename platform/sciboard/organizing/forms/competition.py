@@ -86,6 +86,14 @@ class AnnouncementForm(forms.Form):
     body = markdown_field("Text")
 
 
+class MailedAnnouncementForm(AnnouncementForm):
+    is_mailed = forms.BooleanField(
+        label="Also mail it to the teams",
+        required=False,
+        help_text="To each member who has not turned announcements off. Replies go to your address.",
+    )
+
+
 class PageForm(AnnouncementForm):
     position = forms.IntegerField(min_value=0, max_value=999, help_text="Tabs with lower numbers come first.")
 

@@ -4,15 +4,18 @@ from functools import partial
 from typing import cast
 
 from django import forms
+from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
 from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions import running, writing
 from sciboard.competitions.models import Announcement, Competition, Page
+from sciboard.notifications.announcements import announce
 from sciboard.organizing.forms.competition import (
     AnnouncementForm,
     DescriptionForm,
+    MailedAnnouncementForm,
     PageForm,
 )
 from sciboard.organizing.views.base import (
@@ -47,13 +50,19 @@ def edit_text(
     request: SignedInRequest, competition: Competition, model: Text, pk: int | None = None
 ) -> HttpResponse:
     text = model(competition=competition) if pk is None else _find(competition, model, pk)
-    form = bind(PageForm if model is Page else AnnouncementForm, request, initial=forms.model_to_dict(text))
+    form_class: type[forms.Form] = PageForm
+    save = partial(writing.save_text, text=text)
+    if isinstance(text, Announcement):
+        can_mail = settings.SENDS_MAIL and not competition.is_draft
+        form_class = MailedAnnouncementForm if can_mail else AnnouncementForm
+        save = partial(announce, text=text)
+    form = bind(form_class, request, initial=forms.model_to_dict(text) | {"is_mailed": pk is None})
     noun = model._meta.verbose_name
     return form_page(
         request,
         competition,
         form,
-        partial(writing.save_text, text=text, actor=request.user),
+        partial(save, actor=request.user),
         heading=f"New {noun}" if pk is None else f"Edit the {noun}",
         submit="Save",
         done=f"The {noun} is saved.",

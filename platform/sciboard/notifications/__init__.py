@@ -1,0 +1,1 @@
+"""What the site mails to teams and organizers by itself, and when."""
