@@ -67,10 +67,11 @@ def _send(server: BaseEmailBackend, message: Message) -> None:
 
 
 def _written(message: Message) -> EmailMessage:
-    subject, headers = message.subject, {}
+    subject = message.subject
+    headers: dict[str, str] = {}
     if "=?" in subject:
         # Sent as it is, a reader would decode it, into line breaks too.
-        subject = " ".join(Header(subject, "utf-8").encode().split())
+        subject = " ".join(Header(subject, "utf-8", header_name="Subject").encode().split())
     if message.unsubscribe_url:
         headers = {
             "List-Unsubscribe": f"<{message.unsubscribe_url}>",

@@ -1,4 +1,4 @@
-"""A reveal is told only if this site has seen the phase hide, so never one from before an import or upgrade."""
+"""Only a phase that this site has seen hide has its reveal told: none from before an import or upgrade."""
 
 from collections import defaultdict
 

@@ -20,7 +20,8 @@ def tell_moved_scores(correction: Correction) -> None:
     """By the scores that the team sees anyway. Hidden ones decide neither the text nor who gets one."""
     if not settings.SENDS_MAIL:
         return
-    split, moves = correction.published.split, defaultdict(list)
+    split = correction.published.split
+    moves: dict[int, list[str]] = defaultdict(list)
     for phase in Phase.objects.filter(split=split):
         # Asked for somebody with no organizer's rights.
         if can_view_own_scores(AnonymousUser(), phase):
