@@ -48,4 +48,5 @@ def unsubscribe_page(request: HttpRequest, key: str) -> HttpResponse:
     user, topic = subscription
     if request.method == "POST":
         set_wanted(user, topic, is_wanted="resume" in request.POST)
-    return render(request, "mail/unsubscribe.html", {"topic": topic, "is_on": topic in wanted_topics(user)})
+    context = {"address": user.email, "topic": topic, "is_on": topic in wanted_topics(user)}
+    return render(request, "mail/unsubscribe.html", context)
