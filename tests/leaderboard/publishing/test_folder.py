@@ -100,7 +100,8 @@ def test_items_that_a_hidden_split_shares_are_left_out_whatever_their_answer_id_
 def test_the_hidden_source_of_a_splitting_withholds_nothing_and_placeholders_stay_out(export):
     train, test = [record(1), record(2)], [record(3)]
     placeholder = record(1, 1, question="", answer="", status="unwritten")
-    track = make_track({"train": [*train, placeholder], "test": test}, public=["train"])
+    track = make_track({"test": test})
+    add_split_without_phase(track, "train", [*train, placeholder], gold_is_public=True)
     add_split_without_phase(track, "drafted", [*train, *test, placeholder])
     assert {name: len(rows) for name, rows in export(track).rows.items()} == {"train": 2, "test": 1}
 

@@ -12,7 +12,7 @@ from PIL import Image as Picture
 from sciboard.bundles.exporting import write_bundle
 from sciboard.bundles.importing import import_bundle
 from sciboard.competitions import splitting
-from sciboard.competitions.creation import add_phase
+from sciboard.competitions.creation import add_phase, add_split, read_split
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.gold_edits import Edit
 from sciboard.competitions.images import add_images, missing_images
@@ -41,11 +41,12 @@ class Source:
     """A split `all` of ten figures, with no phase."""
 
     def __init__(self, folder, benchmark, records):
-        phase = make_phase(benchmark=benchmark, gold=json.dumps(records).encode())
-        self.panel, self.competition = Panel.of(phase), phase.competition
-        Split.objects.update(name="all")
-        self.split = fresh(phase.split)
+        phase = make_phase(benchmark=benchmark, gold=json.dumps(records[-1:]).encode())
+        self.panel, self.competition, track = Panel.of(phase), phase.competition, phase.split.track
         phase.delete()
+        remove_split(split=phase.split, actor=None)
+        gold = read_split(track.benchmark, io.BytesIO(json.dumps(records).encode()))
+        self.split = add_split(track=track, name="all", gold=gold, actor=None)
         for n in range(10):
             Picture.new("RGB", (n + 1, 1)).save(folder / f"{n}.png")
         add_images(split=self.split, source=folder)

@@ -4,7 +4,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from sciboard.competitions.creation import add_phase
 from sciboard.competitions.gold_edits import Edit
+from sciboard.errors import Declined
 from sciboard.jobs.models import Job
 from sciboard.studies.running import set_closed
 from sciboard.submissions import corrections
@@ -201,3 +203,11 @@ def test_the_preview_makes_no_more_queries_for_more_figures():
             drafts.page()
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_a_split_with_unwritten_questions_gets_no_phase():
+    records = sample_records()
+    records[0] |= {"status": "unwritten", "question": "", "answer": ""}
+    split, _ = split_without_phase(records)
+    with pytest.raises(Declined, match="nobody has written: 1"):
+        add_phase(split=split, slug="drafts", actor=None)

@@ -88,8 +88,9 @@ def drafting_page(request: SignedInRequest, competition: Competition, pk: int) -
     form = bind(DraftingForm, request, initial=initial)
     if form.is_valid():
         with errors_shown_on(form):
-            given = form.cleaned_data | ({} if "trial" in request.POST else {"limit": None})
-            queue_drafting(figure_set=split, actor=request.user, **given)
+            if "trial" not in request.POST:
+                form.cleaned_data["limit"] = None
+            queue_drafting(figure_set=split, actor=request.user, **form.cleaned_data)
             return redirect(f"{request.path}?started")
     context = {
         "competition": competition,
