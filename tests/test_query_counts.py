@@ -49,6 +49,8 @@ COMPUTED_FOR_EACH = {
     "home",
     "competition",
     "organize_review",
+    "data",
+    "api:get_data",
     "explorer",
     "explorer_item",
     "organize_phase",
@@ -127,6 +129,9 @@ class GrowingSite:
         mate = make_user()
         add_member(team=self.team, user=mate)
         self.competition.acceptances.create(user=mate, text="Be fair")
+        question = self.competition.questions.create(text="Why?")
+        self.team.answers.create(question=question, text="For fun", given_by=mate)
+        self.competition.attachments.create(name=f"kit{n}.zip", size=1, needs_terms=True)
         self.team.invitations.create(expires_at="2100-01-01T00:00Z")
         issue_token(user=self.member, label=f"Token {n}")
 
@@ -171,6 +176,7 @@ class GrowingSite:
         public = [
             *routes([], "home", "api:list_competitions"),
             *routes([slug], "competition", "announcements", "api:get_competition"),
+            *routes([slug], "data", "api:get_data"),
             *routes([slug], "overall", "api:get_overall"),
             *routes(of_phase, "board", "embed", "charts", "explorer", "explorer_statistics"),
             *routes(of_phase, "explorer_item", query="?id=q1"),
@@ -184,12 +190,14 @@ class GrowingSite:
         ]
         members = [
             *routes([], "tokens", "environments:list_environments"),
-            *routes([slug], "team"),
+            *routes([slug], "team", "team_details"),
             *routes(of_phase, "upload", "api:list_submissions"),
         ]
         sections = (
             "log",
             "data",
+            "data_page",
+            "questions",
             "phases",
             "overall",
             "teams",
@@ -206,6 +214,7 @@ class GrowingSite:
             *routes(of_phase, "organize_phase", "organize_rows", "organize_results"),
             *routes([*of_phase, "errors"], "organize_new_study"),
             *routes([slug, self.team.pk], "organize_team"),
+            *((name, reverse("organize_export", args=[slug, name, "csv"])) for name in ("teams", "members")),
             *routes([slug, phase.split.track_id], "organize_publishing"),
             *routes([slug, self.study.pk], "organize_study", "organize_study_csv"),
             *routes([slug, self.study.pk], "organize_study_trial"),

@@ -20,9 +20,11 @@ def as_json(sheet: Sheet) -> str:
 
 
 def as_csv(sheet: Sheet) -> str:
-    """Every line names its gold and its grader, so that the file stays one plain table."""
+    """Every line names its gold and its grader, if any, so that the file stays one plain table."""
     origin = sheet.provenance
     cited = {"part": origin.part, "gold_version": origin.gold_version, "signature": origin.signature}
+    if not any(cited.values()):
+        cited = {}
     lines = ([*(record[name] for name in sheet.fields), *cited.values()] for record in sheet.records)
     # Without the byte order mark, Excel garbles names that are not ASCII.
     return "\ufeff" + csv_text([[*sheet.fields, *cited], *lines])

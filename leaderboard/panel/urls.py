@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from leaderboard.panel import archive, corrections, freezing, publishing, verdicts
+from leaderboard.panel import archive, corrections, freezing, participation, publishing, verdicts
 
 _GOLD = "organize/<slug:slug>/splits/<int:pk>/gold/"
 _VERDICTS = "organize/<slug:slug>/splits/<int:pk>/verdicts/"
@@ -18,6 +18,11 @@ urlpatterns = [
         "organize/<slug:slug>/studies/<int:pk>/people.<slug:suffix>",
         publishing.people_file,
         name="organize_study_people",
+    ),
+    path(
+        "organize/<slug:slug>/exports/<slug:sheet>.<slug:suffix>",
+        participation.export,
+        name="organize_export",
     ),
     path(_GOLD, corrections.gold_page, name="organize_gold"),
     path(f"{_GOLD}upload/", corrections.upload_page, name="organize_gold_upload"),

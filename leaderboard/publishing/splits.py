@@ -22,8 +22,10 @@ _CACHED_ITEMS = 300_000
 
 def with_items(splits: QuerySet[Split]) -> list[Split]:
     """With all that the functions below read, so that comparing them again costs no query."""
-    found = splits.exclude(gold=None).select_related("gold", "track__competition").order_by("pk")
-    counted = found.annotate(image_count=Count("images"))
+    found = splits.exclude(gold=None).select_related(
+        "gold", "release", "track__competition__terms_requirement"
+    )
+    counted = found.annotate(image_count=Count("images")).order_by("pk")
     return list(counted.prefetch_related("phases", "track__competition__organizers"))
 
 

@@ -48,6 +48,7 @@ INSTALLED_APPS = [
     "sciboard.verdicts",
     "sciboard.baselines",
     "sciboard.drafting",
+    "sciboard.data_releases",
     "sciboard.judging",
     "sciboard.organizing",
     "sciboard.staff",

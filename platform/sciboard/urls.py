@@ -24,6 +24,7 @@ urlpatterns = [
     path("", include("sciboard.jobs.urls")),
     path("", include("sciboard.competitions.urls")),
     path("", include("sciboard.teams.urls")),
+    path("", include("sciboard.data_releases.urls")),
     path("", include("sciboard.submissions.urls")),
     *guarded([path("", include("sciboard.organizing.urls")), path("", include("leaderboard.panel.urls"))]),
     path("", include("sciboard.review.urls")),

@@ -16,6 +16,8 @@ from sciboard.competitions.gold_edits import Edit
 from sciboard.competitions.images import add_images
 from sciboard.competitions.models import OverallBoard, Phase, Split
 from sciboard.competitions.parts import positions_in
+from sciboard.data_releases.editing import save_attachment
+from sciboard.data_releases.models import Attachment
 from sciboard.jobs.downloads import order
 from sciboard.jobs.models import Job
 from sciboard.studies.people import invite
@@ -70,6 +72,8 @@ class World:
         study, [person] = make_study(phase, "human", organizers[:1], sample_figures=1)
         [invited] = invite(study=study, addresses=[], links=1, actor=None)
         invitation = self.team.invitations.create(expires_at="2100-01-01T00:00Z")
+        kit = Attachment(competition=competition)
+        save_attachment(attachment=kit, content=io.BytesIO(b"A kit"), name="kit.txt", actor=None)
         bundle = order(bundle_download(fresh(competition)), owner=organizers[0])
         work()
         #: By a route's parameter, or by the word before it in the address.
@@ -82,6 +86,11 @@ class World:
             "invitations/key": invitation.key,
             "announcements": competition.announcements.create(title="News", body="Hello").pk,
             "failures": Evaluation.objects.first().pk,
+            "file_name": "inputs.json",
+            "files": kit.pk,
+            "files/name": kit.name,
+            "questions": competition.questions.create(text="Your country?").pk,
+            "sheet": "submissions",
             "invitations": invitation.pk,
             "items": person.assignments.first().pk,
             "jobs/key": bundle.key,

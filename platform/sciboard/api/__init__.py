@@ -3,6 +3,7 @@
 from ninja import Swagger
 
 from sciboard.api.competitions import router as competitions
+from sciboard.api.data import router as data
 from sciboard.api.errors import UniformErrorsAPI
 from sciboard.api.leaderboards import router as leaderboard
 from sciboard.api.submissions import router as submissions
@@ -16,5 +17,6 @@ api = UniformErrorsAPI(
     docs=Swagger(settings={"validatorUrl": None, "defaultModelsExpandDepth": 0}),
 )
 api.add_router("", competitions)
+api.add_router("", data)
 api.add_router("", submissions)
 api.add_router("", leaderboard)

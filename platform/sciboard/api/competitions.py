@@ -13,7 +13,7 @@ from sciboard.api.paging import PageOut, Paging
 from sciboard.competitions import downloads
 from sciboard.competitions.lookup import find_competition, with_access_facts
 from sciboard.competitions.models import Competition, Image, Phase, Split
-from sciboard.competitions.rules import can_view_competition, can_view_inputs
+from sciboard.competitions.rules import can_view_competition, inputs_are_out
 from sciboard.submissions.quota import is_open_to_team
 from sciboard.teams.models import Team
 from sciboard.teams.rules import teams_of
@@ -25,9 +25,9 @@ router = Router(auth=anyone, tags=["Competitions"])
 _PHASE = "/competitions/{slug}/phases/{phase}"
 
 
-def _file_route(media_type: str) -> dict[str, Any]:
+def file_route(media_type: str) -> dict[str, Any]:
     return {
-        "response": {200: None, **errors(401, 404, 429)},
+        "response": {200: None, **errors(401, 403, 404, 429)},
         "openapi_extra": TOKEN_IS_OPTIONAL | {"responses": {200: {"content": {media_type: {}}}}},
     }
 
@@ -101,19 +101,19 @@ def get_competition(request: HttpRequest, slug: str) -> dict[str, object]:
     return _describe_all(request, [find_competition(request.user, slug)])[0]
 
 
-@router.get(f"{_PHASE}/template.csv", **_file_route("text/csv"))
+@router.get(f"{_PHASE}/template.csv", **file_route("text/csv"))
 def get_template(request: HttpRequest, slug: str, phase: str) -> HttpResponseBase:
     """Every id of the split, each with an empty answer."""
     return downloads.template_file(request, slug, phase)
 
 
-@router.get(f"{_PHASE}/inputs.json", **_file_route("application/json"))
+@router.get(f"{_PHASE}/inputs.json", **file_route("application/json"))
 def get_inputs(request: HttpRequest, slug: str, phase: str) -> HttpResponseBase:
     """The split's items, without their answers while the gold is hidden."""
     return downloads.inputs_file(request, slug, phase)
 
 
-@router.get(f"{_PHASE}/images.zip", **_file_route("application/zip"))
+@router.get(f"{_PHASE}/images.zip", **file_route("application/zip"))
 def get_images(request: HttpRequest, slug: str, phase: str) -> HttpResponseBase:
     """The images, under the names that the inputs give them."""
     return downloads.images_file(request, slug, phase)
@@ -180,7 +180,7 @@ def _columns(benchmark: Benchmark) -> dict[str, ColumnOut]:
 
 
 def _downloads(request: HttpRequest, phase: Phase, has_images: bool) -> dict[str, str | None] | None:
-    if phase.is_archived or not can_view_inputs(request.user, phase.split):
+    if phase.is_archived or not inputs_are_out(request.user, phase.split):
         return None
 
     def address(name: str) -> str:

@@ -21,7 +21,7 @@ from sciboard.api.submission_schemas import (
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.lookup import find_phase
 from sciboard.competitions.models import Phase
-from sciboard.competitions.rules import can_view_inputs
+from sciboard.competitions.rules import inputs_are_out
 from sciboard.errors import Declined, NotAllowed
 from sciboard.submissions import runs
 from sciboard.submissions.checking import check_file
@@ -92,7 +92,7 @@ def check_submission(
 ) -> dict[str, object]:
     """Read a file as an upload is read. It costs no quota, and nothing is stored or scored."""
     found, _ = _phase_and_team(request, slug, phase)
-    if found.is_archived or not can_view_inputs(request.user, found.split):
+    if found.is_archived or not inputs_are_out(request.user, found.split):
         raise NotAllowed("This phase has released no items to check a file against.")
     upload = upload_of(request, file, FieldChoice(id_field, prediction_field))
     predictions = check_file(found, upload.content, upload.sender, upload.fields)

@@ -12,6 +12,7 @@ import yaml
 from django.db.models import Model
 from django.utils.text import slugify
 
+from sciboard.bundles import data_page
 from sciboard.bundles.folder import MANIFEST
 from sciboard.bundles.manifest import (
     FORMAT,
@@ -82,6 +83,7 @@ class _Export:
                 for page in competition.pages.all()
             ],
             tracks=[self._track(track) for track in competition.tracks.all()],
+            **data_page.exported_keys(competition, self._file),
             phases=[self._phase(phase) for phase in competition.phases.select_related("split__track")],
             overall=_overall(competition),
         )
@@ -106,6 +108,7 @@ class _Export:
             figures=split.figures.exists()
             and self._file(f"{folder}/figures.json", partial(figures_file, split)),
             split_from=split.split_from and split.split_from.name,
+            release=data_page.exported_release(split),
             verdicts=split.gold and self._verdicts(f"{folder}/verdicts.jsonl", valid_pool_of(split)),
             board_verdicts=split.gold
             and self._verdicts(f"{folder}/board-verdicts.jsonl", load_verdicts(split.gold, split.benchmark)),

@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 from django.db import transaction
 
 from sciboard.accounts.models import User
+from sciboard.bundles import data_page
 from sciboard.bundles.codabench import Scoring, read_codabench
 from sciboard.bundles.folder import MANIFEST, open_bundle
 from sciboard.bundles.manifest import (
@@ -106,6 +107,7 @@ def discard_draft(competition: Competition) -> None:
     files = NewFiles()
     for split in Split.objects.filter(track__competition=competition):
         files.names += stored_files(split)
+    files.names += competition.attachments.values_list("file", flat=True)
     for submission in Submission.objects.filter(phase__competition=competition):
         files.names += submission.stored_files
     competition.delete()
@@ -141,6 +143,7 @@ class _Filling:
         for split, entry in self.splits:
             if entry.split_from:
                 _set_source(split, entry.split_from)
+        data_page.import_keys(self.competition, manifest, self.splits, self.actor)
         if manifest.overall:
             with _naming("`overall`"):
                 self._add_overall_board(manifest.overall)

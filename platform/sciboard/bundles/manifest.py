@@ -1,7 +1,7 @@
 """What `sciboard.yaml` may say. The keys of a `…Settings` class are fields of a database row."""
 
 import re
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from sciboard.bundles.schema import BundlePath, BundleText, Count
 from sciboard.competitions.models import Competition, OverallBoard, Phase
 from sciboard.competitions.models.data import random_key
+from sciboard.teams.models import Question
 from sciboard.text import single_line
 
 FORMAT = 1
@@ -35,6 +36,7 @@ def _known_zone(name: str) -> str:
 
 
 Moment = Annotated[datetime, BeforeValidator(_moment)]
+UtcMoment = Annotated[Moment, AfterValidator(lambda moment: moment.replace(tzinfo=moment.tzinfo or UTC))]
 Title = Annotated[str, AfterValidator(single_line), Field(min_length=1, max_length=200)]
 Figures = dict[str, Annotated[float, Field(allow_inf_nan=False)]]
 
@@ -47,6 +49,31 @@ class PageEntry(ManifestSection):
     slug: Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,50}$")]
     title: Title
     body: BundleText = ""
+
+
+class AttachmentSettings(ManifestSection):
+    description: Annotated[str, Field(max_length=400)] = ""
+    released_at: UtcMoment | None = None
+    needs_terms: bool = False
+
+
+class AttachmentEntry(AttachmentSettings):
+    file: BundlePath
+
+
+class QuestionSettings(ManifestSection):
+    text: Annotated[str, Field(min_length=1, max_length=300)]
+    kind: Question.Kind = Question.Kind.TEXT
+    is_required: bool = False
+
+
+class QuestionEntry(QuestionSettings):
+    choices: list[str] = []
+
+
+class ReleaseEntry(ManifestSection):
+    is_listed: bool = True
+    released_at: UtcMoment | None = None
 
 
 class SplitSettings(ManifestSection):
@@ -64,6 +91,8 @@ class SplitEntry(SplitSettings):
     figures: BundlePath | None = None
     #: The name of an earlier split of the track, of which this one is a part.
     split_from: str | None = None
+    #: Its place on the Data page.
+    release: ReleaseEntry | None = None
     #: The pool, and the version of it that the boards use.
     verdicts: BundlePath | None = None
     board_verdicts: BundlePath | None = None
@@ -174,5 +203,8 @@ class Manifest(CompetitionSettings):
     terms: BundleText = ""
     pages: list[PageEntry] = []
     tracks: list[TrackEntry] = []
+    splits_need_terms: bool = False
+    files: list[AttachmentEntry] = []
+    questions: list[QuestionEntry] = []
     phases: list[PhaseEntry] = []
     overall: OverallEntry | None = None

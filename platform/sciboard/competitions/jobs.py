@@ -31,13 +31,15 @@ def build_split_files() -> None:
     """Before anybody asks for them. Those that no split gives out any more are deleted."""
     kinds = (split_files.build_template, split_files.build_inputs, split_files.build_images)
     jobs = Job.objects.filter(kind__in=[kind.name for kind in kinds])
-    if (
-        failed := jobs.filter(state=Job.State.FAILED, finished_at__lt=timezone.now() - _RETRY_AFTER)
-    ).exists():
-        delete_jobs(failed)
+    failed = Q(state=Job.State.FAILED, finished_at__lt=timezone.now() - _RETRY_AFTER)
+    lacks_checksum = Q(state=Job.State.DONE) & ~Q(result__has_key="sha256")
+    if (to_build_again := jobs.filter(failed | lacks_checksum)).exists():
+        delete_jobs(to_build_again)
     # Listed first, so that a file which is ordered meanwhile does not count as obsolete.
     present = dict(jobs.values_list("identity", "pk"))
-    for split in Split.objects.filter(phases__is_archived=False).distinct().select_related("track"):
+    on_data_page = Q(release__is_listed=True) | Q(release=None, gold_is_public=True, parts=None)
+    given_out = Split.objects.filter(Q(phases__is_archived=False) | on_data_page).exclude(gold=None)
+    for split in given_out.distinct().select_related("track"):
         with suppress(Refusal):
             downloads = [split_files.template_download(split), split_files.inputs_download(split)]
             if split.images.exists():

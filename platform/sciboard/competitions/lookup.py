@@ -26,9 +26,9 @@ def find_phase(viewer: Viewer, slug: str, phase_slug: str) -> Phase:
 
 def with_access_facts(phases: QuerySet[Phase]) -> QuerySet[Phase]:
     """With all that the rules read to say who sees a phase's items, so that asking them costs no query."""
-    return phases.select_related("split__track__competition").prefetch_related(
-        "split__phases", "split__track__competition__organizers"
-    )
+    return phases.select_related(
+        "split__release", "split__track__competition__terms_requirement"
+    ).prefetch_related("split__phases", "split__track__competition__organizers")
 
 
 def find_split_to_correct(competition: Competition, pk: int) -> Split:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, prefetch_related_objects
+from django.utils import timezone
 
 from sciboard.accounts.models import User, Viewer
 from sciboard.accounts.rules import can_create_competitions
@@ -33,20 +34,64 @@ def can_view_competition(viewer: Viewer, competition: Competition) -> bool:
 
 
 def can_view_inputs(viewer: Viewer, split: Split) -> bool:
-    """A split's ids, questions and images stay back until one of its phases has opened."""
-    if not can_view_competition(viewer, split.track.competition):
-        return False
-    return is_released(split) or can_view_gold(viewer, split)
+    """A split's ids, questions and images."""
+    return inputs_are_out(viewer, split) and not splits_are_behind_terms(viewer, split.track.competition)
+
+
+def inputs_are_out(viewer: Viewer, split: Split) -> bool:
+    """Whether nothing but the terms can keep the viewer from them. The terms never hold up an upload."""
+    competition = split.track.competition
+    return can_view_competition(viewer, competition) and (
+        is_released(split) or is_organizer(viewer, competition)
+    )
 
 
 def is_released(split: Split) -> bool:
-    """Whether its inputs are there for all who can see the competition."""
-    return any(phase.state != "upcoming" for phase in split.phases.all()) or split.gold_is_public
+    """Whether its time has come: by a phase that has opened, by public gold, or by the Data page."""
+    if _is_held_back(split):
+        return False
+    states = {phase.state for phase in split.phases.all()}
+    if split.gold_is_public or states - {"upcoming"}:
+        return True
+    return (
+        hasattr(split, "release")
+        and split.release.is_listed
+        and bool(split.release.released_at or not states)
+    )
+
+
+def _is_held_back(split: Split) -> bool:
+    """By a release time that is still ahead. Teams need the inputs of a phase that has opened."""
+    if not (hasattr(split, "release") and (moment := split.release.released_at)):
+        return False
+    return moment > timezone.now() and all(
+        one.state in {"upcoming", "archived"} for one in split.phases.all()
+    )
+
+
+def splits_are_behind_terms(viewer: Viewer, competition: Competition) -> bool:
+    return hasattr(competition, "terms_requirement") and has_terms_to_accept(viewer, competition)
+
+
+def has_terms_to_accept(viewer: Viewer, competition: Competition) -> bool:
+    """As they read now, word by word. Organizers need not accept their own."""
+    words = competition.terms.split()
+    if not words or is_organizer(viewer, competition):
+        return False
+    if not viewer.is_authenticated:
+        return True
+    # Once for all the splits of a list.
+    prefetch_related_objects([viewer], "acceptances")
+    accepted = viewer.acceptances.all()
+    return not any(one.competition_id == competition.pk and one.text.split() == words for one in accepted)
 
 
 def can_view_gold(viewer: Viewer, split: Split) -> bool:
     """Also decides who sees per-item results, from which the gold follows."""
-    return split.gold_is_public or is_organizer(viewer, split.track.competition)
+    competition = split.track.competition
+    if split.gold_is_public and not _is_held_back(split) and not splits_are_behind_terms(viewer, competition):
+        return True
+    return is_organizer(viewer, competition)
 
 
 def has_seen_hidden_gold(user: User, competition: Competition) -> bool:

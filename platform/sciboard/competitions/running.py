@@ -51,7 +51,9 @@ def remove_draft(*, competition: Competition) -> None:
         raise Declined("This draft must stay: it has submissions or scored rows.")
     delete_jobs(Job.objects.filter(scope=competition_scope(competition.pk)))
     splits = Split.objects.filter(track__competition=competition)
-    remove(competition, files=[name for split in splits for name in stored_files(split)])
+    files = [name for split in splits for name in stored_files(split)]
+    files += competition.attachments.values_list("file", flat=True)
+    remove(competition, files=files)
 
 
 @transaction.atomic

@@ -3,9 +3,9 @@
 import csv
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from django.db.models import Count, Max
 
@@ -47,6 +47,18 @@ def images_download(split: Split) -> Job:
     job = build_images.job("", "", split_id=split.pk, aliased=not split.gold_is_public, images=_images(split))
     job.is_long = True
     return _named(split, "images.zip", job)
+
+
+class GivenFile(NamedTuple):
+    download: Callable[[Split], Job]
+    content_type: str
+
+
+FILES = {
+    "inputs.json": GivenFile(inputs_download, "application/json"),
+    "images.zip": GivenFile(images_download, "application/zip"),
+    "template.csv": GivenFile(template_download, "text/csv; charset=utf-8"),
+}
 
 
 @download_kind("build_template", is_permanent=True)

@@ -38,9 +38,9 @@ class Environment:
 def environments(viewer: Viewer) -> dict[str, Environment]:
     """Each is named after its competition, plus the track where there are several."""
     public = Split.objects.filter(gold_is_public=True, gold__isnull=False).select_related(
-        "gold", "track__competition"
+        "gold", "release", "track__competition__terms_requirement"
     )
-    public = public.prefetch_related("track__competition__organizers")
+    public = public.prefetch_related("phases", "track__competition__organizers")
     found: dict[str, Environment] = {}
     for split in public.annotate(tracks=Count("track__competition__tracks")).order_by("tracks", "pk"):
         competition = split.track.competition
@@ -55,7 +55,11 @@ def environments(viewer: Viewer) -> dict[str, Environment]:
 def find_environment(viewer: Viewer, name: str) -> Environment:
     if environment := environments(viewer).get(name):
         return environment
-    raise ProtocolError(404, f"There is no environment {name!r}. Only splits with public gold are served.")
+    raise ProtocolError(
+        404,
+        f"There is no environment {name!r}. Only splits with public gold are served. "
+        "Where they are behind a competition's terms, accept those on its Data page.",
+    )
 
 
 def position_at(split: Split, index: int) -> int:

@@ -129,17 +129,24 @@ def _chunks(job: Job, progress: Progress) -> Iterator[bytes]:
 def _build(attempt: Attempt, /, **_: object) -> Outcome:
     job = attempt.job
     attempt.allow_silence(_SILENT_SECONDS)
+    digest = hashlib.sha256()
     # Beside the site's data, since the system's temporary folder may be a small one in memory.
     with TemporaryFile(dir=settings.DATA_DIR) as scratch, new_files() as files:
         for chunk in _chunks(job, attempt.progress):
             scratch.write(chunk)
+            digest.update(chunk)
             # Storing it takes as much again, and uploads come first.
             if shutil.disk_usage(settings.DATA_DIR).free < scratch.tell() + settings.LIMITS.upload_bytes:
                 raise Declined("The site's disk has too little room for this file. Free some, and retry.")
         attempt.progress("Storing the file")
         size = scratch.tell()
         outcome = attempt.finish(
-            {"message": "The file is ready.", "file": files.save(DOWNLOADS, scratch), "size": size}
+            {
+                "message": "The file is ready.",
+                "file": files.save(DOWNLOADS, scratch),
+                "size": size,
+                "sha256": digest.hexdigest(),
+            }
         )
     subject = str(job.identity).rpartition(":")[0]
     delete_jobs(

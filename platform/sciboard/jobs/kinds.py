@@ -28,6 +28,7 @@ class Outcome(TypedDict, total=False):
     #: A stored file that it built. It is deleted with the job.
     file: str
     size: int
+    sha256: str
     #: What it has counted, for a page that goes on from there.
     count: int
     #: What it has found, in JSON values, for such a page.

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.inputs import without_gold
 from sciboard.competitions.models import Phase, Split
-from sciboard.competitions.rules import can_view_inputs
+from sciboard.competitions.rules import inputs_are_out
 from sciboard.errors import RateLimited
 from sciboard.submissions.field_choice import NO_CHOICE, FieldChoice
 from sciboard.submissions.isolated_reading import OutOfMemory, OutOfTime, Reading, read_isolated
@@ -112,5 +112,5 @@ def _released_splits_beside(split: Split) -> Mapping[str, Sequence[str]]:
     return {
         other.name: current_gold(other).ids
         for other in others.exclude(pk=split.pk)
-        if can_view_inputs(AnonymousUser(), other) or other.track.competition.is_draft
+        if inputs_are_out(AnonymousUser(), other) or other.track.competition.is_draft
     }

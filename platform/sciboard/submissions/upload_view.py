@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions.lookup import find_phase
 from sciboard.competitions.models import Phase
-from sciboard.competitions.rules import can_view_inputs
+from sciboard.competitions.rules import inputs_are_out
 from sciboard.submissions.checking import check_file
 from sciboard.submissions.forms import UploadForm
 from sciboard.submissions.history import history_of
@@ -33,7 +33,7 @@ def upload_page(request: SignedInRequest, slug: str, phase_slug: str) -> HttpRes
     if team is None:
         return redirect(f"{reverse('team', args=[slug])}?{urlencode({'next': request.path})}")
     # A check names the ids that a file lacks, so it waits for the inputs to be given out.
-    has_inputs = not phase.is_archived and can_view_inputs(request.user, phase.split)
+    has_inputs = not phase.is_archived and inputs_are_out(request.user, phase.split)
     form = bind(UploadForm, request)
     context = {"competition": phase.competition, "phase": phase, "team": team, "form": form}
     if has_inputs and form.is_valid():

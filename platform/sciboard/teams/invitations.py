@@ -14,6 +14,7 @@ from sciboard.jobs.models import Job
 from sciboard.mail.sending import Letter, send_mail
 from sciboard.teams.membership import add_member
 from sciboard.teams.models import Invitation, InvitationQuerySet, Team
+from sciboard.teams.questions import describe_member
 from sciboard.teams.registration import why_not_member
 from sciboard.teams.rules import team_scope
 from sciboard.teams.terms import accept_terms
@@ -45,7 +46,9 @@ def revoke(*, invitation: Invitation) -> None:
 
 
 @transaction.atomic
-def accept(*, invitation: Invitation, user: User, terms_version: str = "") -> None:
+def accept(
+    *, invitation: Invitation, user: User, terms_version: str = "", full_name: str = "", affiliation: str = ""
+) -> None:
     team = Team.objects.select_for_update(no_key=True).filter(pk=invitation.team_id).first()
     if team is None or not Invitation.objects.open().filter(pk=invitation.pk).update(ended=True):
         raise Declined("This invitation is no longer open. Ask the team for a new one.")
@@ -53,6 +56,7 @@ def accept(*, invitation: Invitation, user: User, terms_version: str = "") -> No
     if reason := why_not_member(user, team.competition):
         raise NotAllowed(reason)
     add_member(team=team, user=user)
+    describe_member(team=team, user=user, full_name=full_name, affiliation=affiliation)
     accept_terms(competition=team.competition, user=user, version=terms_version)
 
 

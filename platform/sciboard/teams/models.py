@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from sciboard.accounts.models import User
 from sciboard.competitions.models import Competition, Phase
-from sciboard.text import NAME_LENGTH
+from sciboard.text import NAME_LENGTH, single_line
 
 
 class Team(models.Model):
@@ -34,6 +34,8 @@ class Membership(models.Model):
     #: The team's, repeated so that the database can hold each person to one team in it.
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="+")
     joined_at = models.DateTimeField(default=timezone.now)
+    full_name = models.CharField(max_length=200, blank=True, default="", db_default="")
+    affiliation = models.CharField(max_length=200, blank=True, default="", db_default="")
 
     class Meta:
         ordering = ["pk"]
@@ -41,6 +43,49 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} in {self.team}"
+
+
+class Question(models.Model):
+    """What the organizers ask each team when it registers."""
+
+    class Kind(models.TextChoices):
+        TEXT = "text", "Text"
+        CHOICE = "choice", "A choice"
+        YES_NO = "yes_no", "Yes or no"
+
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="questions")
+    text = models.CharField(max_length=300)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.TEXT)
+    #: One on each line.
+    choices = models.TextField(blank=True)
+    is_required = models.BooleanField(default=False)
+    position = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        ordering = ["position", "pk"]
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def options(self) -> list[str]:
+        if self.kind == self.Kind.YES_NO:
+            return ["yes", "no"]
+        return list(dict.fromkeys(filter(None, map(single_line, self.choices.splitlines()))))
+
+
+class Answer(models.Model):
+    team = models.ForeignKey(Team, models.CASCADE, related_name="answers")
+    question = models.ForeignKey(Question, models.CASCADE, related_name="answers")
+    text = models.TextField()
+    #: It can be personal, so it goes with this account.
+    given_by = models.ForeignKey(User, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["team", "question"], name="unique_answer")]
+
+    def __str__(self) -> str:
+        return f"Answer of {self.team} to “{self.question}”"
 
 
 def new_invitation_key() -> str:

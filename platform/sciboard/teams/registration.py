@@ -1,6 +1,7 @@
 """Who may enter a competition, by founding a team or by joining one."""
 
 import re
+from collections.abc import Mapping
 
 from django.conf import settings
 from django.db import transaction
@@ -13,15 +14,27 @@ from sciboard.competitions.rules import is_organizer
 from sciboard.errors import NotAllowed
 from sciboard.teams.membership import create_team, why_kept_from_teams
 from sciboard.teams.models import Team
+from sciboard.teams.questions import describe_member, save_answers
 from sciboard.teams.terms import accept_terms
 
 
 @transaction.atomic
-def register_team(*, competition: Competition, name: str, founder: User, terms_version: str = "") -> Team:
+def register_team(
+    *,
+    competition: Competition,
+    name: str,
+    founder: User,
+    terms_version: str = "",
+    full_name: str = "",
+    affiliation: str = "",
+    answers: Mapping[int, str] | None = None,
+) -> Team:
     if reason := why_not_founder(founder, competition):
         raise NotAllowed(reason)
     team = create_team(competition=competition, name=name, founder=founder)
     accept_terms(competition=competition, user=founder, version=terms_version)
+    describe_member(team=team, user=founder, full_name=full_name, affiliation=affiliation)
+    save_answers(team=team, answers=answers or {}, by=founder)
     if why_approval_needed(founder, competition):
         team.status = Team.Status.PENDING
         team.save(update_fields=["status"])

@@ -11,12 +11,12 @@ from sciboard.teams.models import Membership, Team, TermsAcceptance
 
 def acceptance_of(user: User, competition: Competition) -> TermsAcceptance | None:
     """Of the terms as they read now."""
-    return _current_acceptances(competition, [user]).get(user.pk)
+    return current_acceptances(competition, [user]).get(user.pk)
 
 
 def members_with_acceptances(team: Team) -> list[tuple[Membership, TermsAcceptance | None]]:
     memberships = list(team.memberships.select_related("user"))
-    accepted = _current_acceptances(team.competition, [one.user for one in memberships])
+    accepted = current_acceptances(team.competition, [one.user for one in memberships])
     return [(one, accepted.get(one.user_id)) for one in memberships]
 
 
@@ -47,7 +47,7 @@ def accept_terms(*, competition: Competition, user: User, version: str) -> None:
     competition.acceptances.create(user=user, text=competition.terms)
 
 
-def _current_acceptances(competition: Competition, users: list[User]) -> dict[int, TermsAcceptance]:
+def current_acceptances(competition: Competition, users: list[User]) -> dict[int, TermsAcceptance]:
     """Each one's first, by the user's key."""
     accepted = competition.acceptances.filter(user__in=users).order_by("-pk")
     return {one.user_id: one for one in accepted if _version(one.text) == _version(competition.terms)}

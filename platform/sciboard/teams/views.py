@@ -6,25 +6,27 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from sciboard.accounts.models import User
 from sciboard.accounts.requests import SignedInRequest
 from sciboard.competitions.lookup import find_competition
 from sciboard.competitions.models import Competition
 from sciboard.errors import Declined
-from sciboard.teams import invitations, registration, terms
-from sciboard.teams.forms import TeamForm
+from sciboard.teams import invitations, questions, registration, terms
+from sciboard.teams.forms import DetailsForm, FoundingForm
 from sciboard.teams.membership import remove_member
 from sciboard.teams.models import Invitation, Team
 from sciboard.teams.names import rename_team
 from sciboard.teams.rules import team_of
 from sciboard.web.addresses import absolute_url
 from sciboard.web.errors import error_response
-from sciboard.web.forms import errors_shown_on
+from sciboard.web.forms import bind, check_not_stale, errors_shown_on, shown_version
 from sciboard.web.notices import outcome_shown
 from sciboard.web.requests import next_url
 
 
 def founding_page(request: SignedInRequest, competition: Competition) -> HttpResponse:
-    form = TeamForm(request.POST or None)
+    unanswered = dict.fromkeys(competition.questions.all(), "")
+    form = FoundingForm(request.POST or None, answers=unanswered, initial=_latest_details(request.user))
     if form.is_valid():
         with errors_shown_on(form):
             team = registration.register_team(
@@ -32,6 +34,8 @@ def founding_page(request: SignedInRequest, competition: Competition) -> HttpRes
                 name=form.cleaned_data["name"],
                 founder=request.user,
                 terms_version=request.POST.get("terms", ""),
+                answers=form.answers,
+                **form.member,
             )
             messages.success(request, f"Your team “{team}” is registered.")
             return redirect(next_url(request) or request.path)
@@ -44,6 +48,23 @@ def founding_page(request: SignedInRequest, competition: Competition) -> HttpRes
         "terms_version": terms.version_to_accept(request.user, competition),
     }
     return render(request, "teams/create.html", context)
+
+
+@never_cache
+@login_required
+def details_page(request: SignedInRequest, slug: str) -> HttpResponse:
+    team = _own_team(request, slug)
+    own = team.memberships.filter(user=request.user).values("full_name", "affiliation").first()
+    form = bind(DetailsForm, request, answers=questions.answers_of(team), initial=own)
+    if form.is_valid():
+        with errors_shown_on(form):
+            check_not_stale(request, form)
+            questions.save_answers(team=team, answers=form.answers, by=request.user)
+            questions.describe_member(team=team, user=request.user, **form.member)
+            messages.success(request, "The details are saved.")
+            return redirect("team", slug)
+    context = {"competition": team.competition, "form": form, "shown": shown_version(request, form)}
+    return render(request, "teams/details.html", context | {"is_under_team": True})
 
 
 @require_POST
@@ -113,21 +134,31 @@ def invitation_page(request: HttpRequest, key: str) -> HttpResponse:
     competition = find_competition(request.user, invitation.team.competition.slug)
     context: dict[str, object] = {"competition": competition, "invitation": invitation}
     if request.user.is_authenticated:
-        if request.method == "POST":
+        form = bind(DetailsForm, request, answers={}, initial=_latest_details(request.user))
+        if form.is_valid():
             try:
                 version = request.POST.get("terms", "")
-                invitations.accept(invitation=invitation, user=request.user, terms_version=version)
+                invitations.accept(
+                    invitation=invitation, user=request.user, terms_version=version, **form.member
+                )
             except Declined as reason:
                 context["declined"] = reason
             else:
                 messages.success(request, f"You have joined “{invitation.team}”.")
                 return redirect("team", competition.slug)
         context |= {
+            "form": form,
             "own_team": team_of(request.user, competition),
             "obstacle": registration.why_not_member(request.user, competition),
             "terms_version": terms.version_to_accept(request.user, competition),
         }
     return render(request, "teams/invitation.html", context)
+
+
+def _latest_details(user: User) -> dict[str, str]:
+    """What they gave in another competition, to start from."""
+    latest = user.memberships.exclude(full_name="", affiliation="").last()
+    return {"full_name": latest.full_name, "affiliation": latest.affiliation} if latest else {}
 
 
 def _own_team(request: SignedInRequest, slug: str) -> Team:

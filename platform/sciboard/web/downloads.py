@@ -16,11 +16,11 @@ def attachment_stream(file_name: str, content_type: str, chunks: Iterator[bytes]
 
 
 def zip_chunks(members: Iterable[tuple[str, bytes]]) -> Iterator[bytes]:
-    """Only one member is in memory at a time."""
+    """Only one member is in memory at a time. They are undated, so that the same ones give the same checksum."""
     outbox = _Outbox()
-    with zipfile.ZipFile(outbox, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with zipfile.ZipFile(outbox, "w") as archive:
         for name, content in members:
-            archive.writestr(name, content)
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
             yield outbox.take()
     yield outbox.take()
 

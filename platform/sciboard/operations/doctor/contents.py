@@ -6,6 +6,7 @@ from django.db.models import Q
 from sciboard.accounts.first_staff import first_staff_path
 from sciboard.competitions.models import GoldVersion, Image
 from sciboard.config.storage import is_damaged, stored_names
+from sciboard.data_releases.models import Attachment
 from sciboard.operations.doctor.findings import Finding, fault, ok, warning
 from sciboard.submissions.models import Submission
 
@@ -28,6 +29,7 @@ def _names_in_rows() -> set[str]:
         *Submission.objects.values_list("file", flat=True),
         *Submission.objects.values_list("predictions_file", flat=True),
         *Submission.objects.values_list("extraction_file", flat=True),
+        *Attachment.objects.values_list("file", flat=True),
         *GoldVersion.objects.values_list("items_file", flat=True),
         *GoldVersion.objects.values_list("verdicts_file", flat=True),
         *Image.objects.values_list("file", flat=True),
@@ -58,6 +60,8 @@ def _described(name: str) -> str:
     names_it = Q(file=name) | Q(predictions_file=name) | Q(extraction_file=name)
     if submission := Submission.objects.filter(names_it).first():
         return f"submission {submission.pk}"
+    if attachment := Attachment.objects.filter(file=name).first():
+        return f"the attached file {attachment} of {attachment.competition.slug}"
     if version := GoldVersion.objects.filter(items_file=name).first():
         return f"the gold of {version}"
     if version := GoldVersion.objects.filter(verdicts_file=name).first():

@@ -28,6 +28,7 @@ from sciboard.submissions.quota import deadline_of, quotas_of
 from sciboard.teams.forms import TeamForm
 from sciboard.teams.models import Team
 from sciboard.teams.names import rename_team
+from sciboard.teams.questions import answers_of
 from sciboard.teams.terms import acceptances_by_text, members_with_acceptances
 from sciboard.web.forms import bind
 from sciboard.web.templatetags.site import zone_name
@@ -57,8 +58,8 @@ def team_page(request: SignedInRequest, competition: Competition, pk: int) -> Ht
     team = get_object_or_404(competition.teams.prefetch_related("grants"), pk=pk)
     quotas = quotas_of(team, list(competition.phases.filter(is_archived=False)), timezone.now())
     standing = [(phase, quota, deadline_of(team, phase)) for phase, quota in quotas.items()]
-    members = [(one.user, acceptance) for one, acceptance in members_with_acceptances(team)]
-    return show(request, competition, "team", team=team, members=members, standing=standing)
+    members, answers = members_with_acceptances(team), answers_of(team)
+    return show(request, competition, "team", team=team, members=members, answers=answers, standing=standing)
 
 
 @button("organize_teams")
