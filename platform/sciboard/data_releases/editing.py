@@ -21,9 +21,12 @@ from sciboard.competitions.editing import assign, lock, remove
 from sciboard.competitions.models import Competition, Split
 from sciboard.config.storage import NewFiles, new_files
 from sciboard.data_releases.models import Attachment, SplitRelease, TermsRequirement
+from sciboard.drafting.statuses import status_counts
 from sciboard.errors import Declined
 from sciboard.text import comparable
 from scoring import Limits
+from scoring.drafting.questions import has_question_types
+from scoring.drafting.records import Status
 
 #: File systems take 255, and an exported bundle has the file under its name.
 _NAME_BYTES = 200
@@ -32,6 +35,9 @@ _NAME_BYTES = 200
 @transaction.atomic
 def set_release(*, split: Split, is_listed: bool, released_at: datetime | None, actor: User | None) -> None:
     lock(split.track.competition)
+    may_be_drafted = split.gold and has_question_types(split.benchmark)
+    if is_listed and may_be_drafted and Status.UNWRITTEN in dict(status_counts(split)):
+        raise Declined(f"{split} has questions that nobody has written. Split it, and list its parts.")
     release, is_new = SplitRelease.objects.get_or_create(split=split)
     chosen = {"is_listed": is_listed, "released_at": released_at}
     if (changes := assign(release, chosen, allowed=chosen)) or is_new:

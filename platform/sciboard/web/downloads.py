@@ -16,7 +16,7 @@ def attachment_stream(file_name: str, content_type: str, chunks: Iterator[bytes]
 
 
 def zip_chunks(members: Iterable[tuple[str, bytes]]) -> Iterator[bytes]:
-    """Only one member is in memory at a time. They are undated, so that the same ones give the same checksum."""
+    """Only one member is in memory at a time. They are undated, so that the zip's checksum lasts."""
     outbox = _Outbox()
     with zipfile.ZipFile(outbox, "w") as archive:
         for name, content in members:

@@ -122,7 +122,7 @@ def test_items_stay_back_until_a_phase_opens():
     for route in ("explorer", "explorer_item", "explorer_statistics"):
         assert phase_page(route, phase, id="q1").status_code == 404
         assert phase_page(route, phase, client_of(make_organizer(phase)), id="q1").status_code == 200
-    assert "/data/" not in phase_page("board", phase).text
+    assert "/phases/test/data/" not in Client().get("/competitions/task/data/").text
 
 
 def store_images(phase, names):

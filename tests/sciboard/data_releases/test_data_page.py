@@ -104,7 +104,9 @@ def test_sources_drafts_and_figure_sets_are_not_listed_by_default(phase):
         competition=phase.competition, slug="qa", benchmark_name="scivqa", options={}, actor=None
     )
     item = {"instance_id": "a", "question": "Why?", "answer": "So", "qa_pair_type": "unanswerable"}
-    drafted = read_split(track.benchmark, io.BytesIO(json.dumps([item | {"status": "drafted"}]).encode()))
+    drafted = read_split(
+        track.benchmark, io.BytesIO(json.dumps([item | {"status": "model-drafted"}]).encode())
+    )
     add_split(track=track, name="drafted", gold=drafted, gold_is_public=True, actor=None)
     assert list(listed()) == ["test", "train"]
     assert inputs(source).status_code == 404

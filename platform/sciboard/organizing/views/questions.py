@@ -28,7 +28,7 @@ class QuestionForm(forms.Form):
     is_required = forms.BooleanField(
         label="Required",
         required=False,
-        help_text="A new team has to answer it. Those that have registered are reminded, and can still upload.",
+        help_text="A new team has to answer it. Earlier teams are reminded, and can still upload.",
     )
     position = forms.IntegerField(min_value=0, max_value=999, help_text="Lower numbers come first.")
 
@@ -62,7 +62,7 @@ def remove_question(request: SignedInRequest, competition: Competition, pk: int)
         competition,
         partial(questions.remove_question, question=question, actor=request.user),
         heading=f"Remove “{question}”",
-        intro=f"Its answers are deleted too: {question.answers.count():,}. Export the teams first to keep them.",
+        intro=f"Its answers are deleted too: {question.answers.count():,}. Export the teams to keep them.",
         submit="Remove the question",
         done="The question is removed.",
         back=address("organize_questions", competition),
