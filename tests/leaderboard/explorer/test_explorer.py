@@ -117,12 +117,12 @@ def test_no_page_depends_on_hidden_gold(route, query):
     assert len(seen(lambda _: None)) == 1
 
 
-def test_items_stay_back_until_a_phase_opens():
+def test_items_stay_back_until_a_phase_opens(client):
     phase = make_phase(opens_at=timezone.now() + timedelta(days=1))
     for route in ("explorer", "explorer_item", "explorer_statistics"):
         assert phase_page(route, phase, id="q1").status_code == 404
         assert phase_page(route, phase, client_of(make_organizer(phase)), id="q1").status_code == 200
-    assert "/phases/test/data/" not in Client().get("/competitions/task/data/").text
+    assert "/phases/test/data/" not in client.get("/competitions/task/data/").text
 
 
 def store_images(phase, names):
