@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "sciboard.verdicts",
     "sciboard.baselines",
     "sciboard.drafting",
+    "sciboard.data_releases",
     "sciboard.judging",
     "sciboard.organizing",
     "sciboard.staff",
