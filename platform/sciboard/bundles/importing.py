@@ -136,8 +136,7 @@ class _Filling:
             )[1]:
                 raise Declined(f"pages: Two pages have the slug {page.slug!r}.")
         for news in manifest.announcements:
-            posted_at = news.posted_at.replace(tzinfo=news.posted_at.tzinfo or UTC)
-            self.competition.announcements.create(title=news.title, body=news.body, posted_at=posted_at)
+            self.competition.announcements.create(title=news.title, body=news.body, posted_at=news.posted_at)
         for track in manifest.tracks:
             self._add_track(track)
         for phase in manifest.phases:

@@ -53,7 +53,7 @@ class PageEntry(ManifestSection):
 
 class AnnouncementEntry(ManifestSection):
     title: Title
-    posted_at: Moment
+    posted_at: UtcMoment
     body: BundleText = ""
 
 
