@@ -8,8 +8,10 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 
 from leaderboard.freshness import cached_lookup, unscored_uploads
+from leaderboard.introduction import example_split, examples_of, timeline
 from leaderboard.ranking import Row
 from leaderboard.responses import cached_response, version_of
 from leaderboard.rules import can_view_archive
@@ -57,10 +59,19 @@ def competition_page(request: HttpRequest, slug: str) -> HttpResponse:
     def page() -> HttpResponse:
         team = team_of(request.user, competition)
         prefetch_related_objects([team] if team else [], "grants")
+        foremost = _foremost(phases) if phases else None
+        split = example_split(request.user, competition)
+        examples = examples_of(split) if split else []
+        image = next((image for one in examples for image in one.item.images if image), None)
         context = {
             "competition": competition,
             "glances": [_glance(request.user, phase) for phase in phases],
-            "foremost": _foremost(phases) if phases else None,
+            "foremost": foremost,
+            "takes_teams": foremost and foremost.state in ("open", "upcoming"),
+            "example_split": split,
+            "examples": examples,
+            "example_image_url": image and reverse("image", args=[image.alias]),
+            "timeline": timeline(phases),
             "announcement": competition.announcements.order_by("posted_at").last(),
             "own_team": team,
             "archive_is_public": bool(phases) and can_view_archive(AnonymousUser(), competition),

@@ -1,6 +1,7 @@
 """All settings. What a site may change comes from the variables listed in docs/configuration.md."""
 
 import os
+from email.utils import formataddr
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -25,6 +26,7 @@ _PACKAGE = Path(__file__).resolve().parent
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent.parent
 
 DEBUG = False
+SITE_NAME = " ".join(os.environ.get("SCIBOARD_SITE_NAME", "").split()) or "SciBoard"
 SITE_URL = variables.origin("SCIBOARD_URL")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(SITE_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
@@ -197,10 +199,10 @@ if SENDS_MAIL:
 else:
     EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = (
-    os.environ.get("SCIBOARD_MAIL_FROM") or f"SciBoard <noreply@{urlsplit(SITE_URL).hostname or 'localhost'}>"
+DEFAULT_FROM_EMAIL = os.environ.get("SCIBOARD_MAIL_FROM") or formataddr(
+    (SITE_NAME, "noreply@" + (urlsplit(SITE_URL).hostname or "localhost").encode("idna").decode())
 )
-ACCOUNT_EMAIL_SUBJECT_PREFIX = "[SciBoard] "
+ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{SITE_NAME}] "
 # Never mandatory: a mail that is slow to arrive must not keep a team from its deadline.
 ACCOUNT_EMAIL_VERIFICATION = "optional" if SENDS_MAIL else "none"
 

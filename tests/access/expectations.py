@@ -24,6 +24,8 @@ AUDIENCES = {
     "competition": ANYONE,
     "terms": ANYONE,
     "page": ANYONE,
+    "picture": ANYONE,
+    "accent": ANYONE,
     "announcements": ANYONE,
     "board": ANYONE,
     "overall*": ANYONE,

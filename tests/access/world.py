@@ -16,6 +16,7 @@ from sciboard.competitions.gold_edits import Edit
 from sciboard.competitions.images import add_images
 from sciboard.competitions.models import OverallBoard, Phase, Split
 from sciboard.competitions.parts import positions_in
+from sciboard.competitions.pictures import add_picture, read_picture
 from sciboard.jobs.downloads import order
 from sciboard.jobs.models import Job
 from sciboard.studies.people import invite
@@ -35,6 +36,7 @@ from tests.support.builders import (
     upload_of,
     work,
 )
+from tests.support.pictures import png_bytes
 from tests.support.studies import make_study
 
 ITEMS = 160
@@ -70,6 +72,8 @@ class World:
         study, [person] = make_study(phase, "human", organizers[:1], sample_figures=1)
         [invited] = invite(study=study, addresses=[], links=1, actor=None)
         invitation = self.team.invitations.create(expires_at="2100-01-01T00:00Z")
+        image = read_picture(io.BytesIO(png_bytes()), "plot.png")
+        picture = add_picture(competition=competition, image=image, name="plot.png", actor=None)
         bundle = order(bundle_download(fresh(competition)), owner=organizers[0])
         work()
         #: By a route's parameter, or by the word before it in the address.
@@ -92,6 +96,9 @@ class World:
             "members": self.team.memberships.first().pk,
             "organizers": organizers[0].pk,
             "pages": competition.pages.create(slug="rules", title="Rules", body="Be fair").pk,
+            "pictures": picture.pk,
+            "picture_name": picture.name,
+            "colour": "aa3300",
             "chart": "scores",
             "suffix": "json",
             "runs": self.runs[0].pk,

@@ -16,6 +16,7 @@ from sciboard.bundles.folder import MANIFEST
 from sciboard.bundles.manifest import (
     FORMAT,
     CompetitionSettings,
+    IdentitySettings,
     ManifestSection,
     OverallSettings,
     PhaseSettings,
@@ -24,7 +25,7 @@ from sciboard.bundles.manifest import (
 from sciboard.competitions.fixed_verdicts import load_verdicts
 from sciboard.competitions.gold import current_gold
 from sciboard.competitions.inputs import gold_record
-from sciboard.competitions.models import Competition, OverallBoard, Phase, Split, Track
+from sciboard.competitions.models import Competition, OverallBoard, Phase, Picture, Split, Track
 from sciboard.config.storage import load_bytes
 from sciboard.drafting.figure_sets import figures_file
 from sciboard.errors import Declined
@@ -77,6 +78,8 @@ class _Export:
             allow_list=competition.allow_list.splitlines(),
             description=self._text("description.md", competition.description),
             terms=self._text("terms.md", competition.terms),
+            identity=self._identity(competition),
+            pictures=[self._picture(picture) for picture in competition.page_pictures],
             pages=[
                 _filled(slug=page.slug, title=page.title, body=self._text(f"pages/{page.slug}.md", page.body))
                 for page in competition.pages.all()
@@ -85,6 +88,19 @@ class _Export:
             phases=[self._phase(phase) for phase in competition.phases.select_related("split__track")],
             overall=_overall(competition),
         )
+
+    def _identity(self, competition: Competition) -> dict[str, Any]:
+        named = {picture.name: picture for picture in competition.pictures.all()}
+        logo, banner = named.get(competition.logo), named.get(competition.banner)
+        return _filled(
+            **_settings(competition, IdentitySettings),
+            committee=[line for line in competition.committee.splitlines() if line.strip()],
+            logo=logo and self._picture(logo),
+            banner=banner and self._picture(banner),
+        )
+
+    def _picture(self, picture: Picture) -> str:
+        return self._file(f"pictures/{picture.name}", partial(load_bytes, picture.file))
 
     def _track(self, track: Track) -> dict[str, Any]:
         return _filled(

@@ -13,6 +13,8 @@ from sciboard.bundles.codabench import Scoring, read_codabench
 from sciboard.bundles.folder import MANIFEST, open_bundle
 from sciboard.bundles.manifest import (
     CompetitionSettings,
+    IdentityEntry,
+    IdentitySettings,
     Manifest,
     ManifestSection,
     OverallEntry,
@@ -25,7 +27,7 @@ from sciboard.bundles.manifest import (
     TrackEntry,
 )
 from sciboard.bundles.schema import read_manifest
-from sciboard.competitions import creation
+from sciboard.competitions import creation, pictures
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.images import add_images, missing_image_warnings
 from sciboard.competitions.models import Competition, Phase, Split, Track
@@ -45,6 +47,7 @@ from sciboard.verdicts.importing import read_for_pool
 from sciboard.verdicts.pool import add_verdicts
 from scoring import Gold, Problem, Refusal
 from scoring.benchmark import Progress, no_progress
+from scoring.datasets.images import CheckedImage
 from scoring.verdicts import Pool
 
 
@@ -104,6 +107,7 @@ def _draft(manifest: Manifest, slug: str, actor: User | None) -> Iterator[Compet
 def discard_draft(competition: Competition) -> None:
     """All that an unfinished import has made."""
     files = NewFiles()
+    files.names += pictures.picture_files(competition)
     for split in Split.objects.filter(track__competition=competition):
         files.names += stored_files(split)
     for submission in Submission.objects.filter(phase__competition=competition):
@@ -132,6 +136,15 @@ class _Filling:
                 slug=page.slug, defaults={"title": page.title, "body": page.body, "position": position}
             )[1]:
                 raise Declined(f"pages: Two pages have the slug {page.slug!r}.")
+        if manifest.identity:
+            with _naming("`identity`"):
+                self._add_identity(manifest.identity)
+        for path in manifest.pictures:
+            with _naming("`pictures`"):
+                image = _picture(path, "pictures")
+                pictures.add_picture(
+                    competition=self.competition, image=image, name=path.name, actor=self.actor
+                )
         for track in manifest.tracks:
             self._add_track(track)
         for phase in manifest.phases:
@@ -153,6 +166,14 @@ class _Filling:
             if split.gold
             for warning in (*split.gold.warnings, *self._add_images(split, entry))
         ]
+
+    def _add_identity(self, entry: IdentityEntry) -> None:
+        own: dict[str, Any] = {"competition": self.competition, "actor": self.actor}
+        update_competition(committee="\n".join(entry.committee), **_settings(entry, IdentitySettings), **own)
+        for role in pictures.ROLES:
+            if path := getattr(entry, role):
+                with new_files() as files:
+                    pictures.set_picture(role=role, image=_picture(path, role), files=files, **own)
 
     def _add_track(self, entry: TrackEntry) -> None:
         with _naming(f"The track {entry.slug}"):
@@ -262,6 +283,11 @@ class _Filling:
 
 def _settings(entry: ManifestSection, keys: type[ManifestSection]) -> dict[str, Any]:
     return {name: value for name in keys.model_fields if (value := getattr(entry, name)) is not None}
+
+
+def _picture(path: Path, key: str) -> CheckedImage:
+    with _file(path, key).open("rb") as file:
+        return pictures.read_picture(file, path.name)
 
 
 def _file(path: Path, key: str) -> Path:

@@ -49,6 +49,21 @@ class PageEntry(ManifestSection):
     body: BundleText = ""
 
 
+class IdentitySettings(ManifestSection):
+    venue: str = ""
+    contact: str = ""
+    forum_url: str = ""
+    bibtex: str = ""
+    accent: str = ""
+
+
+class IdentityEntry(IdentitySettings):
+    #: Each as "name, affiliation".
+    committee: list[str] = []
+    logo: BundlePath | None = None
+    banner: BundlePath | None = None
+
+
 class SplitSettings(ManifestSection):
     name: str
     gold_is_public: bool = False
@@ -172,6 +187,9 @@ class Manifest(CompetitionSettings):
     allow_list: list[str] = []
     description: BundleText = ""
     terms: BundleText = ""
+    identity: IdentityEntry | None = None
+    #: The images of the pages, which name them by their file names.
+    pictures: list[BundlePath] = []
     pages: list[PageEntry] = []
     tracks: list[TrackEntry] = []
     phases: list[PhaseEntry] = []

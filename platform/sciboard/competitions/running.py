@@ -9,13 +9,16 @@ from sciboard.accounts.models import User
 from sciboard.competitions.changes import record_change
 from sciboard.competitions.editing import assign, lock, remove
 from sciboard.competitions.models import Competition, Split
+from sciboard.competitions.pictures import picture_files
 from sciboard.competitions.rules import competition_scope
 from sciboard.competitions.splits import stored_files
 from sciboard.errors import Declined
 from sciboard.jobs.models import Job
 from sciboard.jobs.queueing import delete_jobs
 
+IDENTITY = ("venue", "committee", "contact", "forum_url", "bibtex", "accent")
 _SETTINGS = {
+    *IDENTITY,
     "title",
     "summary",
     "description",
@@ -51,7 +54,8 @@ def remove_draft(*, competition: Competition) -> None:
         raise Declined("This draft must stay: it has submissions or scored rows.")
     delete_jobs(Job.objects.filter(scope=competition_scope(competition.pk)))
     splits = Split.objects.filter(track__competition=competition)
-    remove(competition, files=[name for split in splits for name in stored_files(split)])
+    files = [name for split in splits for name in stored_files(split)]
+    remove(competition, files=files + picture_files(competition))
 
 
 @transaction.atomic

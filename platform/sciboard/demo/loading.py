@@ -11,6 +11,7 @@ from sciboard.accounts.users import user_with_email
 from sciboard.competitions.creation import create_open_competition, read_split
 from sciboard.competitions.images import add_images
 from sciboard.competitions.models import Competition, Phase
+from sciboard.demo.identity import ACCENTS, add_identity
 from sciboard.demo.samples import SAMPLE_BENCHMARKS, Sample, write_sample
 from sciboard.studies import people
 from sciboard.studies.assignment import assign_items
@@ -23,10 +24,6 @@ from scoring import get_benchmark
 
 _PUBLISHED_SLUG = "scivqa-2025"
 _STUDIED_SAMPLE = "scivqa"
-_SAMPLE_DESCRIPTION = """\
-This competition is a **sample**. Its charts, questions and teams are generated, and so are the answers of its
-human and baseline rows. The scoring is real: it is the same as for the benchmark's own data.
-"""
 #: Each takes figures of its own, since nobody both answers a figure and sees its gold.
 _STUDIED_FIGURES = {Kind.HUMAN: "pie chart", Kind.ERRORS: "bar chart", Kind.VALIDATION: "line chart"}
 
@@ -83,10 +80,10 @@ def _load_sample(benchmark_name: str, sample: Sample, participant: User, organiz
         benchmark_name=benchmark_name,
         golds={"test": read_split(benchmark, sample.gold)},
         gold_is_public=True,
-        description=_SAMPLE_DESCRIPTION,
         is_sample=True,
     )
     phase.competition.organizers.add(organizer)
+    add_identity(phase, ACCENTS[SAMPLE_BENCHMARKS.index(benchmark_name) % len(ACCENTS)])
     add_images(split=phase.split, source=sample.images)
     for name, (kind, path) in sample.references.items():
         with path.open("rb") as file:

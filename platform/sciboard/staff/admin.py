@@ -2,6 +2,7 @@ from typing import Any
 
 from allauth.account.admin import EmailAddress
 from allauth.socialaccount.admin import SocialAccount, SocialApp, SocialToken
+from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin as BaseUserAdmin
 from django.contrib.auth.models import Group
@@ -19,7 +20,7 @@ from sciboard.errors import Declined
 from sciboard.staff.accounts import save_account
 from sciboard.web.admin_bases import CheckedAdmin, ReadOnlyAdmin
 
-admin.site.site_header = admin.site.site_title = "SciBoard administration"
+admin.site.site_header = admin.site.site_title = f"{settings.SITE_NAME} administration"
 # Allauth's own pages would pass by the rules on whose an address is. Providers are set by variables alone.
 admin.site.unregister([Group, EmailAddress, SocialAccount, SocialApp, SocialToken])
 

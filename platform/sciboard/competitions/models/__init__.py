@@ -1,7 +1,7 @@
 from sciboard.competitions.models.competition import AuditEntry, Competition
 from sciboard.competitions.models.data import GoldVersion, GoldViewing, Image, Split, Track
 from sciboard.competitions.models.overall import OverallBoard
-from sciboard.competitions.models.pages import Announcement, Page
+from sciboard.competitions.models.pages import Announcement, Page, Picture
 from sciboard.competitions.models.phase import Part, Phase
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Page",
     "Part",
     "Phase",
+    "Picture",
     "Split",
     "Track",
 ]

@@ -1,10 +1,19 @@
 import uuid
+from typing import TYPE_CHECKING
 
+from django.core.validators import MaxLengthValidator, RegexValidator, URLValidator
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from sciboard.accounts.models import User
+
+if TYPE_CHECKING:
+    from sciboard.competitions.models.pages import Picture
+
+_COLOUR = RegexValidator(r"\A#[0-9a-fA-F]{6}\Z", "Write it like #1f5799.")
+_BIBTEX = RegexValidator(r"@\w+\s*[{(]", "A BibTeX entry starts like @inproceedings{key,")
+_SHORT = MaxLengthValidator(4000)
 
 
 class Competition(models.Model):
@@ -30,6 +39,24 @@ class Competition(models.Model):
     allow_list = models.TextField(blank=True, help_text="One address or domain on each line.")
     organizers = models.ManyToManyField(User, related_name="organized", blank=True)
     is_sample = models.BooleanField(default=False, help_text="Its data and teams are made up.")
+    venue = models.CharField(max_length=200, blank=True, db_default="", default="")
+    #: The organizers as the overview credits them, who need no account.
+    committee = models.TextField(
+        blank=True,
+        db_default="",
+        default="",
+        validators=[_SHORT],
+        help_text="Name, affiliation on each line.",
+    )
+    contact = models.EmailField(blank=True, db_default="", default="")
+    forum_url = models.CharField(
+        max_length=400, blank=True, db_default="", default="", validators=[URLValidator(["http", "https"])]
+    )
+    bibtex = models.TextField(blank=True, db_default="", default="", validators=[_SHORT, _BIBTEX])
+    accent = models.CharField(max_length=7, blank=True, db_default="", default="", validators=[_COLOUR])
+    #: The names of two of its pictures.
+    logo = models.CharField(max_length=80, db_default="", default="", editable=False)
+    banner = models.CharField(max_length=80, db_default="", default="", editable=False)
     #: Replaced along with every change that a leaderboard could show, which makes it the cache key.
     revision = models.UUIDField(default=uuid.uuid4, editable=False)
     #: Replaced when an upload joins the queue or fails in it, which changes no row of a board.
@@ -48,6 +75,28 @@ class Competition(models.Model):
     @property
     def is_draft(self) -> bool:
         return self.visibility == self.Visibility.DRAFT
+
+    @property
+    def committee_members(self) -> list[tuple[str, str]]:
+        """Each name, with its affiliation."""
+        lines = (line.partition(",") for line in self.committee.splitlines() if line.strip())
+        return [(name.strip(), affiliation.strip()) for name, _, affiliation in lines]
+
+    @property
+    def pictures_url(self) -> str:
+        return f"{self.get_absolute_url()}pictures/"
+
+    @property
+    def logo_url(self) -> str:
+        return self.logo and self.pictures_url + self.logo
+
+    @property
+    def banner_url(self) -> str:
+        return self.banner and self.pictures_url + self.banner
+
+    @property
+    def page_pictures(self) -> "models.QuerySet[Picture]":
+        return self.pictures.exclude(name__in=[self.logo, self.banner])
 
 
 class AuditEntry(models.Model):

@@ -23,6 +23,22 @@ class Page(models.Model):
         return reverse("page", args=[self.competition.slug, self.slug])
 
 
+class Picture(models.Model):
+    """A logo, a banner or an image in a page. Those of items are `Image`s."""
+
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="pictures")
+    name = models.CharField(max_length=80)
+    file = models.CharField(max_length=100)
+    content_type = models.CharField(max_length=20)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["competition", "name"], name="unique_picture")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Announcement(models.Model):
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="announcements")
     title = models.CharField(max_length=200)

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db.models import Q
 
 from sciboard.accounts.first_staff import first_staff_path
-from sciboard.competitions.models import GoldVersion, Image
+from sciboard.competitions.models import GoldVersion, Image, Picture
 from sciboard.config.storage import is_damaged, stored_names
 from sciboard.operations.doctor.findings import Finding, fault, ok, warning
 from sciboard.submissions.models import Submission
@@ -28,6 +28,7 @@ def _names_in_rows() -> set[str]:
         *Submission.objects.values_list("file", flat=True),
         *Submission.objects.values_list("predictions_file", flat=True),
         *Submission.objects.values_list("extraction_file", flat=True),
+        *Picture.objects.values_list("file", flat=True),
         *GoldVersion.objects.values_list("items_file", flat=True),
         *GoldVersion.objects.values_list("verdicts_file", flat=True),
         *Image.objects.values_list("file", flat=True),
@@ -58,6 +59,8 @@ def _described(name: str) -> str:
     names_it = Q(file=name) | Q(predictions_file=name) | Q(extraction_file=name)
     if submission := Submission.objects.filter(names_it).first():
         return f"submission {submission.pk}"
+    if picture := Picture.objects.filter(file=name).first():
+        return f"the image {picture} in the pages of {picture.competition}"
     if version := GoldVersion.objects.filter(items_file=name).first():
         return f"the gold of {version}"
     if version := GoldVersion.objects.filter(verdicts_file=name).first():

@@ -19,7 +19,8 @@ def markdown_field(label: str, help_text: str = "") -> forms.CharField:
         label=label,
         required=False,
         widget=forms.Textarea({"rows": 12}),
-        help_text=f"{help_text} In Markdown: ## Heading, **bold**, [text](https://example.org).",
+        help_text=f"{help_text} In Markdown: ## Heading, **bold**, [text](https://example.org), "
+        "$x^2$, ![description](uploaded-image.png).",
     )
 
 

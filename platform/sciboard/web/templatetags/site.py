@@ -4,33 +4,38 @@ from datetime import UTC, datetime
 from urllib.parse import urljoin
 from zoneinfo import ZoneInfo
 
-import nh3
 from django import template
 from django.conf import settings
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
-from markdown_it import MarkdownIt
 
 from sciboard.text import isolated
 from sciboard.web.addresses import absolute_url
+from sciboard.web.markdown import markdown_as_html
+from sciboard.web.maths import with_maths
 from scoring.metric import Formats, rounded_text, written_score
 
 register = template.Library()
 register.filter(isolated)
-_markdown = MarkdownIt("js-default")
 _ZONE_NAMES = {"Etc/GMT+12": "Anywhere on Earth"}
-#: CSS can turn a paragraph right to left, but not bullets or columns.
-_OWN_DIRECTION = {tag: {"dir": "auto"} for tag in ("ul", "ol", "blockquote", "table")}
 
 
 @register.filter
-def markdown(text: str) -> SafeString:
-    html = _markdown.render(text)
-    return mark_safe(
-        nh3.clean(html, link_rel="noopener noreferrer nofollow", set_tag_attribute_values=_OWN_DIRECTION)
-    )
+def markdown(text: str, images_url: str = "") -> SafeString:
+    return mark_safe(markdown_as_html(text, images_url))
+
+
+@register.filter
+def maths(text: object) -> SafeString:
+    """Plain text, with its line breaks and with its TeX as maths."""
+    return mark_safe(with_maths(str(text)))
+
+
+@register.simple_tag
+def site_name() -> str:
+    return settings.SITE_NAME
 
 
 @register.filter
