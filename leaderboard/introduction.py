@@ -73,9 +73,9 @@ def timeline(phases: Sequence[Phase]) -> list[Milestone]:
         Milestone(at, phase, what)
         for phase in phases
         for at, what in (
-            (phase.opens_at, "submissions open"),
-            (phase.closes_at, "deadline"),
-            (phase.reveal_at, "results"),
+            (phase.opens_at, "Submissions open"),
+            (phase.closes_at, "Deadline"),
+            (phase.reveal_at, "Results"),
         )
         if at
     )

@@ -13,12 +13,13 @@ from sciboard.competitions.running import update_competition
 from sciboard.config.storage import new_files
 from scoring.datasets.images import CheckedImage
 
-ACCENTS = ("#0f6b6b", "#7a3b8f", "#3f4aa8", "#a4461c", "#2f6b2a", "#9c2a4e")
+ACCENTS = ("#34457f", "#14585e", "#5b3a72", "#83401f", "#35592f", "#772f45")
 _COMMITTEE = "Sample organizer A, Sample University\nSample organizer B, Sample Institute"
 _DESCRIPTION = r"""## About this task
 
 This competition is a **sample**. Its charts, questions, teams, organizers and dates are generated, and so are
-the answers of its human and baseline rows. The scoring is real: it is the same as for the benchmark's own data.
+the answers of its human and baseline rows. The scoring is real: it is the same as for the benchmark's
+own data.
 
 ## Reading a score
 

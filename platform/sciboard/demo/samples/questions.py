@@ -89,7 +89,8 @@ def slice_angle(chart: Chart, random: Random) -> Question:
     point = random.choice(chart.points)
     share = point.value / sum(other.value for other in chart.points)
     text = (
-        r"A circle is cut into sectors of $\theta_i = 360^\circ \cdot v_i / \sum_j v_j$ for the labelled values. "
+        r"A circle is cut into sectors of $\theta_i = 360^\circ \cdot v_i / \sum_j v_j$ "
+        "for the labelled values $v_i$. "
         f"What is the angle of the sector for {point.label}, in degrees, to one decimal place?"
     )
     return Question(text, f"{360 * share:.1f}", (f"{180 * share:.1f}", f"{100 * share:.1f}"))
