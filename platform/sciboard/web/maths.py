@@ -75,6 +75,8 @@ class Typesetter:
             mathml = _converter.convert_with_local_state(tex, displaystyle=is_display)
         except LatexError:
             return None
+        # Chromium sets the combining arrow of \vec over the letter before.
+        mathml = mathml.replace(">\N{COMBINING RIGHT ARROW ABOVE}<", ' class="vector">→<')
         return _cleaner.clean(_CELL_STYLE.sub(_cell_with_classes, mathml))
 
 

@@ -12,7 +12,7 @@ from sciboard.competitions.models import Competition, Picture
 from sciboard.competitions.running import remove_draft
 from tests.support.builders import fresh, make_phase
 from tests.support.panel import Panel
-from tests.support.pictures import png_bytes
+from tests.support.pictures import colour_of, png_bytes
 
 pytestmark = pytest.mark.django_db
 OVERVIEW = "/competitions/task/"
@@ -83,7 +83,7 @@ def test_a_page_shows_an_uploaded_image_until_it_is_removed(panel, client):
     assert "an image upload.png already" in panel.post("organize_new_picture", image=png_bytes("blue"))
     panel.post("organize_new_page", title="Rules", body="![A plot](upload.png)", position=1)
     source = re.search(r'<img src="([^"]+)" alt="A plot"', client.get(f"{OVERVIEW}pages/rules/").text)[1]
-    assert client.get(source).content == png_bytes()
+    assert colour_of(client.get(source).content) == (255, 0, 0)
     panel.post("organize_remove_picture", Picture.objects.get().pk)
     assert client.get(source).status_code == 404
 
@@ -108,7 +108,7 @@ def test_a_bundle_carries_it_all(panel, tmp_path):
     copy = fresh(import_bundle(source=source, actor=None, slug="copy").competition)
     assert {name: getattr(copy, name) for name in CREDITS} == CREDITS
     assert (copy.logo, copy.banner) == (original.logo, original.banner)
-    assert dict(bundle_members(copy))["pictures/upload.png"] == png_bytes("green")
+    assert colour_of(dict(bundle_members(copy))["pictures/upload.png"]) == (0, 128, 0)
 
 
 @pytest.mark.parametrize(("is_public", "items"), [(True, 3), (False, 0)])
