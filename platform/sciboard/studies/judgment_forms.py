@@ -5,11 +5,13 @@ from typing import Any, cast
 
 from django import forms
 from django.http import QueryDict
+from django.utils.html import format_html
 
 from sciboard.studies.error_analysis import NO_ERROR
 from sciboard.studies.human_performance import ABSTENTIONS
 from sciboard.studies.models import Assignment, Kind
 from sciboard.studies.validation import editable_fields, field_labels
+from sciboard.web.templatetags.site import maths
 from scoring.verdicts import gold_key
 
 _LONGEST_TEXT = 10_000
@@ -59,7 +61,10 @@ class AnswerForm(JudgmentForm):
             name: value for name, value in self.item.fields.items() if name in self.benchmark.input_fields
         }
         asked, answer = self.benchmark.answer_input(inputs), saved.get("answer", "")
-        choices = [(key, text if key == text else f"{key}: {text}") for key, text in asked.choices]
+        choices = [
+            (key, maths(text) if key == text else format_html("{}: {}", key, maths(text)))
+            for key, text in asked.choices
+        ]
         picked = answer.split(",") if asked.many else [answer]
         is_pick = set(picked) <= dict(choices).keys()
         if choices:
