@@ -27,6 +27,8 @@ AUDIENCES = {
     "competition": ANYONE,
     "terms": ANYONE,
     "page": ANYONE,
+    "picture": ANYONE,
+    "accent": ANYONE,
     "announcements": ANYONE,
     "calendar": ANYONE,
     "board": ANYONE,

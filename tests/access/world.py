@@ -16,6 +16,7 @@ from sciboard.competitions.gold_edits import Edit
 from sciboard.competitions.images import add_images
 from sciboard.competitions.models import OverallBoard, Phase, Split
 from sciboard.competitions.parts import positions_in
+from sciboard.competitions.pictures import add_picture, read_picture
 from sciboard.data_releases.editing import save_attachment
 from sciboard.data_releases.models import Attachment
 from sciboard.jobs.downloads import order
@@ -37,6 +38,7 @@ from tests.support.builders import (
     upload_of,
     work,
 )
+from tests.support.pictures import png_bytes
 from tests.support.studies import make_study
 
 ITEMS = 160
@@ -74,6 +76,8 @@ class World:
         invitation = self.team.invitations.create(expires_at="2100-01-01T00:00Z")
         kit = Attachment(competition=competition)
         save_attachment(attachment=kit, content=io.BytesIO(b"A kit"), name="kit.txt", actor=None)
+        image = read_picture(io.BytesIO(png_bytes()), "plot.png")
+        picture = add_picture(competition=competition, image=image, name="plot.png", actor=None)
         bundle = order(bundle_download(fresh(competition)), owner=organizers[0])
         work()
         #: By a route's parameter, or by the word before it in the address.
@@ -101,6 +105,9 @@ class World:
             "members": self.team.memberships.first().pk,
             "organizers": organizers[0].pk,
             "pages": competition.pages.create(slug="rules", title="Rules", body="Be fair").pk,
+            "pictures": picture.pk,
+            "picture_name": picture.name,
+            "colour": "aa3300",
             "chart": "scores",
             "suffix": "json",
             "runs": self.runs[0].pk,
