@@ -9,6 +9,7 @@ from sciboard.competitions.gold import current_gold
 from sciboard.competitions.item_display import ItemDisplay, item_displays
 from sciboard.competitions.models import Competition, Phase, Split
 from sciboard.competitions.rules import can_view_gold, can_view_inputs
+from sciboard.data_releases.listing import listed_splits
 from sciboard.errors import DamagedFile
 
 _EXAMPLES = 3
@@ -31,9 +32,8 @@ class Milestone:
 
 def example_split(viewer: Viewer, competition: Competition) -> Split | None:
     """Public gold only, for organizers too: they should see the page that everybody sees."""
-    public = Split.objects.filter(track__competition=competition, gold_is_public=True, gold__isnull=False)
-    splits = public.select_related("track__competition", "gold").prefetch_related("phases")
-    return next((one for one in splits if can_view_inputs(viewer, one) and can_view_gold(viewer, one)), None)
+    public = (split for split in listed_splits(competition) if split.gold_is_public)
+    return next((one for one in public if can_view_inputs(viewer, one) and can_view_gold(viewer, one)), None)
 
 
 def examples_of(split: Split) -> list[Example]:

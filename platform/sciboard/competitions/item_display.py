@@ -1,7 +1,7 @@
 """What `competitions/item.html` shows of an item: its declared inputs, and never its gold."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sciboard.competitions.inputs import without_gold
@@ -29,10 +29,18 @@ def item_displays(split: Split, items: Sequence[Item]) -> list[ItemDisplay]:
     return [
         ItemDisplay(
             item.id,
-            split.benchmark.view(item.fields),
+            _view(split, item),
             [stored.get(name) for name in names[item.id]],
             split.benchmark,
             item.fields,
         )
         for item in inputs
     ]
+
+
+def _view(split: Split, item: Item) -> ItemView:
+    """Made-up items are not the work of the benchmark's authors."""
+    view = split.benchmark.view(item.fields)
+    if split.track.competition.is_sample:
+        return replace(view, credit="Made-up sample", credit_url="", licence="", licence_url="")
+    return view
