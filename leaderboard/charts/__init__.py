@@ -1,1 +1,1 @@
-"""A board's charts, as SVG."""
+"""Charts, as SVG and PDF."""

@@ -4,17 +4,53 @@ A chart without a width of its own gives each x in percent. It then fits any scr
 """
 
 import math
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
-from sciboard.text import single_line
+from leaderboard.lettering import SANS, ems, printable, wrapped
+from sciboard.text import isolated, single_line
 from scoring import Metric
 
-LINE_HEIGHT = 20
+FONT_SIZE, TEXT_HEIGHT, LINE_HEIGHT = 12, 14, 20
 TEAMS_DRAWN = 20
-_NAME_LETTERS = 18
+_NAME_LETTERS = 200
 _FIGURE_LETTERS = 7
 _MOST_STEPS = 4
+
+
+def text_width(text: str) -> float:
+    """In pixels. The PDF has this font, and those of browsers are no wider."""
+    return FONT_SIZE * ems(text, SANS)
+
+
+@dataclass(frozen=True)
+class Medium:
+    """Where a chart is shown."""
+
+    #: In pixels. On a page, the least that a chart gets.
+    width: int
+    is_file: bool = True
+    has_one_font: bool = False
+
+    def percent(self, pixels: float) -> float:
+        return round(100 * pixels / self.width, 2)
+
+    def pixels(self, percent: float) -> float:
+        return percent * self.width / 100
+
+    def spelled(self, text: str) -> str:
+        return printable(single_line(text), SANS) if self.has_one_font else single_line(text)
+
+    def lines(self, text: str, pixels: float, rank: int | None = None) -> list[str]:
+        """The whole text, since what is cut off may be all that tells two names apart."""
+        place = f"{rank}. " if rank else ""
+        first, *others = map(str.strip, wrapped(place + self.spelled(text), pixels, text_width))
+        return [place + isolated(first[len(place) :]) if place else first, *others]
+
+
+PAGE, SVG, PDF = Medium(320, is_file=False), Medium(640), Medium(640, has_one_font=True)
 
 
 @dataclass(frozen=True)
@@ -33,7 +69,8 @@ class Label:
     y: float
     text: str
     anchor: str = "end"
-    is_slanted: bool = False
+    #: Reads upwards.
+    is_turned: bool = False
 
 
 @dataclass(frozen=True)
@@ -63,6 +100,12 @@ class Chart:
     @property
     def unit(self) -> str:
         return "" if self.width else "%"
+
+    def write(self, x: float, top: float, lines: Sequence[str], anchor: str = "start") -> float:
+        """Returns where the lines end."""
+        for at, line in enumerate(lines):
+            self.labels.append(Label(x, top + (at + 0.5) * TEXT_HEIGHT, line, anchor))
+        return top + len(lines) * TEXT_HEIGHT
 
 
 @dataclass(frozen=True)
@@ -107,8 +150,14 @@ def short_figure(value: float | None, metric: Metric) -> str:
     return shorter if len(shorter) <= _FIGURE_LETTERS else f"{value:.2g}"
 
 
-def shortened(name: str, letters: int = _NAME_LETTERS) -> str:
-    """Cut in the middle, as long names tend to differ at their ends."""
-    name = single_line(name)
-    start = letters // 2
-    return name if len(name) <= letters else f"{name[:start].rstrip()}…{name[start + 1 - letters :].lstrip()}"
+def shortened(name: str) -> str:
+    """Only a name as long as a paragraph is cut, in the middle."""
+    name, half = single_line(name), _NAME_LETTERS // 2
+    return name if len(name) <= _NAME_LETTERS else f"{name[:half].rstrip()}…{name[1 - half :].lstrip()}"
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """Shortened, except those that would then read alike."""
+    short = list(map(shortened, names))
+    uses = Counter(short)
+    return [name if uses[cut] > 1 else cut for name, cut in zip(names, short, strict=True)]

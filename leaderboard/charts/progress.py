@@ -15,14 +15,18 @@ from leaderboard.charts.drawing import (
     Label,
     Stroke,
     score_axis,
-    shortened,
+    TEXT_HEIGHT,
+    Medium,
+    text_width,
     tick_labels,
 )
 from leaderboard.standings import Board
 from sciboard.competitions.models import Part, Phase
 from sciboard.submissions.selection import RANKING_DECIMALS, team_scores
 
-_LEFT, _RIGHT, _TOP, _BOTTOM = 15, 97, 20, 230
+_RIGHT, _TOP, _BOTTOM = 97, 20, 230
+#: In pixels.
+_GAP, _KEY_WIDTH = 6, 30
 _CACHED_RECORDS = 10_000
 
 
@@ -36,7 +40,7 @@ class Record:
 _records = VersionedCache[list[Record]](_CACHED_RECORDS, lambda records: len(records) + 1)
 
 
-def progress_chart(phase: Phase, board: Board) -> Chart | None:
+def progress_chart(phase: Phase, board: Board, medium: Medium) -> Chart | None:
     records = _records.get((phase.pk, board.part), phase.competition.revision, lambda: _find(phase, board))
     if not records:
         return None
@@ -52,27 +56,31 @@ def progress_chart(phase: Phase, board: Board) -> Chart | None:
     references = [(row, row.values[board.ranking_metric] or 0) for row in board.foremost_references]
     values = [one.value for one in records] + [value for _, value in references]
     scores = score_axis(values, _BOTTOM, _TOP)
-    for y, text in tick_labels(scores, phase.ranking):
-        chart.strokes.append(Stroke(_LEFT, y, _RIGHT, y, "grid"))
-        chart.labels.append(Label(_LEFT - 2, y, text))
+    ticks = tick_labels(scores, phase.ranking)
+    left = medium.percent(max(text_width(text) for _, text in ticks) + 2 * _GAP)
+    for y, text in ticks:
+        chart.strokes.append(Stroke(left, y, _RIGHT, y, "grid"))
+        chart.labels.append(Label(left - medium.percent(_GAP), y, text))
     for row, value in references:
         y = scores.place(value)
-        chart.strokes.append(Stroke(_LEFT, y, _RIGHT, y, row.kind))
-        x, anchor = (_LEFT + 1, "start") if row.kind == "human" else (_RIGHT, "end")
-        chart.labels.append(Label(x, y - LINE_HEIGHT / 2, shortened(row.label), anchor))
+        chart.strokes.append(Stroke(left, y, _RIGHT, y, row.kind))
+        # Named below the plot, since two lines can be as close as they like.
+        y, x = chart.height + TEXT_HEIGHT / 2, left + medium.percent(_KEY_WIDTH)
+        chart.strokes.append(Stroke(left, y, x - medium.percent(_GAP), y, row.kind))
+        chart.height = chart.write(x, chart.height, medium.lines(row.label, medium.pixels(_RIGHT - x))) + _GAP
     latest = max([records[-1].received_at, *(row.received_at for row in board.teams if row.received_at)])
-    _draw_steps(chart, records, scores, latest)
+    _draw_steps(chart, records, scores, latest, left)
     return chart
 
 
-def _draw_steps(chart: Chart, records: list[Record], scores: Axis, latest: datetime) -> None:
+def _draw_steps(chart: Chart, records: list[Record], scores: Axis, latest: datetime, left: float) -> None:
     first = records[0].received_at
-    times = Axis([first.timestamp(), max(latest.timestamp(), first.timestamp() + 1)], _LEFT, _RIGHT)
+    times = Axis([first.timestamp(), max(latest.timestamp(), first.timestamp() + 1)], left, _RIGHT)
     chart.dots = [(times.place(one.received_at.timestamp()), scores.place(one.value)) for one in records]
     for (x, y), (next_x, next_y) in pairwise([*chart.dots, (_RIGHT, chart.dots[-1][1])]):
         chart.strokes += [Stroke(x, y, next_x, y), Stroke(next_x, y, next_x, next_y)]
     below = _BOTTOM + LINE_HEIGHT
-    chart.labels += [Label(_LEFT, below, _written(first), "start"), Label(_RIGHT, below, _written(latest))]
+    chart.labels += [Label(left, below, _written(first), "start"), Label(_RIGHT, below, _written(latest))]
 
 
 def _every_run_competes(phase: Phase, board: Board) -> bool:

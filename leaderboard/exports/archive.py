@@ -13,6 +13,7 @@ from django.db.models import Q
 from django.template.loader import render_to_string
 from django.utils import timezone
 
+from leaderboard.charts.board_charts import chart_files
 from leaderboard.exports.archived_runs import ArchivedRun, Files
 from leaderboard.exports.board_sheets import board_sheet, result_sheet
 from leaderboard.exports.formats import FORMATS, Format, markdown_text
@@ -92,6 +93,8 @@ def _plan(viewer: Viewer, competition: Competition, address: str) -> Files:
                 sheets[f"phases/{phase.slug}/result-{result.number}"] = result_sheet(viewer, result)
                 rows += from_stored(result.snapshot).rows
             sheets[f"phases/{phase.slug}/board"] = board_sheet(phase, board)
+            for name, read in chart_files(viewer, phase, board):
+                files[f"phases/{phase.slug}/charts/{name}"] = read
             for run in _runs(phase, [*rows, *board.rows]):
                 if run.is_damaged:
                     notes.append(

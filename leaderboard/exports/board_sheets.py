@@ -86,7 +86,7 @@ def sheet_of(board: Board, provenance: Provenance, description: str) -> Sheet:
         row = line.row
         return [
             SheetCell(str(row.rank or "–")),
-            SheetCell(_name(line), note=line.note),
+            SheetCell(_name(line), note=line.note, remark=line.method),
             *(SheetCell(cell.text, cell.is_best) for cell in line.cells),
             *[SheetCell(interval_text(board.ranking, row.interval))] * table.has_intervals,
             *[SheetCell(line.rank_range or "–")] * table.has_ranges,

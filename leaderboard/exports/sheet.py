@@ -42,6 +42,8 @@ class SheetCell:
     is_best: bool = False
     #: The number of one of the sheet's sources.
     note: int | None = None
+    #: The last remark in the brackets that end the text. A printed table says a repeated one once.
+    remark: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

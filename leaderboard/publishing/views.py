@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.template.loader import render_to_string
 from django.utils.http import urlencode
-from django.utils.text import slugify
 
+from leaderboard.charts.drawing import PAGE
+from leaderboard.charts.files import MEDIA, chart_download
 from leaderboard.exports.views import sheet_download
 from leaderboard.publishing.bars import bar_chart
 from leaderboard.publishing.counts import counts_shown_to, distributions
@@ -17,7 +17,6 @@ from sciboard.competitions.lookup import find_competition
 from sciboard.competitions.models import Split, Track
 from sciboard.competitions.rules import can_view_inputs, is_organizer
 from sciboard.errors import Declined
-from sciboard.web.downloads import attachment
 
 
 def statistics_page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
@@ -37,7 +36,7 @@ def statistics_page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "hidden": [split for split in chosen if not split.gold_is_public],
         "distributions": [
             {
-                "chart": bar_chart(one),
+                "chart": bar_chart(one, PAGE),
                 "sheet": distribution_sheet(provenance, one),
                 "query": urlencode([*query, ("by", one.name)]),
                 "lacking": [split.name for split in chosen if split.name not in one.splits],
@@ -59,11 +58,9 @@ def statistics_file(request: HttpRequest, slug: str, pk: int, suffix: str) -> Ht
     distribution = next((one for one in distributions(track.benchmark, counts) if one.name == by), None)
     if distribution is None:
         raise Http404
-    if suffix != "svg":
+    if suffix not in MEDIA:
         return sheet_download(distribution_sheet(provenance, distribution), name, suffix)
-    context = {"chart": bar_chart(distribution), "stands_alone": True}
-    svg = render_to_string("leaderboard/charts/chart.svg", context)
-    return attachment(f"{slugify(name)}.svg", "image/svg+xml; charset=utf-8", svg)
+    return chart_download(bar_chart(distribution, MEDIA[suffix]), name, suffix)
 
 
 def _track_and_splits(request: HttpRequest, slug: str, pk: int) -> tuple[Track, list[Split]]:

@@ -31,6 +31,7 @@ AUDIENCES = {
     "embed": ANYONE,
     "charts": ANYONE,
     "chart": ANYONE,
+    "chart_pdf": ANYONE,
     "run": ANYONE,
     "compare": ANYONE,
     "explorer*": ANYONE,
