@@ -34,7 +34,8 @@ def test_the_web_process_imports_no_library_that_grades_or_calls_a_model(tmp_pat
 import sys, sciboard.wsgi, sciboard.urls, sciboard.jobs.kinds, scoring
 sciboard.jobs.kinds.declarations()
 [scoring.get_benchmark(name).signature for name in scoring.benchmark_names() if name != "custom"]
-print(sorted({"torch", "transformers", "nltk", "pandas", "matplotlib", "openai", "reportlab"} & set(sys.modules)))
+heavy = {"torch", "transformers", "nltk", "pandas", "matplotlib", "openai", "reportlab"}
+print(sorted(heavy & set(sys.modules)))
 """
     result = subprocess.run(
         [sys.executable, "-c", program], env=Site(tmp_path).environment, capture_output=True, text=True

@@ -47,12 +47,16 @@ def accuracy_chart(comparison: RankingComparison, medium: Medium) -> Chart:
         ends = [chart.write(_LEFT, top, medium.lines(team.name, names_room, team.rank))]
         figures = ranking.format(team.score), f"{accuracy.format(team.accuracy)}, {_move(team)}"
         y, shade = top if medium.is_file else ends[0] + _GAP, _DARK if team in named else _PALE
-        for x, value, full, figure in zip(lefts, (team.score, team.accuracy), full_bars, figures, strict=True):
+        for x, value, full, figure in zip(
+            lefts, (team.score, team.accuracy), full_bars, figures, strict=True
+        ):
             chart.tiles.append(Tile(x, y, round(width * abs(value) / full, 2), TEXT_HEIGHT + 1, shade))
             ends.append(chart.write(x + 1, y, medium.lines(figure, room)))
         chart.height = max(ends) + _GAP
     if len(drawn) < len(teams):
-        chart.height = chart.write(_LEFT, chart.height + _GAP, [f"{len(drawn)} of {len(teams):,} teams"]) + _GAP
+        chart.height = (
+            chart.write(_LEFT, chart.height + _GAP, [f"{len(drawn)} of {len(teams):,} teams"]) + _GAP
+        )
     return chart
 
 

@@ -3,7 +3,18 @@
 import math
 from itertools import count
 
-from leaderboard.charts.drawing import SVG, TEAMS_DRAWN, TEXT_HEIGHT, Chart, Label, Medium, Tile, distinct_names, short_figure, text_width
+from leaderboard.charts.drawing import (
+    SVG,
+    TEAMS_DRAWN,
+    TEXT_HEIGHT,
+    Chart,
+    Label,
+    Medium,
+    Tile,
+    distinct_names,
+    short_figure,
+    text_width,
+)
 from leaderboard.standings import Board
 from sciboard.competitions.models import Phase
 

@@ -2,7 +2,18 @@
 
 import math
 
-from leaderboard.charts.drawing import LINE_HEIGHT, TEAMS_DRAWN, TEXT_HEIGHT, Chart, Label, Medium, Stroke, score_axis, text_width, tick_labels
+from leaderboard.charts.drawing import (
+    LINE_HEIGHT,
+    TEAMS_DRAWN,
+    TEXT_HEIGHT,
+    Chart,
+    Label,
+    Medium,
+    Stroke,
+    score_axis,
+    text_width,
+    tick_labels,
+)
 from leaderboard.standings import Board
 from leaderboard.table import written_interval
 from sciboard.competitions.models import Phase

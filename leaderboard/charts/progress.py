@@ -10,13 +10,13 @@ from django.db.models.fields.json import KeyTransform
 from leaderboard.cache import VersionedCache
 from leaderboard.charts.drawing import (
     LINE_HEIGHT,
+    TEXT_HEIGHT,
     Axis,
     Chart,
     Label,
+    Medium,
     Stroke,
     score_axis,
-    TEXT_HEIGHT,
-    Medium,
     text_width,
     tick_labels,
 )

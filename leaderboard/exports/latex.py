@@ -3,8 +3,24 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from leaderboard.exports.latex_layout import COLUMN_GAP, LINE_HEIGHT, WIDTH, Cell, Column, Part, parts_of, spans
-from leaderboard.exports.latex_text import FONT_SIZE, UNICODE_COMMAND, UNICODE_SCALE, is_respelled, latex_text, text_width
+from leaderboard.exports.latex_layout import (
+    COLUMN_GAP,
+    LINE_HEIGHT,
+    WIDTH,
+    Cell,
+    Column,
+    Part,
+    parts_of,
+    spans,
+)
+from leaderboard.exports.latex_text import (
+    FONT_SIZE,
+    UNICODE_COMMAND,
+    UNICODE_SCALE,
+    is_respelled,
+    latex_text,
+    text_width,
+)
 from leaderboard.exports.sheet import Sheet
 from sciboard.text import single_line
 
@@ -17,7 +33,8 @@ _UNICODE_NEEDS = """% !TeX program = lualatex
 % Engine: lualatex or xelatex. Packages: booktabs, fontspec. Font: DejaVu Serif.
 % With pdflatex, or without fontspec, the names that need that font are romanized.
 """
-_OPENING = r"""% Compile this file alone, or \input it in a paper that loads those packages and has text 16 cm wide or more.
+_OPENING = r"""% Compile this file alone, or \input it in a paper that loads those packages.
+% The tables fit text that is 16 cm wide.
 \expandafter\ifx\csname @nodocument\endcsname\relax \def\sciboardend{}\else
   \documentclass{article}\usepackage{booktabs}\usepackage[margin=2cm]{geometry}
   \ifdefined\Umathcode\usepackage{fontspec}\fi
@@ -98,7 +115,9 @@ def _cell(cell: Cell, column: Column, position: str) -> str:
     text += rf"\allowbreak{_raised(cell.marks)}" if cell.notes else ""
     if cell.width <= column.width:
         return text
-    return _paragraph(text, column.width, position, r"\raggedright" if column.heading.is_text else r"\raggedleft")
+    return _paragraph(
+        text, column.width, position, r"\raggedright" if column.heading.is_text else r"\raggedleft"
+    )
 
 
 def _paragraph(text: str, width: float, position: str, alignment: str) -> str:

@@ -1,8 +1,10 @@
 """A sheet cut into tables that each fit a page at full size. Lengths are in points."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import groupby, zip_longest
 
 from leaderboard.exports.latex_text import FONT_SIZE, text_lines, text_width
@@ -10,14 +12,14 @@ from leaderboard.exports.sheet import Heading, Sheet, SheetCell
 
 #: The text of a two-column paper is at least 16 cm wide, and that of the article class 19 cm high.
 WIDTH, _HEIGHT = 452, 525
-LINE_HEIGHT, COLUMN_GAP = 10, 7
+LINE_HEIGHT, COLUMN_GAP = 10, 6
 _RULE_HEIGHT = 6
 #: A caption has the paper's own size.
 _CAPTION_SIZE, _CAPTION_LINE_HEIGHT = 12, 15
-#: Text is wrapped at the first of these that gives the fewest tables.
-_TEXT_WIDTHS = (170, 140, 110, 85)
+#: Text is wrapped at the one of these that takes the least paper.
+_TEXT_WIDTHS = (230, 170, 140, 110, 85, 60)
 _WIDEST_FIGURES, _WIDEST_WORD = 110, 70
-_HEADING_LINES, _LINES_IN_A_CELL = 3, 20
+_HEADING_LINES, _LINES_IN_A_CELL, _FRAME_LINES = 3, 20, 8
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Cell:
     def marks(self) -> str:
         return ",".join(map(str, self.notes))
 
-    @property
+    @cached_property
     def width(self) -> float:
         return text_width(self.text + self.marks, is_bold=self.is_best)
 
@@ -61,12 +63,16 @@ def parts_of(sheet: Sheet) -> list[Part]:
     parts: list[Part] = []
     for columns in _column_groups(sheet.headings, cells):
         parts.append(
-            Part(columns, continued) if parts else Part(columns, sheet.caption, closing_notes=sheet.provenance.notes)
+            Part(columns, continued)
+            if parts
+            else Part(columns, sheet.caption, closing_notes=sheet.provenance.notes)
         )
         used = _frame_height(parts[-1])
         for at, section in enumerate(sections):
             for line, height in _pieces(columns, at):
-                cited = {number: notes.pop(number) for cell in line for number in cell.notes if number in notes}
+                cited = {
+                    number: notes.pop(number) for cell in line for number in cell.notes if number in notes
+                }
                 height += sum(map(_note_height, cited.values()))
                 if parts[-1].lines:
                     height += _RULE_HEIGHT * (parts[-1].lines[-1][0] != section)
@@ -108,7 +114,9 @@ def _column_groups(headings: list[Heading], cells: list[list[Cell]]) -> list[lis
     naming = 1 + next((at for at, heading in enumerate(headings) if heading.is_text), 0)
     sharing = Counter(heading.group for heading in headings)
     whole = [
-        Column(heading, 1 + max([_heading_width(heading, sharing[heading.group]), *(c.width for c in own)]), own)
+        Column(
+            heading, 0.1 + max([_heading_width(heading, sharing[heading.group]), *(c.width for c in own)]), own
+        )
         for heading, own in zip(headings, cells, strict=True)
     ]
 
@@ -124,9 +132,20 @@ def _column_groups(headings: list[Heading], cells: list[list[Cell]]) -> list[lis
                 groups[-1] += unit
         return groups
 
-    text_room = min(_TEXT_WIDTHS, key=lambda text_room: len(packed(text_room, WIDTH)))
+    def lines_taken(text_room: float) -> int:
+        groups = [_widened([whole[at] for at in group], text_room) for group in packed(text_room, WIDTH)]
+        return sum(
+            _FRAME_LINES + sum(map(max, zip(*map(_line_counts, columns), strict=True))) for columns in groups
+        )
+
+    text_room = min(_TEXT_WIDTHS, key=lines_taken)
     groups = min((packed(text_room, room) for room in range(WIDTH % 10 + 200, WIDTH + 1, 10)), key=len)
     return [_widened([whole[at] for at in group], text_room) for group in groups]
+
+
+def _line_counts(column: Column) -> list[int]:
+    """Roughly, for each cell."""
+    return [math.ceil(cell.width / column.width) for cell in column.cells]
 
 
 def _heading_width(heading: Heading, neighbours: int) -> float:
@@ -160,7 +179,9 @@ def _pieces(columns: list[Column], at: int) -> Iterator[tuple[list[Cell], float]
         if len(lines) <= _LINES_IN_A_CELL:
             by_column.append([(cell, len(lines) + (bool(cell.notes) and cell.width > column.width))])
         else:
-            runs = (lines[start : start + _LINES_IN_A_CELL] for start in range(0, len(lines), _LINES_IN_A_CELL))
+            runs = (
+                lines[start : start + _LINES_IN_A_CELL] for start in range(0, len(lines), _LINES_IN_A_CELL)
+            )
             by_column.append([(replace(cell, text="".join(run)), len(run)) for run in runs])
     for pieces in zip_longest(*by_column, fillvalue=(Cell(""), 1)):
         yield [cell for cell, _ in pieces], LINE_HEIGHT * max(count for _, count in pieces)

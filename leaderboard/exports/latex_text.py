@@ -106,7 +106,9 @@ def _width(text: str, as_unicode: bool) -> float:
 def _spelled(text: str, room: float, *, as_unicode: bool) -> str:
     def word_of(word: str) -> str:
         joint = r"\allowbreak{}" if _width(word, as_unicode) > room else ""
-        return joint.join(char if as_unicode and not char.isascii() else _spelling(char) or "" for char in word)
+        return joint.join(
+            char if as_unicode and not char.isascii() else _spelling(char) or "" for char in word
+        )
 
     return " ".join(map(word_of, text.split(" ")))
 

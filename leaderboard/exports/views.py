@@ -4,6 +4,8 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils.text import slugify
 
+from leaderboard.charts.errors import error_chart
+from leaderboard.charts.files import MEDIA, chart_download
 from leaderboard.exports.archive_job import archive_download
 from leaderboard.exports.board_sheets import board_sheet, result_sheet
 from leaderboard.exports.formats import FORMATS
@@ -19,6 +21,7 @@ from leaderboard.slices import breakdown_table
 from leaderboard.viewing import board_in_view
 from sciboard.competitions.lookup import find_competition, find_phase
 from sciboard.jobs.downloads import download_response
+from sciboard.studies.error_analysis import distribution_shown_to
 from sciboard.web.downloads import attachment
 
 
@@ -51,8 +54,15 @@ def result_file(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:
 
 
 def run_file(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:
-    """One run over the categories of `?breakdown=`."""
+    """One run over the categories of `?breakdown=`, or the chart of its error analysis `?errors=`."""
     run = find_run(request.user, pk, result=request.GET.get("result", ""))
+    if suffix in MEDIA:
+        study = next(
+            (one for one in run.submission.studies.all() if str(one.pk) == request.GET.get("errors")), None
+        )
+        if not study or not (errors := distribution_shown_to(request.user, study)):
+            raise Http404
+        return chart_download(error_chart(errors, MEDIA[suffix]), f"run {pk} errors", suffix)
     breakdown = request.GET.get("breakdown", "")
     return sheet_download(run_sheet(request.user, run, breakdown), f"run {pk} {breakdown}", suffix)
 

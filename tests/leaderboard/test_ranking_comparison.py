@@ -45,7 +45,7 @@ def test_a_reversal_is_named_and_drawn(monkeypatch):
     texts = [text.text for text in svg.findall(".//{*}text")]
     assert texts[2::3] == ["1. Terse", "2. Poor", "3. <Wordy>"]
     assert texts[4::3] == ["0.6000, rank 2 ↓1", "0.4000, rank 3 ↓1", "0.9500, rank 1 ↑2"]
-    assert [bar.get("width") for bar in svg.findall(".//{*}g/{*}rect")][1::2] == ["28.8%", "19.2%", "45.6%"]
+    assert [bar.get("width") for bar in svg.findall(".//{*}g/{*}rect")][1::2] == ["14.4%", "9.6%", "22.8%"]
 
 
 @pytest.mark.parametrize(

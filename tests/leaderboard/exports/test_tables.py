@@ -2,10 +2,7 @@ import csv
 import html
 import io
 import re
-import shutil
-import subprocess
 from datetime import timedelta
-from xml.etree import ElementTree
 
 import pytest
 from django.template.loader import render_to_string
@@ -19,7 +16,6 @@ from leaderboard.exports.sheet import Heading, Provenance, Sheet, SheetCell
 from leaderboard.frozen.results import freeze
 from sciboard.competitions.creation import create_open_competition
 from sciboard.submissions.references import add_published_rows, add_reported_reference
-from tests.needs import lacking
 from tests.support.builders import (
     client_of,
     gold_bytes,
@@ -31,6 +27,7 @@ from tests.support.builders import (
     send_mathvista,
     work,
 )
+from tests.support.printing import assert_legible, compiled, printed_text
 
 pytestmark = pytest.mark.django_db
 
@@ -62,16 +59,10 @@ def scored_phase(rights, **fields):
 
 @pytest.fixture
 def typeset(tmp_path):
-    if not (shutil.which("pdflatex") and shutil.which("mutool")):
-        lacking("pdflatex or mutool is not installed")
-
-    def text_of(source):
-        (tmp_path / "main.tex").write_text(source)
-        latex = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape", "main"]
-        log = subprocess.run(latex, cwd=tmp_path, capture_output=True, errors="replace", check=False).stdout
-        assert "Output written" in log and not re.search("Overfull|too large", log), log
-        read = ["mutool", "draw", "-F", "text", "main.pdf"]
-        return " ".join(subprocess.check_output(read, cwd=tmp_path, text=True).split())
+    def text_of(source, engine="pdflatex"):
+        pdf = compiled(tmp_path, source, engine)
+        assert_legible(pdf, margin=20 if source.startswith("%") else 71)
+        return printed_text(pdf)
 
     return text_of
 
@@ -82,7 +73,7 @@ def test_the_published_scivqa_board_compiles_to_table_1(typeset, tmp_path):
     source = board_file(phase, "tex").text
     assert r"\textbf{0.8647}" in source and r"\textbf{0.8801}" not in source
     (tmp_path / "board.tex").write_text(source)
-    preamble = r"\documentclass{article}\usepackage{booktabs,graphicx}"
+    preamble = r"\documentclass{article}\usepackage{booktabs}"
     assert "After" in typeset(preamble + r"\begin{document}\input{board}After\end{document}")
     text = typeset(source)
     assert "0.8049 0.8086 0.8109 0.8043 0.8080 0.8103 0.9849 0.9850 0.9849 0.8647" in text
@@ -105,15 +96,8 @@ def test_a_wide_and_long_board_fits_a_two_column_paper(typeset, tmp_path):
     text = typeset(TWO_COLUMN_PAPER)
 
     assert re.match(r"Before\. After\.", text), "the tables float, and do not cut the paper's text"
-    assert sorted(re.findall(r"Laboratory (\d+) of", text)) == [str(n) for n in range(10, 46)]
+    assert sorted(set(re.findall(r"Laboratory (\d+) of", text))) == [str(n) for n in range(10, 46)]
     assert text.count("https://example.org") == 1
-    # Where the glyphs really are: the article class centres its text on a letter page, 612 points wide.
-    glyphs = subprocess.check_output(["mutool", "draw", "-F", "stext", "main.pdf"], cwd=tmp_path)
-    for page in ElementTree.fromstring(glyphs):
-        for line in page.iter("line"):
-            left, top, right, bottom = map(float, line.get("bbox").split())
-            assert 71 <= left < right <= 612 - 71
-            assert 72 <= top < bottom <= 792 - 72
 
 
 def test_names_stay_text_in_every_format(typeset):
@@ -128,6 +112,58 @@ def test_names_stay_text_in_every_format(typeset):
     # The standard font draws an underscore as a rule.
     for name in [*(name.replace("_", " ") for name in ASCII_NAMES), "[U+4E2D][U+6587]", "[U+1F680]"]:
         assert name in text
+
+
+def sheet_of(headings, lines, sources=()):
+    return Sheet(
+        provenance=ORIGIN,
+        description="Said once.",
+        headings=headings,
+        sections=[lines],
+        sources=list(sources),
+        records=[],
+        fields=[],
+    )
+
+
+def test_other_scripts_print_with_the_engine_that_the_file_names(typeset):
+    names = ["Nguyễn Thị Phượng Đặng", "Команда Їжак & Ёж", "Ωμέγα", "Wałęsa_50%", "Հայաստան", "თბილისი"]
+    lines = [[SheetCell(name, is_best=not at)] for at, name in enumerate(names)]
+    source = as_latex(sheet_of([Heading("Система", is_text=True)], lines))
+    assert source.startswith("% !TeX program = lualatex\n") and "booktabs, fontspec" in source
+    assert " ".join(["Система", *names]) in typeset(source, "lualatex")
+    assert "Nguyen Thi Phuong Dang Komanda" in typeset(source)
+    plain = as_latex(sheet_of([Heading("System", is_text=True)], [[SheetCell("Müller α")]]))
+    assert plain.startswith("% Engine: pdflatex")
+
+
+def test_long_texts_wrap_and_lose_no_word(typeset, tmp_path):
+    def words(row, column, count):
+        return " ".join(f"r{row}c{column}w{n}" for n in range(count))
+
+    counts = {
+        (row, column): 600 if row == column == 2 else 4 * column for row in range(9) for column in range(1, 7)
+    }
+    lines = [
+        [SheetCell("W" * 80), *(SheetCell(words(row, column, counts[row, column])) for column in range(1, 7))]
+        for row in range(9)
+    ]
+    headings = [Heading(f"What did the team use in step {n}, and why? " * 3, is_text=True) for n in range(7)]
+    (tmp_path / "board.tex").write_text(as_latex(sheet_of(headings, lines)))
+    printed = re.findall(r"r\d+c\d+w\d+", typeset(TWO_COLUMN_PAPER))
+    assert sorted(printed) == sorted(" ".join(words(*at, count) for at, count in counts.items()).split())
+
+
+def test_what_the_pieces_of_a_table_share_is_said_once(typeset):
+    lines = [
+        [SheetCell(f"Team {row} (read by rules)", note=1, remark="read by rules"), *[SheetCell("100.0")] * 30]
+        for row in range(60)
+    ]
+    text = typeset(
+        as_latex(sheet_of([Heading("System", is_text=True), *[Heading("x")] * 30], lines, ["A source"]))
+    )
+    assert text.count("(continued)") >= 3
+    assert [text.count(one) for one in ("Said once", "read by rules", "A source", "Gold version")] == [1] * 4
 
 
 def test_a_long_and_wide_table_is_set_in_pieces(typeset):

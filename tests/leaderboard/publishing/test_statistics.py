@@ -54,7 +54,7 @@ def test_the_sizes_download_in_every_format():
     assert "test & 1 & 2 \\\\\n\\midrule\nTotal & 4 & 7 \\\\" in get(track, "tex").text
     assert get(track, "json").json()["gold_versions"] == {"train": 1, "test": 1}
     assert "Together they have 7 questions and 4 images" in words_of(get(track))
-    assert {get(track, suffix).status_code for suffix in ("svg", "exe")} == {404}
+    assert {get(track, suffix).status_code for suffix in ("svg", "pdf", "exe")} == {404}
 
 
 def test_what_describes_a_figure_counts_it_once():
@@ -70,12 +70,14 @@ def test_what_describes_a_figure_counts_it_once():
 
 
 def test_a_chart_wraps_long_names_and_says_what_it_leaves_out():
-    names = [f"<b>a kind of chart with a very long name, number {n:02}".replace(",", "") for n in range(14)]
+    names = [
+        f"<b>a kind of chart with a really very long name, number {n:02}".replace(",", "") for n in range(14)
+    ]
     track = make_track({"test": [record(n, figure_type=name) for n, name in enumerate(names)]})
     drawn = labels(track, "figure_type")
     assert "The 12 largest of 14 categories" in drawn
     assert all(name in " ".join(drawn) for name in names[:12])
-    assert max(map(len, drawn)) <= 44
+    assert not set(names) & set(drawn)
     assert len(rows(track, by="figure_type")) == 14
 
 

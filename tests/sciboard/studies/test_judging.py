@@ -95,12 +95,16 @@ def test_the_chart_tells_outsiders_only_the_shares_of_a_closed_study():
     judge_all(second, types=["Other"])
     url, panel = reverse("run", args=[study.run_id]), Panel.of(study.phase)
     assert "Error types" not in Client().get(url).text
+    chart = f"{url}breakdown.svg?errors={study.pk}"
+    assert Client().get(chart).status_code == 404
 
     panel.post("organize_close_study", study.pk)
 
     public, own = Client().get(url).text, panel.client.get(url).text
     assert re.findall(r">([\d.]+)%<", public)[:3] == ["67", "33", "0"]
     assert re.findall(r">([\d.]+)%<", own)[:3] == ["66.7", "33.3", "0.0"]
+    assert chart in public
+    assert re.findall(r">([\d.]+)%<", Client().get(chart).text)[:3] == ["67", "33", "0"]
     for secret in ("Items labelled: 32", "Examples: Other", "Question "):
         assert (secret in own, secret in public) == (True, False)
     assert "has been used" in panel.post("organize_edit_study", study.pk, title="T", error_types="Other\nNew")
