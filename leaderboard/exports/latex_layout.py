@@ -19,7 +19,7 @@ _CAPTION_SIZE, _CAPTION_LINE_HEIGHT = 12, 15
 #: Text is wrapped at the one of these that takes the least paper.
 _TEXT_WIDTHS = (230, 170, 140, 110, 85, 60)
 _WIDEST_FIGURES, _WIDEST_WORD = 110, 70
-_HEADING_LINES, _LINES_IN_A_CELL, _FRAME_LINES = 3, 20, 8
+_HEADING_LINES, _LINES_IN_A_CELL, _FRAME_LINES = 5, 20, 8
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,9 @@ def _column_groups(headings: list[Heading], cells: list[list[Cell]]) -> list[lis
     sharing = Counter(heading.group for heading in headings)
     whole = [
         Column(
-            heading, 0.1 + max([_heading_width(heading, sharing[heading.group]), *(c.width for c in own)]), own
+            heading,
+            0.1 + max([_heading_width(heading, sharing[heading.group]), *(c.width for c in own)]),
+            own,
         )
         for heading, own in zip(headings, cells, strict=True)
     ]

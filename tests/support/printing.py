@@ -59,7 +59,13 @@ def printed_pages(pdf):
 def assert_inside(width, height, boxes, margin=0):
     assert boxes
     for text, left, top, right, bottom in boxes:
-        assert margin <= left < right <= width - margin and margin <= top < bottom <= height - margin, (text, left, top, right, bottom)
+        assert margin <= left < right <= width - margin and margin <= top < bottom <= height - margin, (
+            text,
+            left,
+            top,
+            right,
+            bottom,
+        )
 
 
 def assert_apart(boxes):

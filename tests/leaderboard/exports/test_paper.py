@@ -1,7 +1,6 @@
 """Every table and chart of a task with 30 long names, measured where it is drawn."""
 
 import io
-
 import re
 import zipfile
 
@@ -17,13 +16,24 @@ from sciboard.submissions.references import add_published_rows, add_reported_ref
 from tests.support import builders as build
 from tests.support import free_text
 from tests.support.browser import find_chromium
-from tests.support.printing import assert_apart, assert_inside, assert_legible, compiled, printed_pages, printed_text
+from tests.support.printing import (
+    assert_apart,
+    assert_inside,
+    assert_legible,
+    compiled,
+    printed_pages,
+    printed_text,
+)
 from tests.support.publishing import gold_of
 from tests.support.studies import judge_all, make_study
 
 pytestmark = [pytest.mark.django_db, pytest.mark.live]
 
-STEMS = ["Multimodal Reasoning Laboratory of the University", "Nhóm Nguyễn Thị Phượng, Đại học Quốc gia Hà Nội", "Лаборатория машинного обучения Университета Ωμέγα"]
+STEMS = [
+    "Multimodal Reasoning Laboratory of the University",
+    "Nhóm Nguyễn Thị Phượng, Đại học Quốc gia Hà Nội",
+    "Лаборатория машинного обучения Университета Ωμέγα",
+]
 NAMES = [f"{STEMS[n % 3]} {n + 10}" for n in range(30)]
 KINDS = [f"closed-ended finite answer set non-binary visual {n}" for n in range(7)]
 PAPER = r"""\documentclass[twocolumn]{article}\usepackage{booktabs,graphicx,fontspec}
@@ -43,15 +53,26 @@ def task(monkeypatch):
     """The phase, its organizer's client, and the address of each chart with `{}` for its suffix."""
     free_text.free_text_phase(monkeypatch, slug="other")
     records = [
-        {"instance_id": f"q{n}", "question": "What is the value?", "answer": str(n), "qa_pair_type": KINDS[n % 7]}
+        {
+            "instance_id": f"q{n}",
+            "question": "What is the value?",
+            "answer": str(n),
+            "qa_pair_type": KINDS[n % 7],
+        }
         for n in range(free_text.ITEMS)
     ]
     [phase] = create_open_competition(
-        slug="task", title="A task", benchmark_name="scivqa", golds={"test": gold_of(records)}, gold_is_public=True
+        slug="task",
+        title="A task",
+        benchmark_name="scivqa",
+        golds={"test": gold_of(records)},
+        gold_is_public=True,
     )
     for kind in ("human", "baseline"):
         name = f"{STEMS[0]} {kind}"
-        add_reported_reference(phase=phase, name=name, kind=kind, values={"avg_f1": 0.9}, source="A paper", actor=None)
+        add_reported_reference(
+            phase=phase, name=name, kind=kind, values={"avg_f1": 0.9}, source="A paper", actor=None
+        )
     runs = [
         submit(phase=build.fresh(phase), team=build.make_team(phase, name), upload=free_text.answers(8 + n))
         for n, name in enumerate(NAMES)
@@ -71,7 +92,9 @@ def mathvista_table(client):
     phase = build.mathvista_phase(slug="mathvista", public_gold=True)
     add_published_rows(phase=phase, actor=None)
     for n, name in enumerate(NAMES[:22]):
-        build.send_mathvista(phase, build.make_team(phase, name), n % 11, field=("extraction", "response")[n % 2])
+        build.send_mathvista(
+            phase, build.make_team(phase, name), n % 11, field=("extraction", "response")[n % 2]
+        )
     build.work()
     return client.get(reverse("board_file", args=["mathvista", "test", "tex"]))
 
@@ -83,7 +106,12 @@ def test_a_two_column_paper_holds_every_table_and_chart(task, tmp_path):
         [(width, height, _, boxes)] = printed_pages(pdf)
         assert_inside(width, height, boxes)
         assert_apart(boxes)
-        whole = {"categories": [*NAMES[10:], *KINDS], "bars": KINDS, "errors": NAMES[:8], "progress": [f"{STEMS[0]} human"]}
+        whole = {
+            "categories": [*NAMES[10:], *KINDS],
+            "bars": KINDS,
+            "errors": NAMES[:8],
+            "progress": [f"{STEMS[0]} human"],
+        }
         assert [one for one in whole.get(name, NAMES[10:]) if one not in printed_text(pdf)] == []
     with zipfile.ZipFile(io.BytesIO(client.get(reverse("archive", args=["task"])).getvalue())) as archive:
         assert archive.read("phases/test/charts/scores.pdf") == (tmp_path / "scores.pdf").read_bytes()
@@ -102,27 +130,33 @@ def test_a_two_column_paper_holds_every_table_and_chart(task, tmp_path):
     for n, table in enumerate(tables):
         assert table.status_code == 200
         (tmp_path / f"table{n}.tex").write_bytes(table.content)
-    body = "".join(rf"\input{{table{n}}}" for n in range(len(tables))) + "".join(FIGURE % name for name in charts)
+    body = "".join(rf"\input{{table{n}}}" for n in range(len(tables))) + "".join(
+        FIGURE % name for name in charts
+    )
     paper = compiled(tmp_path, PAPER % body, "lualatex")
     assert_legible(paper, margin=60)
     text = printed_text(paper)
     assert [name for name in NAMES if name not in text] == []
     assert text.count("A chart") == len(charts)
-    assert_clear_in_a_browser(phase, client, charts, tmp_path)
+    assert_clear_in_a_browser(phase, client, charts)
 
 
-def assert_clear_in_a_browser(phase, client, charts, tmp_path):
+def assert_clear_in_a_browser(phase, client, charts):
     files = [client.get(address.format("svg")).text for address in charts.values()]
-    pages = [f"{phase.get_absolute_url()}charts/", f"/competitions/task/tracks/{phase.split.track_id}/statistics/"]
-    inline = [svg for page in pages for svg in re.findall(r'<svg xmlns.*?</svg>', client.get(page).text, re.S)]
+    pages = [
+        f"{phase.get_absolute_url()}charts/",
+        f"/competitions/task/tracks/{phase.split.track_id}/statistics/",
+    ]
+    inline = [
+        svg for page in pages for svg in re.findall(r"<svg xmlns.*?</svg>", client.get(page).text, re.S)
+    ]
     assert len(inline) >= 5
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=find_chromium()).new_page()
-        for width in (375, 1200):
-            page.set_viewport_size({"width": width, "height": 800})
+        for screen in (375, 1200):
+            page.set_viewport_size({"width": screen, "height": 800})
             page.set_content(f'<body style="margin: 16px">{"".join(inline + files)}')
             for svg in page.locator("svg").all():
                 width, height, boxes = svg.evaluate(TEXT_BOXES)
                 assert_inside(width, height, boxes)
                 assert_apart(boxes)
-            page.screenshot(path=tmp_path / f"{page.viewport_size['width']}.png", full_page=True) # SHOT

@@ -73,7 +73,7 @@ def test_the_published_scivqa_board_compiles_to_table_1(typeset, tmp_path):
     source = board_file(phase, "tex").text
     assert r"\textbf{0.8647}" in source and r"\textbf{0.8801}" not in source
     (tmp_path / "board.tex").write_text(source)
-    preamble = r"\documentclass{article}\usepackage{booktabs}"
+    preamble = r"\documentclass{article}\usepackage{booktabs,graphicx}"
     assert "After" in typeset(preamble + r"\begin{document}\input{board}After\end{document}")
     text = typeset(source)
     assert "0.8049 0.8086 0.8109 0.8043 0.8080 0.8103 0.9849 0.9850 0.9849 0.8647" in text
