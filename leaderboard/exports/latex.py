@@ -112,7 +112,7 @@ def _line(cells: list[Cell], columns: list[Column], position: str) -> str:
 def _cell(cell: Cell, column: Column, position: str) -> str:
     text = latex_text(cell.text, column.width)
     text = rf"\textbf{{{text}}}" if cell.is_best else text
-    text += rf"\allowbreak{_raised(cell.marks)}" if cell.notes else ""
+    text += rf"\allowbreak\,{_raised(cell.marks)}" if cell.notes else ""
     if cell.width <= column.width:
         return text
     return _paragraph(
@@ -125,5 +125,5 @@ def _paragraph(text: str, width: float, position: str, alignment: str) -> str:
 
 
 def _raised(marks: str) -> str:
-    """A superscript would be smaller than 7 pt."""
-    return rf"\raisebox{{.5ex}}[0pt]{{\itshape {marks}}}"
+    """A superscript would be smaller than 7 pt. The bracket tells it from a name's last digit."""
+    return rf"\raisebox{{.5ex}}[0pt]{{{marks})}}"

@@ -35,7 +35,7 @@ class Cell:
 
     @cached_property
     def width(self) -> float:
-        return text_width(self.text + self.marks, is_bold=self.is_best)
+        return text_width(f"{self.text} {self.marks})" if self.notes else self.text, is_bold=self.is_best)
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,8 @@ TEXT_BOXES = """svg => {
   const frame = svg.getBoundingClientRect();
   return [frame.width, frame.height, [...svg.querySelectorAll("text")].map(text => {
     const box = text.getBoundingClientRect();
-    return [text.textContent, box.left - frame.left, box.top - frame.top, box.right - frame.left, box.bottom - frame.top];
+    const left = box.left - frame.left, top = box.top - frame.top;
+    return [text.textContent, left, top, left + box.width, top + box.height];
   })];
 }"""
 
