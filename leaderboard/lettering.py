@@ -1,5 +1,6 @@
 """How much room a text takes, by the fonts that come with matplotlib."""
 
+import logging
 import re
 import unicodedata
 from collections.abc import Callable
@@ -9,6 +10,9 @@ from importlib.metadata import distribution
 SANS, SERIF, COMPUTER_MODERN = "DejaVuSans", "DejaVuSerif", "cmr10"
 #: In em. Enough for a Chinese character or an emoji, which a browser takes from another font.
 _MISSING_WIDTH = 1.3
+
+# It warns of the dates in cmr10.
+logging.getLogger("fontTools").setLevel(logging.ERROR)
 
 
 def font_file(font: str) -> str:
