@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from leaderboard.freshness import cached_lookup, unscored_uploads
+from leaderboard.headline import Headline
 from leaderboard.ranking import Row
 from leaderboard.responses import cached_response, version_of
 from leaderboard.rules import can_view_archive
@@ -33,6 +34,7 @@ class Glance:
     unscored: int = 0
     #: The leading teams and the best human and baseline rows, best first, each with its written figure.
     leaders: tuple[tuple[Row, str], ...] = ()
+    headline: Headline | None = None
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -109,4 +111,11 @@ def _glance(viewer: Viewer, phase: Phase) -> Glance:
     )
     leaders = tuple((row, written_score(row.values.get(metric), board.ranking)) for row in rows)
     unscored = 0 if board.ranked else unscored_uploads(phase)
-    return Glance(phase, is_hidden=False, teams=len(board.ranked), unscored=unscored, leaders=leaders)
+    return Glance(
+        phase,
+        is_hidden=False,
+        teams=len(board.ranked),
+        unscored=unscored,
+        leaders=leaders,
+        headline=board.headline,
+    )

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from sciboard.submissions.selection import RANKING_DECIMALS
@@ -33,6 +33,12 @@ class Row:
     submission_id: int | None = None
     evaluation_id: int | None = None
     run_name: str = ""
+    #: Whether the team gave the run that name.
+    is_run_named: bool = False
+    #: The run's answers to the fact sheet, by key.
+    facts: Mapping[str, str] = field(default_factory=dict)
+    #: To the system's paper or code.
+    link: str = ""
     received_at: datetime | None = None
     method: str = ""
     source: str = ""

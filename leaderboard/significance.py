@@ -6,7 +6,7 @@ from leaderboard.ranking import Row
 from sciboard.competitions.models import Part
 from sciboard.submissions.models import Score
 from scoring import Metric
-from scoring.statistics import Replicates, order
+from scoring.statistics import Estimate, Replicates, difference, order
 
 #: The number of pairs, and so the work, grows with the square of this.
 COMPARED_TEAMS = 50
@@ -18,11 +18,7 @@ def with_rank_ranges(rows: list[Row], metric: Metric, part: Part) -> list[Row]:
     leaders = [row for row in scored if row.ranking_value(metric.name) is not None][:COMPARED_TEAMS]
     if len(leaders) < 2:
         return rows
-    scores = Score.objects.filter(part=part, evaluation__in=[row.evaluation_id for row in leaders])
-    estimates = {
-        evaluation_id: Replicates.from_bytes(bytes(stored)).estimate(metric.name, metrics[metric.name])
-        for evaluation_id, metrics, stored in scores.values_list("evaluation", "metrics", "replicates")
-    }
+    estimates = _estimates(leaders, metric, part)
     ordering = order(list(estimates.values()), higher_is_better=metric.higher_is_better)
     found = dict(zip(estimates, zip(ordering.rank_ranges, ordering.groups, strict=True), strict=True))
     return [
@@ -31,3 +27,16 @@ def with_rank_ranges(rows: list[Row], metric: Metric, part: Part) -> list[Row]:
         else row
         for row in rows
     ]
+
+
+def differ_as_a_pair(first: Row, second: Row, metric: Metric, part: Part) -> bool:
+    """With no correction for the board's other pairs."""
+    return difference(*_estimates([first, second], metric, part).values()).is_real
+
+
+def _estimates(rows: list[Row], metric: Metric, part: Part) -> dict[int, Estimate]:
+    scores = Score.objects.filter(part=part, evaluation__in=[row.evaluation_id for row in rows])
+    return {
+        evaluation_id: Replicates.from_bytes(bytes(stored)).estimate(metric.name, metrics[metric.name])
+        for evaluation_id, metrics, stored in scores.values_list("evaluation", "metrics", "replicates")
+    }

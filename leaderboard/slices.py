@@ -1,8 +1,9 @@
 """A board's rows over the categories of a breakdown."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from leaderboard.headline import headline_of
 from leaderboard.ranking import Row, rank
 from leaderboard.standings import Board, Category, board_of, board_shown_to, cached_board
 from sciboard.accounts.models import Viewer
@@ -31,10 +32,16 @@ def category_board(phase: Phase, board: Board, category: Category) -> Board:
             for row, figures in _figures(board, [category])
             if figures[category]
         ]
-        columns = [column for column in phase.benchmark.columns if not column.within]
+        columns = _slice_columns(phase.benchmark.columns, board.ranking_metric, category)
         sliced = board_of(rank(rows, board.ranking), columns, board.ranking_metric, board.metric_named)
         return replace(
-            sliced, part=board.part, items=category.items, categories=board.categories, within=category
+            board,
+            rows=sliced.rows,
+            columns=sliced.columns,
+            best=sliced.best,
+            items=category.items,
+            within=category,
+            headline=headline_of(sliced.rows, board.ranking, board.part),
         )
 
     return cached_board(phase, (board.part, category, *board.categories), compute)
@@ -68,6 +75,20 @@ def breakdown_table(viewer: Viewer, phase: Phase, breakdown: str) -> Board | Non
         )
 
     return cached_board(phase, (board.part, breakdown, *categories), compute)
+
+
+def _slice_columns(columns: Sequence[Column], ranking_metric: str, category: Category) -> Iterator[Column]:
+    """The total of a metric that has columns for categories is headed "all", which a slice is not."""
+    by_category = {column.metric for column in columns if column.within}
+    for column in columns:
+        if column.within:
+            continue
+        if column.metric in by_category:
+            yield replace(column, label=category.name)
+        elif column.key == ranking_metric:
+            yield replace(column, label=f"{column.label}: {category.name}")
+        else:
+            yield column
 
 
 def _figures(board: Board, categories: list[Category]) -> Iterator[tuple[Row, dict[Category, Metrics]]]:

@@ -1,10 +1,12 @@
 """A phase's board, read from the database."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from leaderboard.cache import VersionedCache
+from leaderboard.headline import Headline, headline_of
 from leaderboard.ranking import TEAM, Row, rank
 from leaderboard.rules import SliceRule, slice_rule
 from leaderboard.significance import with_rank_ranges
@@ -12,13 +14,17 @@ from sciboard.accounts.models import Viewer
 from sciboard.competitions.models import Part, Phase
 from sciboard.competitions.ranking_metric import reported_figures, shown_figures
 from sciboard.competitions.rules import can_view_board, shown_part
+from sciboard.submissions.fact_questions import Question, questions_of
+from sciboard.submissions.facts import Facts, asked_facts
 from sciboard.submissions.models import Score
 from sciboard.submissions.selection import board_scores, select_runs
+from sciboard.text import isolated
 from scoring import Column, Metric
 
 #: A figure takes about 100 bytes, and the rest of a row as much as six figures.
 _CACHED_FIGURES = 200_000
 _FIGURES_FOR_A_ROW = 6
+_ANSWERS_IN_A_MENU = 50
 
 
 @dataclass(frozen=True)
@@ -54,6 +60,14 @@ class Board:
     within: Category | None = None
     #: The parameter `sort` that its rows follow, if any.
     sort: str = ""
+    #: Of all its teams, whichever of them a search has left.
+    headline: Headline | None = None
+    #: The fact sheet.
+    questions: Sequence[Question] = ()
+    #: The commonest answers on the whole board, by their questions' keys.
+    usual_answers: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    #: The facts that it is filtered by.
+    filters: Facts = field(default_factory=dict)
 
     @cached_property
     def ranking(self) -> Metric:
@@ -79,6 +93,15 @@ class Board:
     @cached_property
     def ranked(self) -> list[Row]:
         return [row for row in self.rows if row.rank]
+
+    @property
+    def shown_questions(self) -> list[Question]:
+        return [one for one in self.questions if one.is_on_board and self.usual_answers.get(one.key)]
+
+    @property
+    def filter_text(self) -> str:
+        chosen = (one for one in self.questions if one.key in self.filters)
+        return " and ".join(f"{isolated(one.label)} “{isolated(self.filters[one.key])}”" for one in chosen)
 
     @property
     def lower_is_better(self) -> list[Column]:
@@ -111,9 +134,14 @@ def board_shown_to(viewer: Viewer, phase: Phase) -> Board | None:
 def compute_board(phase: Phase, part: Part, slices: SliceRule, gold_id: int | None = None) -> Board:
     """From scratch, on the split's gold or on another of its versions."""
     metric, benchmark = phase.ranking, phase.benchmark
-    rows = rank([*_reported_rows(phase), *_scored_rows(phase, part, slices, gold_id)], metric)
-    board = board_of(
-        with_rank_ranges(rows, metric, part), benchmark.columns, metric.name, benchmark.metric_named
+    questions = questions_of(phase.competition)
+    rows = rank([*_reported_rows(phase), *_scored_rows(phase, part, slices, gold_id, questions)], metric)
+    rows = with_rank_ranges(rows, metric, part)
+    board = replace(
+        board_of(rows, benchmark.columns, metric.name, benchmark.metric_named),
+        headline=headline_of(rows, metric, part),
+        questions=questions,
+        usual_answers={question.key: _usual_answers(rows, question.key) for question in questions},
     )
     # Which items fall in which category depends on the gold alone, so any full score will do.
     scored = next((row.evaluation_id for row in rows if row.evaluation_id and not row.is_sample), None)
@@ -131,16 +159,26 @@ def board_of(
         for column in columns
         if column.key == ranking_metric or any(row.values.get(column.key) is not None for row in rows)
     ]
+    return Board(rows, filled, ranking_metric, metric_named, best_values(rows, filled, metric_named))
+
+
+def best_values(
+    rows: list[Row], columns: Iterable[Column], metric_named: Callable[[str], Metric]
+) -> dict[str, float | None]:
     ranked = [row for row in rows if row.rank]
-    best = {
+    return {
         column.key: min(
             (row.ranking_value(column.key) for row in ranked),
             key=metric_named(column.metric).sort_key,
             default=None,
         )
-        for column in filled
+        for column in columns
     }
-    return Board(rows, filled, ranking_metric, metric_named, best)
+
+
+def _usual_answers(rows: list[Row], key: str) -> list[str]:
+    answers = Counter(row.facts[key] for row in rows if key in row.facts)
+    return [answer for answer, _ in answers.most_common(_ANSWERS_IN_A_MENU)]
 
 
 def _allowed(phase: Phase, score: Score, slices: SliceRule) -> list[Category]:
@@ -172,7 +210,9 @@ def _reported_rows(phase: Phase) -> Iterator[Row]:
             )
 
 
-def _scored_rows(phase: Phase, part: Part, slices: SliceRule, gold_id: int | None) -> Iterator[Row]:
+def _scored_rows(
+    phase: Phase, part: Part, slices: SliceRule, gold_id: int | None, questions: Sequence[Question]
+) -> Iterator[Row]:
     selection = select_runs(phase, gold_id=gold_id)
     references = {row.submission_id: row for row in phase.reference_rows.exclude(submission=None)}
     breakdown_of = {column.key: column.within[0] for column in phase.benchmark.columns if column.within}
@@ -204,6 +244,9 @@ def _scored_rows(phase: Phase, part: Part, slices: SliceRule, gold_id: int | Non
             evaluation_id=score.evaluation_id,
             is_sample=is_sample,
             run_name=submission.name or f"Submission {submission.number}",
+            is_run_named=bool(submission.name and not reference),
+            facts=asked_facts(questions, submission.facts),
+            link=submission.link,
             received_at=submission.received_at,
             method=f"sample of {score.items:,} items" if is_sample else score.evaluation.method,
             source=reference.source if reference else "",

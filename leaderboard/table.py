@@ -9,6 +9,7 @@ from itertools import groupby
 from leaderboard.ranking import Row
 from leaderboard.significance import COMPARED_TEAMS
 from leaderboard.standings import Board
+from sciboard.submissions.fact_questions import Question
 from scoring import Column, Metric
 from scoring.metric import UNDEFINED
 
@@ -32,6 +33,13 @@ class Line:
     rank_range: str
     #: Empty where the table says it once for all rows.
     method: str
+    #: Its answers to the table's questions.
+    facts: list[str]
+
+    @property
+    def open_range(self) -> str:
+        """Empty where the rank is settled."""
+        return "" if self.rank_range == str(self.row.rank) else self.rank_range
 
     @property
     def key(self) -> str:
@@ -49,7 +57,23 @@ class Table:
     #: How the answers of most runs were read.
     usual_method: str
     lower_is_better: list[Column]
+    questions: list[Question]
     compared_teams = COMPARED_TEAMS
+
+    @property
+    def abbreviations(self) -> str:
+        """What the headings of category columns stand for."""
+        spelled_out = [
+            f"{column.label}: {column.within[1]}"
+            for _, columns in self.groups
+            for column in columns
+            if column.within and not column.label.endswith(column.within[1])
+        ]
+        return f"{'; '.join(spelled_out)}." if spelled_out else ""
+
+    @property
+    def has_open_ranges(self) -> bool:
+        return any(line.open_range for line in self.teams)
 
     @cached_property
     def has_intervals(self) -> bool:
@@ -106,7 +130,7 @@ def lay_out(board: Board, teams: Sequence[Row]) -> Table:
     """The reference rows, then the given rows of the board."""
     notes = list(dict.fromkeys(_note(row) for row in (*board.references, *teams) if row.source))
     metrics = {column.metric: board.metric_named(column.metric) for column in board.columns}
-    usual_method = _usual_method(board)
+    usual_method, questions = _usual_method(board), board.shown_questions
 
     def line(row: Row) -> Line:
         cells = [
@@ -121,13 +145,18 @@ def lay_out(board: Board, teams: Sequence[Row]) -> Table:
         ]
         note = notes.index(_note(row)) + 1 if row.source else None
         method = "" if row.method == usual_method else row.method
-        return Line(row, cells, note, written_interval(row, board.ranking), _written_range(row), method)
+        facts = [row.facts.get(question.key, "") for question in questions]
+        return Line(
+            row, cells, note, written_interval(row, board.ranking), _written_range(row), method, facts
+        )
 
     groups = [
         (heading, list(columns)) for heading, columns in groupby(board.columns, lambda column: column.group)
     ]
     references = list(map(line, board.references))
-    return Table(groups, references, list(map(line, teams)), notes, usual_method, board.lower_is_better)
+    return Table(
+        groups, references, list(map(line, teams)), notes, usual_method, board.lower_is_better, questions
+    )
 
 
 def lay_out_for_screen(board: Board, teams: Sequence[Row]) -> Table:

@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 from django.views.decorators.clickjacking import xframe_options_exempt
 
 from leaderboard.cache import VersionedCache
+from leaderboard.fact_filters import filter_menus
 from leaderboard.freshness import current_phase, unscored_uploads
 from leaderboard.frozen.results import is_outdated, results_shown_to
 from leaderboard.responses import cached_response, version_of
@@ -82,7 +83,7 @@ def _standings(
         return context
     page = Paginator(board.teams, ROWS_ON_A_PAGE).get_page(request.GET.get("page"))
     team = team_of(request.user, phase.competition)
-    context |= {"board": board, "page": page, "own_team": team}
+    context |= {"board": board, "page": page, "own_team": team, "menus": filter_menus(board)}
     marked = team if team and any(row.team_id == team.pk for row in page) else None
 
     def write() -> str:

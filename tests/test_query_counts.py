@@ -22,6 +22,7 @@ from sciboard.competitions.gold import current_gold
 from sciboard.competitions.models import Competition, OverallBoard, Phase, Split
 from sciboard.review.proposals import propose
 from sciboard.studies.people import invite
+from sciboard.submissions.models import Submission
 from sciboard.submissions.references import add_reported_reference, add_scored_reference
 from sciboard.teams.membership import add_member, create_team
 from tests.support.builders import (
@@ -92,6 +93,7 @@ class GrowingSite:
             self.competition.pages.create(slug=f"page{n}", title="Page")
             self.competition.announcements.create(title="News")
             record_change(self.competition, actor=make_organizer(self.phase), action="Did something")
+        Submission.objects.exclude(team=None).update(facts={"open_weights": "yes"})
         work()
         for n in numbers:
             snapshot = to_stored(take_snapshot(fresh(self.phase)))
@@ -175,7 +177,8 @@ class GrowingSite:
             *routes(of_phase, "board", "embed", "charts", "explorer", "explorer_statistics"),
             *routes(of_phase, "explorer_item", query="?id=q1"),
             *routes(of_phase, "compare", query=f"?a={ours.pk}&b={theirs.pk}"),
-            *routes([*of_phase, "csv"], "board_file"),
+            *routes([*of_phase, "csv"], "board_file", "systems_file"),
+            ("filtered", phase.get_absolute_url() + "?fact.open_weights=yes"),
             *routes([slug, phase.split.track_id], "track_statistics"),
             *routes([ours.pk], "run"),
             *routes([result.pk], "result"),
@@ -195,6 +198,7 @@ class GrowingSite:
             "teams",
             "mail",
             "runs",
+            "facts",
             "studies",
             "review",
             "texts",

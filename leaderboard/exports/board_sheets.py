@@ -41,11 +41,15 @@ def live_provenance(phase: Phase) -> Provenance:
 
 
 def board_sheet(phase: Phase, board: Board, search: str = "") -> Sheet:
+    return sheet_of(board, live_provenance(phase), board_description(phase, board, search))
+
+
+def board_description(phase: Phase, board: Board, search: str) -> str:
     scope = _scope(board.part, board.items)
     if board.within:
         scope = f"{board.within.breakdown_label} “{board.within.name}” within {board.part.label}"
-    description = f"Ranked by {phase.ranking_label}, on {scope}.{search_note(search)}"
-    return sheet_of(board, live_provenance(phase), description)
+    among = f", among the runs with {board.filter_text}" if board.filters else ""
+    return f"Ranked by {phase.ranking_label}, on {scope}{among}.{search_note(search)}"
 
 
 def result_sheet(viewer: Viewer, result: Result) -> Sheet:
@@ -95,7 +99,9 @@ def sheet_of(board: Board, provenance: Provenance, description: str) -> Sheet:
     description += " The best team in each column is in bold."
     if table.has_ranges:
         description += " A rank range spans the ranks that paired tests cannot rule out."
-    description = " ".join(filter(None, (description, table.reading_note, table.method_note)))
+    description = " ".join(
+        filter(None, (description, table.reading_note, table.method_note, table.abbreviations))
+    )
     fields = [*_LEADING_FIELDS, *(column.key for column in board.columns), *_TRAILING_FIELDS]
     return Sheet(
         provenance=provenance,

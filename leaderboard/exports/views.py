@@ -10,6 +10,7 @@ from leaderboard.exports.formats import FORMATS
 from leaderboard.exports.overall_sheet import overall_sheet
 from leaderboard.exports.run_sheets import run_sheet
 from leaderboard.exports.sheet import Sheet
+from leaderboard.exports.systems_sheet import systems_sheet
 from leaderboard.frozen.results import results_shown_to
 from leaderboard.models import Result
 from leaderboard.overall.lookup import find_overall, overall_in_view
@@ -32,6 +33,14 @@ def board_file(request: HttpRequest, slug: str, phase_slug: str, suffix: str) ->
         view, search = request.GET.get("slice", ""), request.GET.get("q", "").strip()
     sheet = board_sheet(phase, board, search) if board else None
     return sheet_download(sheet, f"{slug} {phase_slug} {view}", suffix)
+
+
+def systems_file(request: HttpRequest, slug: str, phase_slug: str, suffix: str) -> HttpResponse:
+    """The runs that the board shows under the parameters of its page, with their fact sheets."""
+    phase = find_phase(request.user, slug, phase_slug)
+    board = board_in_view(request.user, phase, request.GET)
+    sheet = systems_sheet(phase, board, request.GET.get("q", "").strip()) if board else None
+    return sheet_download(sheet, f"{slug} {phase_slug} systems", suffix)
 
 
 def overall_file(request: HttpRequest, slug: str, suffix: str) -> HttpResponse:

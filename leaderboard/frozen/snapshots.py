@@ -107,7 +107,8 @@ def take_snapshot(phase: Phase) -> Snapshot:
         numbers=_number_format(benchmark.as_percent, len(benchmark.format(0).partition(".")[2])),
         columns=board.columns,
         category_items={key: cell["items"] for key, cell in score.category_columns.items()} if score else {},
-        rows=board.rows,
+        # Teams fill these in later, and must be able to take them back.
+        rows=[replace(row, facts={}, link="") for row in board.rows],
         selection=Phase.Selection(phase.selection),
         own_numbers={
             one.name: _number_format(one.display.style == "percent", one.display.digits)

@@ -12,6 +12,8 @@ from leaderboard.runs.misjudged import HIGH_SCORE, misjudged_examples, ranking_s
 from sciboard.competitions.lookup import find_phase
 from sciboard.competitions.models import Phase
 from sciboard.competitions.rules import SMALLEST_SHOWN_SLICE, can_view_gold
+from sciboard.submissions.fact_questions import questions_of
+from sciboard.submissions.facts import labelled_facts
 from sciboard.submissions.rules import can_view_submission, can_view_warnings
 
 ITEMS_ON_A_PAGE = 20
@@ -33,6 +35,7 @@ def run_page(request: HttpRequest, pk: int) -> HttpResponse:
         "evaluation": run.score.evaluation,
         "is_insider": is_insider,
         "shows_description": is_insider or not (submission.hidden_reason or submission.withdrawn_at),
+        "facts": labelled_facts(questions_of(phase.competition), submission.facts),
         "figures": figures.metric_figures(phase.benchmark, run.score),
         "gaps": list(figures.reference_gaps(run, phase.ranking_metric)),
         "headings": figures.metric_headings(phase.benchmark),

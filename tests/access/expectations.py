@@ -36,6 +36,7 @@ AUDIENCES = {
     "explorer*": ANYONE,
     "track_statistics*": ANYONE,
     "board_file": ANYONE,
+    "systems_file": ANYONE,
     "result_file": ANYONE,
     "run_file": ANYONE,
     "archive": ORGANIZER,
@@ -92,13 +93,14 @@ AUDIENCES = {
     "api:check_submission": SIGNED_IN,
     "api:get_quota": SIGNED_IN,
     "api:get_submission": TEAM,
+    "api:add_submission_details": TEAM,
     "api:withdraw_submission": TEAM,
     "api:pick_primary": TEAM,
 }
 
 #: Query strings that are walked besides the bare address. `{name}` is filled in from the world's ids.
 QUERIES = {
-    "board": ["slice=topic:usual", "slice=topic:rare", "slice=undeclared:kind 1"],
+    "board": ["slice=topic:usual", "slice=topic:rare", "slice=undeclared:kind 1", "fact.model=Sample"],
     "board_file": ["breakdown=topic", "breakdown=undeclared", "slice=topic:usual"],
     "compare": ["a={submissions}&b={rival_run}"],
     "explorer": ["q=question", "show=unsolved", "run={submissions}&show=wrong"],

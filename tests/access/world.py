@@ -93,6 +93,7 @@ class World:
             "organizers": organizers[0].pk,
             "pages": competition.pages.create(slug="rules", title="Rules", body="Be fair").pk,
             "chart": "scores",
+            "fact": "model",
             "suffix": "json",
             "runs": self.runs[0].pk,
             "rival_run": rival_run.pk,

@@ -70,7 +70,7 @@ def test_only_teams_that_differ_significantly_get_a_line_between_them_live_and_f
     for page in (phase, freeze(phase=fresh(phase), actor=None)):
         text = client.get(page.get_absolute_url()).text
         assert [group.count("<tr") for group in text.split("<tbody>")[1:]] == [2, 1]
-        assert text.count("<small>1–2</small>") == 2
+        assert re.findall(r'"range">\((\d.*?)\)<', text) == ["1–2", "1–2"]
         assert len(re.findall(r'"interval">\d+\.\d–\d+\.\d<', text)) == 4
 
 

@@ -14,6 +14,7 @@ from sciboard.competitions import downloads
 from sciboard.competitions.lookup import find_competition, with_access_facts
 from sciboard.competitions.models import Competition, Image, Phase, Split
 from sciboard.competitions.rules import can_view_competition, can_view_inputs
+from sciboard.submissions.fact_questions import questions_by_competition
 from sciboard.submissions.quota import is_open_to_team
 from sciboard.teams.models import Team
 from sciboard.teams.rules import teams_of
@@ -65,6 +66,14 @@ class PhaseOut(Schema):
     downloads: DownloadsOut | None = Field(description="Null until the split's inputs are released.")
 
 
+class QuestionOut(Schema):
+    key: str = Field(description="An upload answers it in the field `fact.KEY`.")
+    label: str
+    choices: list[str] = Field(description="Empty where the answer is free text.")
+    is_required: bool
+    is_on_board: bool
+
+
 class CompetitionOut(Schema):
     slug: str
     title: str
@@ -72,6 +81,7 @@ class CompetitionOut(Schema):
     url: str
     team: str | None = Field(description="The name of the caller's team.")
     phases: list[PhaseOut]
+    fact_sheet: list[QuestionOut]
 
 
 class CompetitionsOut(PageOut):
@@ -125,7 +135,11 @@ def _describe_all(request: HttpRequest, competitions: list[Competition]) -> list
     with_images = set(splits.filter(Exists(Image.objects.filter(split=OuterRef("pk")))))
     teams = teams_of(request.user)
     prefetch_related_objects(list(teams.values()), "grants")
-    return [_describe(request, one, teams.get(one.pk), with_images) for one in competitions]
+    questions = questions_by_competition(competitions)
+    return [
+        _describe(request, one, teams.get(one.pk), with_images) | {"fact_sheet": questions[one.pk]}
+        for one in competitions
+    ]
 
 
 def _describe(

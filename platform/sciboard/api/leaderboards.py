@@ -31,6 +31,9 @@ class RowOut(Schema):
     contrastive: bool
     method: str
     source: str
+    run_name: str = Field(description="Empty unless the row is one run of a team.")
+    facts: dict[str, str] = Field(description="The run's answers to the fact sheet, by key.")
+    link: str = Field(description="To the system's paper or code.")
 
 
 class SliceOut(Schema):
@@ -88,12 +91,14 @@ class View(Listing):
 def get_leaderboard(request: HttpRequest, slug: str, phase: str, view: Query[View]) -> HttpResponse:
     """Best first. While the phase hides its board, `hidden` is true and there are no rows.
 
+    `fact.KEY=VALUE` keeps only the rows with that fact, and ranks them among themselves.
+
     Send the `ETag` back as `If-None-Match`, and the response is 304 until the board changes.
     """
     found = current_phase(request.user, slug, phase)
 
     def answer() -> HttpResponse:
-        board = board_in_view(request.user, found, view.model_dump())
+        board = board_in_view(request.user, found, request.GET.dict() | view.model_dump())
         described = {
             **_describe_board(board, view),
             "primary": found.ranking_metric,
@@ -160,4 +165,7 @@ def _describe(row: Row) -> dict[str, object]:
         "contrastive": row.is_contrastive,
         "method": row.method,
         "source": row.source,
+        "run_name": row.run_name if row.team_id else "",
+        "facts": row.facts,
+        "link": row.link,
     }

@@ -46,6 +46,7 @@ class SubmissionOut(Schema):
     name: str
     description: str
     link: str
+    facts: dict[str, str]
     is_primary: bool
     url: str
 
@@ -106,6 +107,7 @@ def describe_submission(
         "name": submission.name,
         "description": submission.description,
         "link": submission.link,
+        "facts": submission.facts,
         "is_primary": submission.is_primary,
         "url": absolute_url(request, submission.get_absolute_url()),
     }

@@ -25,6 +25,7 @@ from sciboard.competitions.rules import can_view_inputs
 from sciboard.errors import Declined, NotAllowed
 from sciboard.submissions import runs
 from sciboard.submissions.checking import check_file
+from sciboard.submissions.facts import facts_in
 from sciboard.submissions.field_choice import FieldChoice
 from sciboard.submissions.intake import receive
 from sciboard.submissions.lookup import find_submission, upload_of
@@ -57,17 +58,16 @@ def create_submission(
     """Check a prediction file and queue it.
 
     Repeating the team's latest upload returns that submission, also after the deadline, and saves a `name`,
-    `description` or `link` that comes with it.
+    `description`, `link` or fact that comes with it.
+
+    Fields named `fact.KEY` answer the competition's `fact_sheet`. A refused one costs no quota.
 
     `id_field` and `prediction_field` choose the fields to read. With other fields, a file is a new run.
     """
     found, team = _phase_and_team(request, slug, phase)
-    try:
-        details = runs.clean_details(name, description, link)
-    except Declined as reason:
-        raise HttpError(422, str(reason)) from None
+    details = _clean_details(name, description, link)
     upload = upload_of(request, file, FieldChoice(id_field, prediction_field))
-    receipt = receive(phase=found, team=team, upload=upload, **details)
+    receipt = receive(phase=found, team=team, upload=upload, facts=facts_in(request.POST), **details)
     return Status(202, get_submission(request, receipt.submission.pk) | {"is_repeat": receipt.is_repeat})
 
 
@@ -119,6 +119,24 @@ def get_submission(request: SignedInRequest, submission_id: int) -> dict[str, ob
     return describe_submission(request, find_submission(request.user, submission_id))
 
 
+@router.post(f"{_SUBMISSION}/details", response={200: SubmissionOut, **errors(400, 401, 403, 404, 422, 429)})
+def add_submission_details(
+    request: SignedInRequest,
+    submission_id: int,
+    name: Form[str] = "",
+    description: Form[str] = "",
+    link: Form[str] = "",
+) -> dict[str, object]:
+    """Save the details and the fields `fact.KEY` that are given, and keep the others. It has no deadline."""
+    submission = find_submission(request.user, submission_id)
+    team = team_of(request.user, submission.phase.competition)
+    if team is None or team != submission.team:
+        raise NotAllowed("Only its own team can describe a run.")
+    details = _clean_details(name, description, link)
+    runs.add_details(submission=submission, facts=facts_in(request.POST), **details)
+    return get_submission(request, submission_id)
+
+
 @router.post(f"{_SUBMISSION}/withdraw", response={200: SubmissionOut, **errors(401, 403, 404, 429)})
 def withdraw_submission(request: SignedInRequest, submission_id: int) -> dict[str, object]:
     """Take a run off the board for good. A scored run does not give its quota back."""
@@ -131,6 +149,13 @@ def pick_primary(request: SignedInRequest, submission_id: int) -> dict[str, obje
     """Make this the run that counts, in a phase where teams pick."""
     runs.pick_primary(submission=find_submission(request.user, submission_id), actor=request.user)
     return get_submission(request, submission_id)
+
+
+def _clean_details(name: str, description: str, link: str) -> dict[str, str]:
+    try:
+        return runs.clean_details(name, description, link)
+    except Declined as reason:
+        raise HttpError(422, str(reason)) from None
 
 
 def _phase_and_team(request: SignedInRequest, slug: str, phase_slug: str) -> tuple[Phase, Team]:

@@ -28,7 +28,7 @@ from sciboard.competitions.models import Competition, OverallBoard, Phase, Split
 from sciboard.config.storage import load_bytes
 from sciboard.drafting.figure_sets import figures_file
 from sciboard.errors import Declined
-from sciboard.submissions.models import ReferenceRow
+from sciboard.submissions.models import FactSheet, ReferenceRow
 from sciboard.submissions.stored import load_predictions
 from sciboard.verdicts.pool import valid_pool_of
 from sciboard.web.downloads import zip_chunks
@@ -44,7 +44,8 @@ _HEADING = "# A SciBoard competition. Keep the bundle private while its gold is 
 def bundle_members(competition: Competition, progress: Progress = no_progress) -> Iterator[tuple[str, bytes]]:
     """Each file's path and content. Contents are read one at a time, as they are asked for."""
     export = _Export()
-    manifest = yaml.safe_dump(export.competition(competition), sort_keys=False, allow_unicode=True, width=110)
+    described = export.competition(competition) | _fact_sheet(competition)
+    manifest = yaml.safe_dump(described, sort_keys=False, allow_unicode=True, width=110)
     yield MANIFEST, (_HEADING + manifest).encode()
     for done, (name, read) in enumerate(export.files.items()):
         progress("Packing the bundle", done, len(export.files))
@@ -165,6 +166,12 @@ class _Export:
     def _file(self, name: str, read: Callable[[], bytes]) -> str:
         self.files[name] = read
         return name
+
+
+def _fact_sheet(competition: Competition) -> dict[str, Any]:
+    """An empty list is kept: without the key, the default questions are asked."""
+    sheet = FactSheet.objects.filter(competition=competition).first()
+    return {"fact_sheet": [_filled(**question) for question in sheet.questions]} if sheet else {}
 
 
 def _overall(competition: Competition) -> dict[str, Any] | None:

@@ -36,6 +36,7 @@ from sciboard.competitions.splits import stored_files
 from sciboard.config.storage import NewFiles, new_files
 from sciboard.drafting.figure_sets import check_takes_figures, stored_figures
 from sciboard.errors import Declined
+from sciboard.submissions.fact_questions import Question, set_questions
 from sciboard.submissions.field_choice import FieldChoice
 from sciboard.submissions.intake import Upload
 from sciboard.submissions.models import Submission
@@ -134,6 +135,10 @@ class _Filling:
                 raise Declined(f"pages: Two pages have the slug {page.slug!r}.")
         for track in manifest.tracks:
             self._add_track(track)
+        if manifest.fact_sheet is not None:
+            with _naming("`fact_sheet`"):
+                questions = [Question(**entry.model_dump()) for entry in manifest.fact_sheet]
+                set_questions(competition=self.competition, questions=questions, actor=self.actor)
         for phase in manifest.phases:
             with _naming(f"The phase {phase.slug}"):
                 self._add_phase(phase)

@@ -148,6 +148,14 @@ class PhaseEntry(PhaseSettings):
         return self
 
 
+class FactEntry(ManifestSection):
+    key: str
+    label: str
+    choices: list[str] = []
+    is_required: bool = False
+    is_on_board: bool = False
+
+
 class OverallSettings(ManifestSection):
     mean: OverallBoard.Mean | None = None
     skipped: OverallBoard.Skipped | None = None
@@ -174,5 +182,7 @@ class Manifest(CompetitionSettings):
     terms: BundleText = ""
     pages: list[PageEntry] = []
     tracks: list[TrackEntry] = []
+    #: None for the default questions.
+    fact_sheet: list[FactEntry] | None = None
     phases: list[PhaseEntry] = []
     overall: OverallEntry | None = None

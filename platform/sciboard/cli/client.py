@@ -47,8 +47,8 @@ class RemoteSite:
     def competition(self, slug: str) -> Json:
         return self._request("GET", f"competitions/{quote(slug, safe='')}")
 
-    def leaderboard(self, slug: str, phase: str) -> Json:
-        return self._all_pages(f"competitions/{slug}/phases/{phase}/leaderboard")
+    def leaderboard(self, slug: str, phase: str, **filters: str) -> Json:
+        return self._all_pages(f"competitions/{slug}/phases/{phase}/leaderboard", **filters)
 
     def check(self, slug: str, phase: str, path: Path, fields: Mapping[str, str]) -> Json:
         return self._upload(f"competitions/{slug}/phases/{phase}/check", path, fields)
@@ -79,12 +79,13 @@ class RemoteSite:
         name = path.name.encode(errors="replace").decode()
         return self._request("POST", route, files={"file": (name, path.read_bytes())}, data=fields)
 
-    def _all_pages(self, route: str) -> Json:
-        whole = self._request("GET", route, params={"page_size": 1000})
+    def _all_pages(self, route: str, **filters: str) -> Json:
+        query: dict[str, str | int] = {**filters, "page_size": 1000}
+        whole = self._request("GET", route, params=query)
         if "next_page" not in whole:
             raise SiteUnavailable(f"{self.url} does not respond like a SciBoard site.")
         while whole["next_page"]:
-            page = self._request("GET", route, params={"page_size": 1000, "page": whole["next_page"]})
+            page = self._request("GET", route, params=query | {"page": whole["next_page"]})
             whole = page | {"rows": whole["rows"] + page["rows"]}
         return whole
 

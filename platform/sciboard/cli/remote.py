@@ -44,6 +44,16 @@ def _token(context: click.Context, option: click.Parameter, text: str) -> str:
     return token
 
 
+def _fact_fields(context: click.Context, option: click.Parameter, facts: tuple[str, ...]) -> dict[str, str]:
+    fields = {}
+    for fact in facts:
+        key, equals, answer = fact.partition("=")
+        if not (key and equals):
+            raise click.BadParameter("Give it as KEY=VALUE, such as open_weights=yes.")
+        fields[f"fact.{key.removeprefix('fact.')}"] = answer
+    return fields
+
+
 _site_options = together(
     click.option(
         "--url", envvar="SCIBOARD_URL", show_envvar=True, required=True, callback=_address, help="The site."
@@ -70,6 +80,13 @@ _site_options = together(
 @click.option("--name", default="", help="A name for the run.")
 @click.option("--description", default="", help="How the run was made.")
 @click.option("--link", default="", help="The address of its paper or code.")
+@click.option(
+    "--fact",
+    "facts",
+    multiple=True,
+    callback=_fact_fields,
+    help="An answer to the fact sheet, as KEY=VALUE. Repeat it for more.",
+)
 @field_options
 def submit(
     file: Path,
@@ -82,6 +99,7 @@ def submit(
     check: bool,
     id_field: str,
     prediction_field: str,
+    facts: dict[str, str],
     **details: str,
 ) -> None:
     """Upload a prediction file to a site."""
@@ -90,6 +108,7 @@ def submit(
     if wait and check:
         raise click.UsageError("--check scores nothing, so there is nothing to --wait for.")
     site = RemoteSite(url, token, remote_output.status_printer())
+    details |= facts
     fields = {"id_field": id_field, "prediction_field": prediction_field}
     with _readable_errors(as_json):
         slug, phase = _target(site, slug, phase_slug, _is_open_to_team)
@@ -117,14 +136,23 @@ def submit(
 @click.command()
 @_site_options
 @click.option("--all-columns", is_flag=True, help="Show every column, not only the ranking metric.")
+@click.option(
+    "--fact", "facts", multiple=True, callback=_fact_fields, help="Rank only the runs with this KEY=VALUE."
+)
 def leaderboard(
-    url: httpx.URL, token: str, slug: str | None, phase_slug: str | None, as_json: bool, all_columns: bool
+    url: httpx.URL,
+    token: str,
+    slug: str | None,
+    phase_slug: str | None,
+    as_json: bool,
+    all_columns: bool,
+    facts: dict[str, str],
 ) -> None:
     """Show a leaderboard of a site."""
     site = RemoteSite(url, token, remote_output.status_printer())
     with _readable_errors(as_json):
         slug, phase = _target(site, slug, phase_slug, lambda phase: phase["state"] != "upcoming")
-        board = site.leaderboard(slug, phase["slug"])
+        board = site.leaderboard(slug, phase["slug"], **facts)
     if as_json:
         click.echo(json.dumps(board, indent=2))
     else:

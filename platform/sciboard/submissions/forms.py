@@ -1,5 +1,10 @@
+from collections.abc import Sequence
+from typing import Any
+
 from django import forms
 
+from sciboard.submissions.fact_questions import Question
+from sciboard.submissions.facts import FACT_LENGTH, facts_in
 from sciboard.submissions.field_choice import FIELD_NAME_LENGTH, FieldChoice
 from sciboard.submissions.runs import DESCRIPTION_LENGTH, LINK_LENGTH, clean_details
 from sciboard.text import NAME_LENGTH
@@ -13,16 +18,49 @@ class DetailsForm(forms.Form):
         required=False, widget=forms.Textarea({"rows": 3, "maxlength": DESCRIPTION_LENGTH})
     )
     link = forms.CharField(
-        label="Link to a paper or code",
+        label="Link to the system paper or code",
         max_length=LINK_LENGTH,
         required=False,
         widget=forms.URLInput({"placeholder": "https://"}),
     )
 
+    def __init__(self, *args: Any, questions: Sequence[Question], **keywords: Any) -> None:
+        super().__init__(*args, **keywords)
+        self.questions = questions
+        for question in questions:
+            self.fields[question.field] = _fact_field(question, self.initial.get(question.field, ""))
+
+    @property
+    def detail_fields(self) -> list[forms.BoundField]:
+        names = ("name", *(question.field for question in self.questions), "description", "link")
+        return [self[name] for name in names]
+
+    @property
+    def requires_facts(self) -> bool:
+        return any(question.is_required for question in self.questions)
+
+    @property
+    def has_details(self) -> bool:
+        return any(field.value() for field in self.detail_fields)
+
+    def facts(self) -> dict[str, str]:
+        return facts_in(self.cleaned_data)
+
     def details(self) -> dict[str, str]:
         return clean_details(
             self.cleaned_data["name"], self.cleaned_data["description"], self.cleaned_data["link"]
         )
+
+
+def _fact_field(question: Question, stored: str) -> forms.CharField:
+    """Answers are checked where they are stored, since a mere check of a file needs none."""
+    widget: forms.Widget = forms.TextInput({"maxlength": FACT_LENGTH})
+    if question.choices:
+        answers = dict.fromkeys(["", *question.choices, stored])
+        widget = forms.Select(choices=[(answer, answer or "Not answered") for answer in answers])
+    widget.attrs["required"] = question.is_required
+    label = f"{question.label} (required)" if question.is_required else question.label
+    return forms.CharField(label=label, required=False, widget=widget)
 
 
 class PredictionsForm(forms.Form):

@@ -17,6 +17,8 @@ from sciboard.competitions.models import Phase
 from sciboard.config.storage import new_files
 from sciboard.errors import NotAllowed
 from sciboard.submissions.checking import Sender, check_file
+from sciboard.submissions.fact_questions import questions_of
+from sciboard.submissions.facts import Facts, check_required, updated_facts
 from sciboard.submissions.field_choice import NO_CHOICE, FieldChoice
 from sciboard.submissions.models import Arrival, Submission
 from sciboard.submissions.quota import check_deadline, check_has_access, quota_of
@@ -53,32 +55,37 @@ class Receipt(NamedTuple):
     submission: Submission
     #: Whether the file was the team's latest run already.
     is_repeat: bool = False
-    #: Whether a repeat changed that run's name, description or link.
+    #: Whether a repeat changed that run's name, description, link or facts.
     has_new_details: bool = False
 
 
-def submit(*, phase: Phase, team: Team, upload: Upload, **details: str) -> Submission:
+def submit(
+    *, phase: Phase, team: Team, upload: Upload, facts: Facts | None = None, **details: str
+) -> Submission:
     """`receive`, for a caller that has nobody to tell of a repeat."""
-    return receive(phase=phase, team=team, upload=upload, **details).submission
+    return receive(phase=phase, team=team, upload=upload, facts=facts or {}, **details).submission
 
 
-def receive(*, phase: Phase, team: Team, upload: Upload, **details: str) -> Receipt:
+def receive(*, phase: Phase, team: Team, upload: Upload, facts: Facts, **details: str) -> Receipt:
     """Queue a team's file, or raise `Declined` or `Refusal` and leave nothing behind.
 
     `details` are the run's name, description and link. A repeat of the latest upload, read from the same
-    fields, returns that run with the details that are given. It needs no quota and may be late.
+    fields, returns that run with the details and facts that are given. It needs no quota and may be late.
     """
     check_has_access(team, phase, upload.received_at)
     if (twin := _latest_if_same_file(phase, team, upload)) and _reads_same_fields(twin, phase, upload):
-        return _repeat_of(twin, details)
+        return _repeat_of(twin, facts, details)
     check_deadline(team, phase, upload.received_at)
     _charge_for(phase, team, upload)
+    questions = questions_of(phase.competition)
+    answers = updated_facts(questions, {}, facts)
+    check_required(questions, answers)
 
-    with drafted(phase=phase, team=team, upload=upload, **details) as submission:
+    with drafted(phase=phase, team=team, upload=upload, facts=answers, **details) as submission:
         # Asked again, now that the team's other uploads are waiting.
         twin = _latest_if_same_file(phase, team, upload)
         if twin and fields_read(twin) == fields_read(submission):
-            return _repeat_of(twin, details)
+            return _repeat_of(twin, facts, details)
         accept(submission, charge=_charge_for(phase, team, upload))
         if upload.by:
             mark_uploader(upload.by, [submission])
@@ -139,8 +146,9 @@ def _announced(phase: Phase) -> Iterator[None]:
             arrival.delete()
 
 
-def _repeat_of(earlier: Submission, details: dict[str, str]) -> Receipt:
-    return Receipt(earlier, is_repeat=True, has_new_details=add_details(submission=earlier, **details))
+def _repeat_of(earlier: Submission, facts: Facts, details: dict[str, str]) -> Receipt:
+    has_new_details = add_details(submission=earlier, facts=facts, **details)
+    return Receipt(earlier, is_repeat=True, has_new_details=has_new_details)
 
 
 def _charge_for(phase: Phase, team: Team, upload: Upload) -> Submission.Charge:

@@ -10,6 +10,8 @@ from sciboard.accounts.models import User
 from sciboard.competitions.changes import refresh_boards
 from sciboard.competitions.models import Phase
 from sciboard.errors import Declined, NotAllowed
+from sciboard.submissions.fact_questions import questions_of
+from sciboard.submissions.facts import Facts, check_required, updated_facts
 from sciboard.submissions.models import Evaluation, Submission
 from sciboard.submissions.quota import is_late
 from sciboard.submissions.scheduling import drop_unfinished
@@ -32,15 +34,24 @@ def clean_details(name: str = "", description: str = "", link: str = "") -> dict
 
 
 @transaction.atomic
-def describe(*, submission: Submission, name: str, description: str, link: str) -> None:
+def describe(*, submission: Submission, name: str, description: str, link: str, facts: Facts) -> None:
     """Allowed at any time: a paper comes after the deadline."""
-    _update(submission, **clean_details(name, description, link))
+    questions = questions_of(submission.phase.competition)
+    answers = updated_facts(questions, _locked_facts(submission), facts)
+    check_required(questions, answers)
+    _update(submission, facts=answers, **clean_details(name, description, link))
 
 
 @transaction.atomic
-def add_details(*, submission: Submission, **details: str) -> bool:
+def add_details(*, submission: Submission, facts: Facts, **details: str) -> bool:
     """Save those that are given, and keep the others. False if none is new."""
-    new = {name: text for name, text in details.items() if text and text != getattr(submission, name)}
+    new: dict[str, object] = {
+        name: text for name, text in details.items() if text and text != getattr(submission, name)
+    }
+    if given := {key: text for key, text in facts.items() if not is_invisible(text)}:
+        stored = _locked_facts(submission)
+        if (answers := updated_facts(questions_of(submission.phase.competition), stored, given)) != stored:
+            new["facts"] = answers
     if new:
         _update(submission, **new)
     return bool(new)
@@ -93,6 +104,11 @@ def _lock_for_change(submission: Submission, actor: User) -> None:
         raise NotAllowed(reason)
     Team.objects.select_for_update(no_key=True).get(pk=team.pk)
     submission.refresh_from_db()
+
+
+def _locked_facts(submission: Submission) -> Facts:
+    facts: Facts = Submission.objects.select_for_update(no_key=True).get(pk=submission.pk).facts
+    return facts
 
 
 def _runs_beside(submission: Submission) -> QuerySet[Submission]:

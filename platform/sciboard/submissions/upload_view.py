@@ -13,6 +13,7 @@ from sciboard.competitions.lookup import find_phase
 from sciboard.competitions.models import Phase
 from sciboard.competitions.rules import can_view_inputs
 from sciboard.submissions.checking import check_file
+from sciboard.submissions.fact_questions import questions_of
 from sciboard.submissions.forms import UploadForm
 from sciboard.submissions.history import history_of
 from sciboard.submissions.intake import receive
@@ -34,7 +35,7 @@ def upload_page(request: SignedInRequest, slug: str, phase_slug: str) -> HttpRes
         return redirect(f"{reverse('team', args=[slug])}?{urlencode({'next': request.path})}")
     # A check names the ids that a file lacks, so it waits for the inputs to be given out.
     has_inputs = not phase.is_archived and can_view_inputs(request.user, phase.split)
-    form = bind(UploadForm, request)
+    form = bind(UploadForm, request, questions=questions_of(phase.competition))
     context = {"competition": phase.competition, "phase": phase, "team": team, "form": form}
     if has_inputs and form.is_valid():
         with errors_shown_on(form):
@@ -57,7 +58,7 @@ def upload_page(request: SignedInRequest, slug: str, phase_slug: str) -> HttpRes
 def _submit(request: SignedInRequest, phase: Phase, team: Team, form: UploadForm) -> Submission:
     accept_terms(competition=phase.competition, user=request.user, version=request.POST.get("terms", ""))
     upload = upload_of(request, form.cleaned_data["file"], form.field_choice())
-    receipt = receive(phase=phase, team=team, upload=upload, **form.details())
+    receipt = receive(phase=phase, team=team, upload=upload, facts=form.facts(), **form.details())
     if receipt.is_repeat:
         changed = "Its new details are saved." if receipt.has_new_details else "Nothing was changed."
         messages.info(request, f"That file is a repeat of your latest run, and cost no quota. {changed}")

@@ -12,12 +12,14 @@ from sciboard.config.storage import open_stored
 from sciboard.jobs.models import Job
 from sciboard.jobs.queueing import wait_of
 from sciboard.submissions import runs
+from sciboard.submissions.fact_questions import questions_of
+from sciboard.submissions.facts import labelled_facts
 from sciboard.submissions.forms import DetailsForm
 from sciboard.submissions.lookup import find_submission
 from sciboard.submissions.models import Submission
 from sciboard.submissions.status import current_evaluation, score_shown_to, status_of
 from sciboard.teams.rules import team_of
-from sciboard.web.forms import errors_shown_on
+from sciboard.web.forms import check_not_stale, errors_shown_on, shown_version
 from sciboard.web.notices import outcome_shown
 from sciboard.web.requests import next_url
 
@@ -29,18 +31,23 @@ def submission_page(request: SignedInRequest, pk: int) -> HttpResponse:
     context = _progress(request, submission)
     if request.headers.get("HX-Request"):
         return render(request, "submissions/status.html", context)
+    questions = questions_of(submission.phase.competition)
+    context["facts"] = labelled_facts(questions, submission.facts)
     team = team_of(request.user, submission.phase.competition)
     if team and team == submission.team:
         written = {name: getattr(submission, name) for name in DetailsForm.base_fields}
-        form = DetailsForm(request.POST or None, initial=written)
+        written |= {question.field: submission.facts.get(question.key, "") for question in questions}
+        form = DetailsForm(request.POST or None, initial=written, questions=questions)
         if form.is_valid():
             with errors_shown_on(form):
-                runs.describe(submission=submission, **form.details())
+                check_not_stale(request, form)
+                runs.describe(submission=submission, facts=form.facts(), **form.details())
                 messages.success(request, "The details are saved.")
                 return redirect(submission)
         context |= {
             "is_under_team": True,
             "form": form,
+            "shown": shown_version(request, form),
             "settled": runs.why_settled(team, submission.phase),
             "can_be_primary": not runs.why_not_primary(submission),
         }

@@ -40,6 +40,8 @@ class Submission(models.Model):
     name = models.CharField(max_length=NAME_LENGTH, blank=True)
     description = models.TextField(blank=True, max_length=2000)
     link = models.URLField("paper or code", max_length=500, blank=True)
+    #: Its answers to the fact sheet, by the questions' keys.
+    facts = models.JSONField(default=dict)
     is_primary = models.BooleanField(default=False)
     charge = models.CharField(max_length=5, choices=Charge)
     withdrawn_at = models.DateTimeField(null=True)
