@@ -83,7 +83,10 @@ def test_the_page_shows_the_chosen_facts_and_speaks_of_the_filter():
     assert "<b>Tiny" not in page.text
     assert all(text in whole for text in ("1 (1–2) Closed Run 90 90.0", "Giant no", MODEL))
     assert "The web" not in whole
-    sentence = "Closed is ahead of Open by 1.0, but not significantly; the best score is 5.0 behind the human row (95.0)."
+    sentence = (
+        "Closed is ahead of Open by 1.0, but not significantly; "
+        "the best score is 5.0 behind the human row (95.0)."
+    )
     for shown in (whole, words_of(phase_page("embed", phase)), words_of(Client().get("/"))):
         assert f"{sentence} See the comparison" in shown
     first, second = phase.submissions.order_by("pk")[:2]

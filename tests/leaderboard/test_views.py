@@ -90,7 +90,11 @@ def test_a_slice_ranks_anew_and_search_and_sort_keep_ranks_and_references():
 def test_every_page_has_the_reference_rows(client, monkeypatch):
     monkeypatch.setattr(views, "ROWS_ON_A_PAGE", 2)
     text = client.get(contest().get_absolute_url(), {"page": 2}).text
-    assert [name in text for name in ("People", "Evens", "Alpha")] == [True, True, False]
+    assert [name in text.partition("<table")[2] for name in ("People", "Evens", "Alpha")] == [
+        True,
+        True,
+        False,
+    ]
 
 
 @pytest.mark.parametrize("fields", [{"shown_breakdowns": []}, {"public_percent": 40}], ids=["off", "small"])
@@ -223,7 +227,7 @@ def test_a_slice_keeps_the_sort_if_it_has_the_column(sort, names):
     fields = dict(re.findall(r'name="(\w+)" value="(.*?)"', form))
     assert fields == {"q": "", "sort": sort}
     page = phase_page("board", phase, **fields, slice="task:geometry problem solving")
-    assert re.findall("Weak|Strong", words_of(page)) == names
+    assert re.findall("Weak|Strong", words_of(page).partition("System")[2]) == names
     assert page.text.count("aria-sort") == 1
     assert phase_page("board", phase, sort="speed", slice="task:geometry problem solving").status_code == 404
 

@@ -50,3 +50,12 @@ def test_a_repeat_is_called_one(submit):
     assert "repeat" not in submit(team).stderr
     assert "repeat of your latest run" in submit(team, "--name", "Final").stderr
     assert Submission.objects.get().name == "Final"
+
+
+def test_facts_are_sent_and_a_refused_one_is_named(submit):
+    team = make_team(make_phase(), "Alpha")
+    assert submit(team, "--fact", "open_weights").exit_code == 2
+    refused = submit(team, "--fact", "open_weights=maybe")
+    assert (refused.exit_code, "Give one of: yes, no." in refused.stderr) == (1, True)
+    submit(team, "--fact", "open_weights=yes", "--fact", "model=@k=3")
+    assert Submission.objects.get().facts == {"open_weights": "yes", "model": "@k=3"}

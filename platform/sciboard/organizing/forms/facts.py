@@ -10,7 +10,7 @@ class QuestionForm(forms.Form):
     )
     key = forms.CharField(
         max_length=KEY_LENGTH,
-        help_text="Its lasting name for programs. With training_data, they send the field fact.training_data.",
+        help_text="Its lasting name for programs: with training_data, they send fact.training_data.",
     )
     choices = forms.CharField(
         required=False,
