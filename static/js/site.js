@@ -43,8 +43,12 @@ function addCopyButton(block) {
 function update(part, fresh) {
   const focused = document.activeElement;
   const region = focused.closest(".scroll");
+  const table = part.querySelector(".scroll");
+  const top = table?.getBoundingClientRect().top;
   addLocalTimes(fresh);
   Idiomorph.morph(part, fresh);
+  // The sentence above a board can gain or lose a line.
+  if (scrollY && table?.isConnected) scrollBy(0, table.getBoundingClientRect().top - top);
   // Moving a row can take the focus from its link, and a row can leave the page.
   if (document.activeElement !== focused) {
     (document.getElementById(focused.id) ?? region)?.focus({ preventScroll: true });

@@ -90,7 +90,7 @@ def test_a_slice_ranks_anew_and_search_and_sort_keep_ranks_and_references():
 def test_every_page_has_the_reference_rows(client, monkeypatch):
     monkeypatch.setattr(views, "ROWS_ON_A_PAGE", 2)
     text = client.get(contest().get_absolute_url(), {"page": 2}).text
-    assert [name in text.partition("<table")[2] for name in ("People", "Evens", "Alpha")] == [
+    assert [name in text for name in ("People", "Evens", "Alpha")] == [
         True,
         True,
         False,
