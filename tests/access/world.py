@@ -109,6 +109,7 @@ class World:
             "picture_name": picture.name,
             "colour": "aa3300",
             "chart": "scores",
+            "fact": "model",
             "suffix": "json",
             "runs": self.runs[0].pk,
             "rival_run": rival_run.pk,

@@ -198,6 +198,14 @@ class PhaseEntry(PhaseSettings):
         return self
 
 
+class FactEntry(ManifestSection):
+    key: str
+    label: str
+    choices: list[str] = []
+    is_required: bool = False
+    is_on_board: bool = False
+
+
 class OverallSettings(ManifestSection):
     mean: OverallBoard.Mean | None = None
     skipped: OverallBoard.Skipped | None = None
@@ -231,5 +239,7 @@ class Manifest(CompetitionSettings):
     splits_need_terms: bool = False
     files: list[AttachmentEntry] = []
     questions: list[QuestionEntry] = []
+    #: None for the default questions.
+    fact_sheet: list[FactEntry] | None = None
     phases: list[PhaseEntry] = []
     overall: OverallEntry | None = None

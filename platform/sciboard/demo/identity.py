@@ -82,9 +82,8 @@ def _banner(accent: str) -> Figure:
         lines.plot(x, curve, color="white", alpha=alpha)
         lines.fill_between(x, 0.9 * curve, 1.1 * curve, color="white", alpha=0.12, linewidth=0)
     columns, rows = np.meshgrid(range(13), range(5))
-    heat.scatter(
-        columns, rows, s=130, marker="s", c="white", alpha=random.uniform(0.1, 0.8, 65), linewidths=0
-    )
+    whites = [(1, 1, 1, alpha) for alpha in random.uniform(0.1, 0.8, 65)]
+    heat.scatter(columns, rows, s=130, marker="s", c=whites, linewidths=0)
     heat.margins(y=0.18)
     bars.errorbar((9, 7.4, 7, 5, 3.4), range(5, 0, -1), xerr=(0.8, 1, 1.2, 1, 1.3), fmt="o", color="white")
     bars.margins(y=0.15)

@@ -90,8 +90,9 @@ def _load_sample(benchmark_name: str, sample: Sample, participant: User, organiz
             add_scored_reference(
                 phase=phase, name=name, kind=kind, upload=Upload(content=file, file_name=path.name)
             )
-    for name, path in sample.teams.items():
-        _enter(phase, name, path)
+    for number, (name, path) in enumerate(sample.teams.items()):
+        facts = {"model": f"Sample model {number + 1}", "open_weights": "yes" if number % 2 else "no"}
+        _enter(phase, name, path, facts)
     create_team(competition=phase.competition, name="Your sample team", founder=participant)
     if benchmark_name == _STUDIED_SAMPLE:
         _add_studies(phase, organizer)
@@ -115,8 +116,9 @@ def _add_studies(phase: Phase, organizer: User) -> None:
             assign_items(study=study, actor=None)
 
 
-def _enter(phase: Phase, team_name: str, predictions: Path) -> None:
+def _enter(phase: Phase, team_name: str, predictions: Path, facts: dict[str, str]) -> None:
     member = user_with_email(f"{predictions.stem}@example.org")
     team = create_team(competition=phase.competition, name=team_name, founder=member)
     with predictions.open("rb") as file:
-        submit(phase=phase, team=team, upload=Upload(content=file, file_name=predictions.name, by=member))
+        upload = Upload(content=file, file_name=predictions.name, by=member)
+        submit(phase=phase, team=team, upload=upload, facts=facts)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from django.db import transaction
 from django.urls import reverse
 
+from sciboard.competitions.models import Competition
 from sciboard.mail.models import Topic
 from sciboard.notifications.news import claim, earliest_news, untold
 from sciboard.teams.models import Team
@@ -21,7 +22,7 @@ def tell_approval(team: Team) -> None:
 
 def tell_waiting_teams() -> None:
     waiting = Team.objects.filter(status=Team.Status.PENDING, created_at__gt=earliest_news())
-    by_competition = defaultdict(dict[str, Team])
+    by_competition: dict[Competition, dict[str, Team]] = defaultdict(dict)
     for name, team in untold(Topic.TEAM_WAITING, {str(one.pk): one for one in waiting}).items():
         by_competition[team.competition][name] = team
     for competition, news in by_competition.items():

@@ -17,6 +17,7 @@ from sciboard.mail.models import Topic
 from sciboard.mail.notifying import Notification, notify
 from sciboard.notifications.news import claim, earliest_news, untold
 from sciboard.submissions.models import Evaluation
+from sciboard.teams.models import Team
 from sciboard.teams.notifying import listed, notify_organizers, notify_teams
 from sciboard.text import isolated, single_line
 from sciboard.web.addresses import site_url
@@ -36,7 +37,7 @@ def tell_failed_runs() -> None:
         submission__team__isnull=False,
     )
     related = failed.select_related("submission__team__competition", "submission__phase")
-    by_team = defaultdict(dict[str, Evaluation])
+    by_team: dict[Team, dict[str, Evaluation]] = defaultdict(dict)
     for name, evaluation in untold(Topic.RUN_FAILED, {str(one.pk): one for one in related}).items():
         if team := evaluation.submission.team:
             by_team[team][name] = evaluation

@@ -10,7 +10,8 @@ from playwright.sync_api import sync_playwright
 
 from leaderboard.frozen.results import freeze
 from sciboard.competitions.creation import create_open_competition
-from sciboard.competitions.models import Phase
+from sciboard.competitions.models import OverallBoard, Phase
+from sciboard.studies.human_performance import publish_row
 from sciboard.submissions.intake import submit
 from sciboard.submissions.references import add_published_rows, add_reported_reference
 from tests.support import builders as build
@@ -25,7 +26,7 @@ from tests.support.printing import (
     printed_text,
 )
 from tests.support.publishing import gold_of
-from tests.support.studies import judge_all, make_study
+from tests.support.studies import figures_gold, judge_all, make_study
 
 pytestmark = [pytest.mark.django_db, pytest.mark.live]
 
@@ -36,6 +37,7 @@ STEMS = [
 ]
 NAMES = [f"{STEMS[n % 3]} {n + 10}" for n in range(30)]
 KINDS = [f"closed-ended finite answer set non-binary visual {n}" for n in range(7)]
+FACTS = {"model": STEMS[0], "open_weights": "yes", "extra_data": "Sample charts & tables, " * 6}
 PAPER = r"""\documentclass[twocolumn]{article}\usepackage{booktabs,graphicx,fontspec}
 \usepackage[a4paper,margin=2.5cm]{geometry}\pagestyle{empty}\begin{document}Results. %s\end{document}"""
 FIGURE = r"\begin{figure*}[tp]\centering\includegraphics[width=\linewidth]{%s}\caption{A chart}\end{figure*}"
@@ -75,7 +77,12 @@ def task(monkeypatch):
             phase=phase, name=name, kind=kind, values={"avg_f1": 0.9}, source="A paper", actor=None
         )
     runs = [
-        submit(phase=build.fresh(phase), team=build.make_team(phase, name), upload=free_text.answers(8 + n))
+        submit(
+            phase=build.fresh(phase),
+            team=build.make_team(phase, name),
+            upload=free_text.answers(8 + n),
+            facts=FACTS,
+        )
         for n, name in enumerate(NAMES)
     ]
     build.work()
@@ -100,6 +107,17 @@ def mathvista_table(client):
     return client.get(reverse("board_file", args=["mathvista", "test", "tex"]))
 
 
+def people_table():
+    phase = build.make_phase("people", gold=figures_gold())
+    study, people = make_study(phase, "human")
+    for person in people:
+        judge_all(person, picked="A")
+    publish_row(study=build.fresh(study), name="Human", actor=None)
+    build.work()
+    organizer = build.client_of(build.make_organizer(phase))
+    return organizer.get(reverse("organize_study_people", args=["people", study.pk, "tex"]))
+
+
 def test_a_two_column_paper_holds_every_table_and_chart(task, tmp_path):
     phase, client, charts = task
     for name, address in charts.items():
@@ -120,14 +138,17 @@ def test_a_two_column_paper_holds_every_table_and_chart(task, tmp_path):
 
     Phase.objects.update(closes_at="2020-01-01T00:00Z", opens_at="2019-01-01T00:00Z")
     result = freeze(phase=build.fresh(phase), actor=None)
+    OverallBoard.objects.create(competition=phase.competition, mean="score").phases.add(phase)
     addresses = [
+        "/competitions/task/overall.tex",
+        f"{phase.get_absolute_url()}systems.tex",
         f"{phase.get_absolute_url()}board.tex?breakdown=qa_pair_type",
         f"/results/{result.pk}/board.tex",
         charts["errors"].format("tex") + "&breakdown=qa_pair_type",
         charts["bars"].format("tex"),
         charts["bars"].format("tex").partition("?")[0],
     ]
-    tables = [mathvista_table(client), *map(client.get, addresses)]
+    tables = [mathvista_table(client), people_table(), *map(client.get, addresses)]
     for n, table in enumerate(tables):
         assert table.status_code == 200
         (tmp_path / f"table{n}.tex").write_bytes(table.content)
