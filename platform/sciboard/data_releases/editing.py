@@ -38,6 +38,13 @@ def set_release(*, split: Split, is_listed: bool, released_at: datetime | None, 
     may_be_drafted = split.gold and has_question_types(split.benchmark)
     if is_listed and may_be_drafted and Status.UNWRITTEN in dict(status_counts(split)):
         raise Declined(f"{split} has questions that nobody has written. Split it, and list its parts.")
+    has_phase = split.phases.filter(is_archived=False).exists()
+    if is_listed and not released_at and has_phase and not split.parts.exists():
+        # That is the default. Stored, it would give the inputs out as soon as the phase is removed.
+        if SplitRelease.objects.filter(split=split).delete()[0]:
+            action = f"Listed the split {split} on the Data page, with its phase"
+            record_change(split.track.competition, actor=actor, action=action)
+        return
     release, is_new = SplitRelease.objects.get_or_create(split=split)
     chosen = {"is_listed": is_listed, "released_at": released_at}
     if (changes := assign(release, chosen, allowed=chosen)) or is_new:

@@ -23,6 +23,7 @@ from sciboard.competitions.creation import add_split, add_track, read_split
 from sciboard.competitions.images import add_images
 from sciboard.competitions.jobs import build_split_files
 from sciboard.competitions.models import Competition, Phase, Split
+from sciboard.competitions.phases import remove_phase
 from sciboard.competitions.running import remove_draft
 from sciboard.data_releases.models import Attachment
 from sciboard.operations.doctor.contents import check_checksums
@@ -263,3 +264,13 @@ def test_a_bundle_carries_the_page_and_the_questions(phase, panel, tmp_path):
     assert hasattr(copy, "terms_requirement")
     question = copy.questions.get()
     assert (question.text, question.options, question.is_required) == ("From?", ["no", "007"], True)
+
+
+def test_removing_an_upcoming_phase_does_not_give_its_inputs_out(phase, panel):
+    Phase.objects.update(opens_at=timezone.now() + timedelta(days=1))
+    panel.post("organize_split_release", phase.split_id)
+    assert listed() == {}
+    panel.post("organize_split_release", phase.split_id, is_listed="on")
+    assert listed()["test"]["files"] == []
+    remove_phase(phase=build.fresh(phase), actor=None)
+    assert inputs(phase.split).status_code == 404
