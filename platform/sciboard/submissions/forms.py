@@ -44,7 +44,8 @@ class DetailsForm(forms.Form):
         return any(field.value() for field in self.detail_fields)
 
     def facts(self) -> dict[str, str]:
-        return facts_in(self.cleaned_data)
+        """Those that were sent. A post without a question's field leaves its answer alone."""
+        return facts_in({name: text for name, text in self.cleaned_data.items() if name in self.data})
 
     def details(self) -> dict[str, str]:
         return clean_details(

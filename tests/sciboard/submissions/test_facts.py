@@ -159,3 +159,10 @@ def test_a_bundle_carries_the_questions(phase, tmp_path, questions):
     write_bundle(competition=phase.competition, target=tmp_path / "bundle.zip")
     copy = import_bundle(source=tmp_path / "bundle.zip", actor=None, slug="copy").competition
     assert questions_of(copy) == questions
+
+
+def test_a_post_without_a_fact_keeps_it_and_an_empty_one_removes_it(phase, member):
+    upload(member, api_url(phase, "submissions"), model="M", parameters="7B")
+    run = Submission.objects.get()
+    member.post(run.get_absolute_url(), {"name": "Named", **fields(parameters="")})
+    assert (fresh(run).name, fresh(run).facts) == ("Named", {"model": "M"})
