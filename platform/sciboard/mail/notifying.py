@@ -42,4 +42,4 @@ def _letter(topic: Topic, notification: Notification, all_topics: str) -> Letter
     to, subject, body, reply_to = notification
     link = site_url(unsubscribe_path(to, topic))
     footer = f"Turn off this kind of mail: {link}\nChoose which mail you get: {all_topics}"
-    return Letter(to.email, subject, f"{body}\n\n-- \n{footer}\n", reply_to, link)
+    return Letter(to.email, subject, f"{body}\n\n-- \n{settings.SITE_NAME}\n{footer}\n", reply_to, link)

@@ -290,3 +290,10 @@ def test_a_correction_of_the_private_part_is_told_only_after_the_reveal(inbox):
     correct(phase, [second])
     [message], size = inbox(), len(rest) + 2
     assert f"from {100 * (size - 1) / size:.1f} to {100 * (size - 2) / size:.1f}" in message.get_content()
+
+
+def test_a_mail_is_signed_with_the_name_of_the_site(inbox, settings):
+    settings.SITE_NAME = "Sample & site"
+    activate_team(team=waiting_team(make_phase(), "Alpha"), actor=None)
+    [message] = inbox()
+    assert "Sample & site" in message.get_content().splitlines()
