@@ -19,6 +19,7 @@ from leaderboard.exports.board_sheets import board_sheet, result_sheet
 from leaderboard.exports.formats import FORMATS, Format, markdown_text
 from leaderboard.exports.overall_sheet import overall_sheet
 from leaderboard.exports.sheet import Sheet
+from leaderboard.exports.systems_sheet import systems_sheet
 from leaderboard.frozen.results import results_shown_to
 from leaderboard.frozen.snapshots import from_stored
 from leaderboard.overall.lookup import Overall, overall_in_view
@@ -93,6 +94,8 @@ def _plan(viewer: Viewer, competition: Competition, address: str) -> Files:
                 sheets[f"phases/{phase.slug}/result-{result.number}"] = result_sheet(viewer, result)
                 rows += from_stored(result.snapshot).rows
             sheets[f"phases/{phase.slug}/board"] = board_sheet(phase, board)
+            if board.teams and not phase.is_archived:
+                files |= _in_every_format(f"phases/{phase.slug}/systems", systems_sheet(phase, board))
             for name, read in chart_files(viewer, phase, board):
                 files[f"phases/{phase.slug}/charts/{name}"] = read
             for run in _runs(phase, [*rows, *board.rows]):
@@ -106,7 +109,7 @@ def _plan(viewer: Viewer, competition: Competition, address: str) -> Files:
         if board := overall_in_view(viewer, overall, {}):
             sheets["overall"] = overall_sheet(overall, board)
     for stem, sheet in sheets.items():
-        files |= {f"{stem}.{suffix}": partial(_written, one, sheet) for suffix, one in FORMATS.items()}
+        files |= _in_every_format(stem, sheet)
     texts = _front_matter(competition, address, list(sheets.values()), runs, notes)
     return {path: text.encode for path, text in texts.items()} | files
 
@@ -133,6 +136,10 @@ def _runs(phase: Phase, rows: list[Row]) -> list[ArchivedRun]:
         ArchivedRun(phase, names[score.evaluation_id], score)
         for score in scores.defer("breakdowns", "confusion", "replicates")
     ]
+
+
+def _in_every_format(stem: str, sheet: Sheet) -> Files:
+    return {f"{stem}.{suffix}": partial(_written, one, sheet) for suffix, one in FORMATS.items()}
 
 
 def _written(file_format: Format, sheet: Sheet) -> bytes:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import zipfile
 from datetime import timedelta
 
 import pytest
@@ -142,3 +143,9 @@ def test_a_late_fact_neither_changes_nor_outdates_a_frozen_result(client):
     assert rows(phase, {"fact.model": "late"}, "name") == [("Silent",)]
     assert words_of(client.get(result.get_absolute_url())) == before
     assert not is_outdated(result, fresh(phase))
+
+
+def test_the_archive_has_the_table_of_systems(client):
+    contest()
+    with zipfile.ZipFile(io.BytesIO(client.get(reverse("archive", args=["task"])).getvalue())) as archive:
+        assert b"| 1 | Closed | Run 90 | 90.0 | Giant | no |" in archive.read("phases/test/systems.md")
