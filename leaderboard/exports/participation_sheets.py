@@ -10,6 +10,7 @@ from leaderboard.exports.sheet import Provenance, Sheet
 from sciboard.accounts.models import User
 from sciboard.competitions.models import Competition
 from sciboard.organizing.activity import team_submissions
+from sciboard.submissions.fact_questions import questions_of
 from sciboard.submissions.selection import select_runs
 from sciboard.submissions.status import current_evaluation, score_shown_to, status_of, with_status_and_metrics
 from sciboard.teams.models import Membership
@@ -61,6 +62,7 @@ def submissions_sheet(organizer: User, competition: Competition) -> Sheet:
     runs = runs.prefetch_related("team", "uploaded_by", "evaluations__gold")
     scores = {run: score_shown_to(organizer, run) for run in runs}
     metrics = list(dict.fromkeys(name for score in scores.values() if score for name in score.metrics))
+    questions = questions_of(competition)
     lines = []
     for run, score in scores.items():
         evaluation = current_evaluation(run)
@@ -74,12 +76,14 @@ def submissions_sheet(organizer: User, competition: Competition) -> Sheet:
                 *(run.pk, run.phase.slug, run.team_id, str(run.team), run.number, run.name, run.description),
                 *(run.link, run.received_at, run.uploaded_by and run.uploaded_by.email, status_of(run)),
                 *(run.pk in counted, run.hidden_reason, run.file_name, run.size, run.sha256, *scored),
+                *(run.facts.get(question.key, "") for question in questions),
             ]
         )
     fields = [
         *("submission_id", "phase", "team_id", "team", "number", "name", "description", "link"),
         *("received_at", "uploaded_by", "status", "is_counted", "hidden_reason", "file_name", "size"),
         *("sha256", "part", "gold_version", "signature", *metrics),
+        *(question.field for question in questions),
     ]
     return _sheet(competition, "Every submission of a team, also the failed and withdrawn.", fields, lines)
 

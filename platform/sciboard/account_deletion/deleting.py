@@ -15,7 +15,7 @@ from sciboard.accounts.models import User
 from sciboard.accounts.users import owned_addresses
 from sciboard.competitions import track_setup
 from sciboard.competitions.changes import record_change
-from sciboard.competitions.models import AuditEntry
+from sciboard.competitions.models import AuditEntry, Competition
 from sciboard.errors import Declined
 from sciboard.mail.sending import forget_addresses
 from sciboard.studies.models import Person
@@ -79,6 +79,9 @@ def _erase_addresses(addresses: Collection[str]) -> None:
     Invitation.objects.filter(email__in=addresses).update(email="")
     Person.objects.filter(email__in=addresses).update(email="")
     for address in addresses:
+        for competition in Competition.objects.filter(contact__iexact=address):
+            Competition.objects.filter(pk=competition.pk).update(contact="")
+            record_change(competition, actor=None, action="Emptied the contact, as its account was deleted")
         # Not where it is only a part of a longer address.
         whole = re.compile(rf"(?<![\w.+-]){re.escape(address)}(?![\w-]|\.\w)", re.IGNORECASE)
         erase = partial(whole.sub, _NOBODY)

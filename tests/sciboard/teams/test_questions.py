@@ -9,6 +9,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from sciboard.account_deletion.deleting import delete_account
+from sciboard.competitions.running import update_competition
+from sciboard.submissions.runs import add_details
 from sciboard.teams.invitations import invite
 from sciboard.teams.models import Question, Team
 from tests.support import builders as build
@@ -124,3 +126,23 @@ def test_all_submissions_are_exported_in_a_fixed_number_of_queries(phase, panel)
         ["Beta", "queued", "False", "", ""],
     ]
     assert queries() == few
+
+
+def test_the_export_of_submissions_has_a_column_for_each_fact(phase, panel):
+    run = build.send(phase, build.make_team(phase, "Alpha"), 7)
+    add_details(submission=run, facts={"model": "=Big", "open_weights": "yes"})
+    [row] = exported(panel, "submissions")
+    assert {name: text for name, text in row.items() if name.startswith("fact.")} == {
+        "fact.model": "'=Big",
+        "fact.parameters": "",
+        "fact.open_weights": "yes",
+        "fact.extra_data": "",
+    }
+
+
+@pytest.mark.parametrize(("contact", "is_kept"), [("Ada@example.org", False), ("task@example.org", True)])
+def test_a_deleted_account_takes_its_address_off_the_overview(phase, client, contact, is_kept):
+    update_competition(competition=phase.competition, contact=contact, actor=None)
+    assert contact in client.get("/competitions/task/").text
+    delete_account(user=build.make_user("ada@example.org"))
+    assert (contact in client.get("/competitions/task/").text) == is_kept
