@@ -19,8 +19,9 @@ from sciboard.text import single_line
 from scoring import Item
 from scoring.benchmarks.fields import text_of
 from scoring.datasets import image_names
+from scoring.datasets.drafted import status_of
 from scoring.drafting.questions import has_question_types
-from scoring.drafting.records import MODEL_FIELD, PROMPT_FIELD, STATUS_FIELD, Status
+from scoring.drafting.records import MODEL_FIELD, PROMPT_FIELD, Status
 
 _NOT_STATED = "Not stated"
 _LINES_IN_A_TABLE = 30
@@ -125,7 +126,7 @@ def _origin(split: Split, item: Item) -> Origin:
         licence=stated("licence", "license") or single_line(view.licence),
         model=stated(MODEL_FIELD),
         prompt_version=stated(PROMPT_FIELD),
-        status=status if (status := stated(STATUS_FIELD)) in _CHECKS else "",
+        status=status_of(benchmark, item) or "",
     )
 
 

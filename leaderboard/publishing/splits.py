@@ -15,7 +15,7 @@ from sciboard.errors import Declined
 from sciboard.web.caching import cached_by
 from scoring import Benchmark, Item
 from scoring.datasets import image_names
-from scoring.drafting.records import STATUS_FIELD, Status
+from scoring.drafting.records import is_placeholder
 
 _CACHED_ITEMS = 300_000
 
@@ -31,7 +31,7 @@ def with_items(splits: QuerySet[Split]) -> list[Split]:
 
 def written_items(items: Iterable[Item]) -> list[Item]:
     """Without the placeholders for questions that nobody has written."""
-    return [item for item in items if item.fields.get(STATUS_FIELD) != Status.UNWRITTEN]
+    return [item for item in items if not is_placeholder(item)]
 
 
 def named_splits(splits: Sequence[Split], names: Sequence[str]) -> list[Split]:

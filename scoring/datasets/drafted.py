@@ -4,11 +4,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
+from posixpath import splitext
 
 from scoring.benchmark import Benchmark
 from scoring.data import Gold, Item
 from scoring.drafting.questions import has_question_types
-from scoring.drafting.records import STATUS_FIELD, Status
+from scoring.drafting.records import STATUS_FIELD, Status, is_placeholder
 from scoring.errors import Problem, Refusal
 
 _RANDOM_NAME = re.compile(r"[0-9a-f]{32}\.\w+")
@@ -24,7 +25,9 @@ class Selection:
 def status_of(benchmark: Benchmark, item: Item) -> Status | None:
     """None unless it was drafted here. Another data set may have a field of that name."""
     value = item.fields.get(STATUS_FIELD)
-    return Status(str(value)) if has_question_types(benchmark) and value in list(Status) else None
+    if not (has_question_types(benchmark) and value in list(Status)):
+        return None
+    return Status.WRITTEN if value == Status.UNWRITTEN and not is_placeholder(item) else Status(str(value))
 
 
 def items_to_split(benchmark: Benchmark, gold: Gold, *, confirmed_only: bool) -> Selection:
@@ -58,7 +61,7 @@ def with_image_names(gold: Gold, new_names: Mapping[str, str]) -> Gold:
         if (old := str(item.fields.get("image_file"))) not in new_names:
             return item
         changes = {"image_file": new_names[old]}
-        if item.fields.get("figure_id") in (old, PurePosixPath(old).stem):
+        if item.fields.get("figure_id") in (old, splitext(old)[0], PurePosixPath(old).stem):
             changes["figure_id"] = PurePosixPath(new_names[old]).stem
         return replace(item, fields={**item.fields, **changes})
 

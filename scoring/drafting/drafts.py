@@ -17,6 +17,7 @@ from scoring.drafting.questions import (
     QuestionType,
     checked,
 )
+from scoring.metrics.answer_match import read_options
 from scoring.reading.row_search import fold
 from scoring.reading.values import JSON_DECODER, as_text
 
@@ -82,18 +83,33 @@ def _subfigures(value: Any) -> int:
 
 
 def _question(question_type: QuestionType, value: Any) -> Question:
+    if isinstance(value, str) and question_type.form == Form.UNANSWERABLE and value.rstrip().endswith("?"):
+        value = {"question": value}
     if not isinstance(value, dict) or not isinstance(value.get("question"), str):
         raise BrokenRule("text", 'It must be an object with a text under "question".')
     # Not the prompt's own dots, copied back.
     text = _text(value["question"]) if any(map(str.isalpha, value["question"])) else ""
     if question_type.form == Form.UNANSWERABLE:
         return checked(Question(question_type, text))
-    answer = value.get("answer")
-    joined = ", ".join(map(_text, answer)) if isinstance(answer, list) else answer
-    return checked(Question(question_type, text, (_text(joined),), _options(value.get("options"))))
+    answer, options = value.get("answer"), _options(value.get("options"))
+    said = map(_text, answer if isinstance(answer, list) else [answer])
+    joined = ", ".join(_as_letter(one, options) for one in said)
+    return checked(Question(question_type, text, (_text(joined),), options))
+
+
+def _as_letter(answer: str, options: Sequence[str]) -> str:
+    """Of an option that is given by its text, as `Green` or `B) Green`. Anything else stays."""
+    for letter, option in zip(LETTERS, options, strict=False):
+        if not read_options(answer) and re.fullmatch(rf"(\(?{letter}[.):] )?{re.escape(option)}", answer):
+            return letter
+    return answer
 
 
 def _options(value: Any) -> tuple[str, ...]:
+    if isinstance(value, list) and all(isinstance(one, dict) and len(one) == 1 for one in value):
+        # As SciVQA has them.
+        merged = {letter: option for one in value for letter, option in one.items()}
+        value = merged if len(merged) == len(value) and merged.keys() == set(LETTERS) else value
     if isinstance(value, dict):
         value = [option for _, option in sorted(value.items())]
     options = tuple(map(_text, value)) if isinstance(value, list) else ()

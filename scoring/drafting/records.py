@@ -41,6 +41,11 @@ def new_id() -> str:
     return secrets.token_hex(16)
 
 
+def is_placeholder(item: Item) -> bool:
+    """Not once it has an answer: whoever fills it in, in a file or a correction, may leave its status."""
+    return item.fields.get(STATUS_FIELD) == Status.UNWRITTEN and not any(item.answers)
+
+
 def question_fields(question: Question) -> dict[str, Any]:
     """An item's own fields, without its id and its answers."""
     options = [{letter: option} for letter, option in zip(LETTERS, question.options, strict=False)]

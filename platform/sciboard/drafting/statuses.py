@@ -5,7 +5,8 @@ from collections import Counter
 from sciboard.competitions.gold import current_gold, gold_key
 from sciboard.competitions.models import Split
 from sciboard.web.caching import cached_by
-from scoring.drafting.records import STATUS_FIELD, Status
+from scoring.datasets.drafted import status_of
+from scoring.drafting.records import Status
 
 _CACHED_SPLITS = 256
 
@@ -13,5 +14,5 @@ _CACHED_SPLITS = 256
 @cached_by(gold_key, _CACHED_SPLITS)
 def status_counts(split: Split) -> list[tuple[Status, int]]:
     """Empty for a split that was not drafted."""
-    counts = Counter(str(item.fields.get(STATUS_FIELD)) for item in current_gold(split).items)
+    counts = Counter(status_of(split.benchmark, item) for item in current_gold(split).items)
     return [(status, counts[status]) for status in Status if counts[status]]

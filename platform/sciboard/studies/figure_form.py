@@ -20,7 +20,6 @@ from sciboard.studies.validation import (
     Judgment,
     as_edited,
     editable_fields,
-    is_placeholder,
     missing_ids,
 )
 from scoring import Item
@@ -35,7 +34,7 @@ from scoring.drafting.questions import (
     checked,
     has_question_types,
 )
-from scoring.drafting.records import TYPE_FIELD, question_fields, question_of
+from scoring.drafting.records import TYPE_FIELD, is_placeholder, question_fields, question_of
 
 
 def _text(typed: str) -> str:
@@ -139,8 +138,8 @@ class QuestionForm(JudgmentForm, _WordingForm):
             self.add_error("text", "Write this question, or reject it.")
         elif self.study.is_on_drafts or typed not in (original, shown):
             question = self.checked_or_marked(typed)
-        if typed.answers == original.answers and typed.answers:
-            # The gold's own spelling of an answer that nobody touched is no edit.
+        if typed.answers and (typed.type.form, typed.answers) == (original.type.form, original.answers):
+            # The gold's own spelling of an answer that nobody touched is no edit, unless its form changed.
             question = replace(question, answers=original.answers)
         old = question_fields(original)
         self._edits = {

@@ -17,14 +17,13 @@ from sciboard.studies.validation import (
     as_edited,
     changes_question,
     figure_labels,
-    is_placeholder,
     part_changes,
     question_labels,
     verdict_on,
     written_items,
 )
 from scoring import Benchmark, Item
-from scoring.drafting.records import STATUS_FIELD, Status
+from scoring.drafting.records import STATUS_FIELD, Status, is_placeholder
 
 
 class QuestionChange(NamedTuple):

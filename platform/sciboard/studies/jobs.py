@@ -73,4 +73,7 @@ def apply_validation(attempt: Attempt, *, study_id: int, seen: str, as_of: str) 
         study=study, seen=seen, as_of=datetime.fromisoformat(as_of), actor=actor
     )
     route = "organize_gold" if is_pending else "organize_split"
-    return {"message": message, "url": reverse(route, args=[study.competition.slug, study.split_id])}
+    url = reverse(route, args=[study.competition.slug, study.split_id])
+    parts = ", ".join(map(str, study.split.parts.all()))
+    stale = f"These edits do not reach {parts}. Remove those, and split {study.split} again."
+    return {"message": message, "warnings": [stale] if parts else [], "url": url}

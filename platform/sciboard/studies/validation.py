@@ -12,7 +12,7 @@ from sciboard.review.item_change import field_text
 from sciboard.studies.models import Assignment, Study
 from scoring import Benchmark, Item
 from scoring.drafting.questions import TYPES, has_question_types
-from scoring.drafting.records import FIGURE_FIELDS, STATUS_FIELD, TYPE_FIELD, Status
+from scoring.drafting.records import FIGURE_FIELDS, TYPE_FIELD, is_placeholder
 
 #: What `rejected` can say.
 QUESTION, FIGURE = "question", "figure"
@@ -55,10 +55,6 @@ def needs_figure_page(assignment: Assignment) -> bool:
     shown = editable_fields(study.benchmark, assignment.item)
     has_more = saved.keys() & {"rejected", "added"} or saved.get("fields", {}).keys() - shown.keys()
     return bool(study.trial_figures or study.is_on_drafts or has_more)
-
-
-def is_placeholder(item: Item) -> bool:
-    return item.fields.get(STATUS_FIELD) == Status.UNWRITTEN and not any(item.answers)
 
 
 def changes_question(benchmark: Benchmark, judgment: Judgment) -> bool:

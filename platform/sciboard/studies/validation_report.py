@@ -10,12 +10,11 @@ from sciboard.studies.screens import figures_of
 from sciboard.studies.validation import (
     Judgment,
     figure_labels,
-    is_placeholder,
     question_labels,
     verdict_on,
 )
 from scoring.drafting.questions import TYPES, has_question_types
-from scoring.drafting.records import TYPE_FIELD
+from scoring.drafting.records import TYPE_FIELD, is_placeholder
 
 
 class Tally(NamedTuple):

@@ -155,6 +155,13 @@ def test_a_hidden_field_of_another_benchmark_is_not_counted_in_the_card(export):
     assert "checked the items is not stated" in card
 
 
+def test_another_benchmarks_status_says_nothing_of_checks_and_drops_no_item(export):
+    items = [{"id": one, "question": one, "answer": "x", "status": one} for one in ("confirmed", "unwritten")]
+    folder = export(make_track({"train": items}, public=["train"], benchmark="custom"))
+    assert "checked the items is not stated" in folder.card
+    assert len(folder.rows["train"]) == 2
+
+
 def test_the_panel_builds_a_zip_of_what_is_public_when_the_job_runs(tmp_path):
     track = make_track({"train": [record(1)], "test": [record(2)]}, public=["train"])
     client, url = client_of(make_organizer(track)), reverse("organize_publishing", args=["task", track.pk])

@@ -101,8 +101,15 @@ def test_bad_parts_are_wrong_usage(run):
 
 def test_placeholders_are_left_out_and_unconfirmed_items_on_request(run):
     statuses = ["unwritten", "model-drafted", "confirmed", "edited"] * 2
-    Path("gold").write_text(json.dumps([q | {"status": s} for q, s in zip(QUESTIONS, statuses, strict=True)]))
+    gold = [q | {"status": s} for q, s in zip(QUESTIONS, statuses, strict=True)]
+    Path("gold").write_text(json.dumps([one | {"answer": ""} if one in gold[::4] else one for one in gold]))
     assert "no person has confirmed, included: 2" in run(f"split scivqa --gold gold {HALVES}").stderr
     assert {record["status"] for record in records()} == {"model-drafted", "confirmed", "edited"}
     run(f"split scivqa --gold gold {HALVES} --confirmed-only --overwrite")
     assert {record["status"] for record in records()} == {"confirmed", "edited"}
+
+
+def test_a_placeholder_that_a_person_has_filled_in_is_kept(run):
+    Path("gold").write_text(json.dumps([one | {"status": "unwritten"} for one in QUESTIONS]))
+    assert run(f"split scivqa --gold gold {HALVES} --confirmed-only").exit_code == 0
+    assert len(records()) == len(QUESTIONS)

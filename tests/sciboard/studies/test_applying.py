@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from sciboard.competitions.creation import add_phase
+from sciboard.competitions.creation import add_phase, add_split
 from sciboard.competitions.gold_edits import Edit
 from sciboard.errors import Declined
 from sciboard.jobs.models import Job
@@ -14,6 +14,7 @@ from tests.support.builders import fresh
 from tests.support.pages import words_of
 from tests.support.panel import Panel
 from tests.support.validation import (
+    CHOICE,
     PLAIN,
     FigurePage,
     forms_with,
@@ -211,3 +212,21 @@ def test_a_split_with_unwritten_questions_gets_no_phase():
     split, _ = split_without_phase(records)
     with pytest.raises(Declined, match="nobody has written: 1"):
         add_phase(split=split, slug="drafts", actor=None)
+
+
+def test_applying_after_splitting_says_that_the_parts_stay_as_they_are():
+    drafts = Drafts()
+    add_split(track=drafts.split.track, name="early", gold=None, actor=None, split_from=drafts.split)
+    FigurePage(drafts.person).save()
+    assert "They do not reach its parts, early," in words_of(drafts.page())
+    drafts.apply()
+    [warning] = Job.objects.get(kind="apply_validation").result["warnings"]
+    assert "do not reach early" in warning
+
+
+def test_an_open_question_that_is_given_options_gets_its_answers_letter():
+    drafts = Drafts()
+    options = {f"open_option{at}": text for at, text in enumerate("1234")}
+    FigurePage(drafts.person).save(open_type=CHOICE, **options)
+    drafts.apply()
+    assert drafts.answer() == ("C",)

@@ -6,6 +6,7 @@ import pytest
 
 from scoring import Gold, Item, Refusal, get_benchmark, read_gold
 from scoring.datasets import inspect_gold
+from scoring.datasets.drafted import with_image_names
 from scoring.datasets.splitting import read_parts, split_gold
 from tests.needs import shared_data
 
@@ -139,3 +140,9 @@ def test_bad_parts_are_refused(text, reason):
 
 def test_parts_may_have_spaces_signs_and_decimals():
     assert read_parts(" a = 87.5% , b=12.5,") == {"a": 87.5, "b": 12.5}
+
+
+def test_a_figure_id_that_has_its_images_folder_changes_with_the_image():
+    gold = Gold((Item("1", ("a",), {"image_file": "rising/loss.png", "figure_id": "rising/loss"}),))
+    [item] = with_image_names(gold, {"rising/loss.png": "0f3a.png"}).items
+    assert item.fields == {"image_file": "0f3a.png", "figure_id": "0f3a"}

@@ -56,6 +56,14 @@ def test_garbage_and_echoes_fill_nothing(reply):
         ("multiple_choice_visual", '"answer": ["c", "A", "A"], "options": [1, 2, 3, 4]', "A,C", "1234"),
         ("multiple_choice_visual", '"answer": "B", "options": ["A) w", "B) x", "C) y", "D) z"]', "B", "wxyz"),
         ("multiple_choice_visual", '"answer": "B", "options": {"B": 2, "A": 1, "C": 3, "D": 4}', "B", "1234"),
+        (
+            "multiple_choice_visual",
+            '"answer": "B", "options": [{"A":1},{"B":2},{"C":3},{"D":4}]',
+            "B",
+            "1234",
+        ),
+        ("multiple_choice_visual", '"answer": [4, "(B) 2"], "options": [1, 2, 3, 4]', "B,D", "1234"),
+        ("multiple_choice_visual", '"answer": "A", "options": ["D", "C", "B", "A"]', "A", "DCBA"),
     ],
 )
 def test_answers_are_taken_as_models_spell_them(part, given, answer, options):
@@ -73,10 +81,16 @@ def test_answers_are_taken_as_models_spell_them(part, given, answer, options):
         ("open_visual", {"question": "Which?" * 200, "answer": "3"}),
         ("open_visual", {"question": "Which?", "answer": {"value": 3}}),
         ("multiple_choice_visual", {"question": "Which?", "answer": ["A"], "options": list("vwxyz")}),
+        ("multiple_choice_visual", {"question": "Which?", "answer": "A) 2", "options": list("1234")}),
+        ("unanswerable", "Not applicable"),
     ],
 )
 def test_a_broken_part_leaves_the_others(part, value):
     assert list(taken(json.dumps(VALID | {part: value})).lacking) == [part]
+
+
+def test_the_unanswerable_question_may_be_a_bare_text():
+    assert taken(json.dumps(VALID | {"unanswerable": VALID["unanswerable"]["question"]})) == taken(JSON)
 
 
 def test_the_schema_keeps_to_strict_mode():
