@@ -17,6 +17,7 @@ from sciboard.competitions.images import add_images
 from sciboard.competitions.models import OverallBoard, Phase, Split
 from sciboard.competitions.parts import positions_in
 from sciboard.competitions.pictures import add_picture, read_picture
+from sciboard.competitions.split_files import FILES
 from sciboard.data_releases.editing import save_attachment
 from sciboard.data_releases.models import Attachment
 from sciboard.jobs.downloads import order
@@ -79,6 +80,9 @@ class World:
         image = read_picture(io.BytesIO(png_bytes()), "plot.png")
         picture = add_picture(competition=competition, image=image, name="plot.png", actor=None)
         bundle = order(bundle_download(fresh(competition)), owner=organizers[0])
+        # Built now, or their checksums would appear on the Data page between two walks.
+        for file in FILES.values():
+            order(file.download(fresh(phase.split)), owner=None)
         work()
         #: By a route's parameter, or by the word before it in the address.
         self.ids = {
