@@ -21,7 +21,7 @@ from tests.support.builders import api_url, work
 
 pytestmark = pytest.mark.django_db
 RANDOM = re.compile(
-    r"[0-9a-f]{8}(-?[0-9a-f]{4}){4}[0-9a-f]{8}\b|person\d+@|<time .*?</time>|[\d-]{10}T[\d:.]+"
+    r"[0-9a-f]{64}|[0-9a-f]{8}(-?[0-9a-f]{4}){4}[0-9a-f]{8}\b|person\d+@|<time .*?</time>|[\d-]{10}T[\d:.]+"
 )
 IDS = [f"q{n}" for n in range(ITEMS)]
 FILES = {
