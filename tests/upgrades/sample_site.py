@@ -18,6 +18,7 @@ from sciboard.submissions.intake import submit
 from sciboard.submissions.references import add_reported_reference
 from sciboard.teams.membership import create_team
 from tests.support.builders import fresh, make_phase, upload_of, work
+from tests.upgrades import sample_workshop
 
 ITEMS = 20
 SIGN_IN = {"login": "organizer@example.org", "password": "a sample password"}
@@ -63,6 +64,7 @@ def build():
     phase = make_phase("sample", gold=gold_file())
     organizer = User.objects.create_user(SIGN_IN["login"], SIGN_IN["password"])
     phase.competition.organizers.add(organizer)
+    sample_workshop.build()
     Competition.objects.update(is_sample=True)
     values = {"accuracy": HUMAN}
     add_reported_reference(
@@ -105,4 +107,6 @@ def main():
         "uploads": {name: hashlib.sha256(run_file(name)).hexdigest() for name in RUNS},
         "password_works": True,
     }
-    print(json.dumps({"sign_in": SIGN_IN, "token": build(), "shown": shown}))
+    print(
+        json.dumps({"sign_in": SIGN_IN, "token": build(), "shown": shown, "workshop": sample_workshop.SHOWN})
+    )

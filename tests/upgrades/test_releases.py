@@ -12,7 +12,10 @@ pytestmark = pytest.mark.parametrize("release", sorted(RELEASES.iterdir()), ids=
 
 def assert_shows_what_it_did(site, release):
     site.run("competition", "import", release / "bundle.zip", "--slug", "imported")
-    assert call(site, "observe", release) == json.loads((release / "expected.json").read_text())["shown"]
+    expected = json.loads((release / "expected.json").read_text())
+    assert call(site, "observe", release) == expected["shown"]
+    if "workshop" in expected:
+        assert call(site, "sample_workshop") == expected["workshop"]
 
 
 def test_its_data_folder_opens(release, make_site):
