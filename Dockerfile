@@ -1,8 +1,9 @@
 FROM python:3.11-slim
 
 # PyTorch's own index has the CPU build. The default one brings several GB of CUDA.
+ARG TORCH_CPU_INDEX=https://download.pytorch.org/whl/cpu
 COPY requirements.lock /tmp/
-RUN pip install --no-cache-dir --no-deps --index-url https://download.pytorch.org/whl/cpu "$(grep '^torch==' /tmp/requirements.lock)"
+RUN pip install --no-cache-dir --no-deps --index-url "$TORCH_CPU_INDEX" "$(grep '^torch==' /tmp/requirements.lock)"
 COPY . /tmp/source
 RUN pip install --no-cache-dir --constraint /tmp/requirements.lock /tmp/source && rm -r /tmp/source
 

@@ -2,12 +2,15 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder --durations 10
-INSTALL := $(BIN)/pip install --constraint requirements.lock --editable
+INSTALL := $(PYTHON) scripts/install.py
+
+# Modules are compiled when they are first used, and that must be saved.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo quick test test-postgresql lint format install lock
 
-demo: install
-	$(BIN)/sciboard demo --port $(PORT)
+demo: .venv/.site
+	@$(BIN)/sciboard demo --port $(PORT)
 
 # Without the tests that need a browser, a server or the model, and a few slow ones.
 quick: lint
@@ -34,21 +37,27 @@ format: .venv/.tools
 	$(BIN)/ruff check --fix .
 	$(BIN)/djlint templates --reformat
 
-install: .venv/.site
+# With all modules compiled, for a site that cannot write into .venv. A few, for newer Pythons, fail to.
+install: .venv/.compiled
+
+.venv/.compiled: .venv/.site
+	@echo 'Compiling the modules …'
+	@$(BIN)/python -W ignore -m compileall -qq -j0 .venv/lib >/dev/null 2>&1 || true
+	@touch $@
 
 .venv/.site: requirements.lock pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "SciBoard needs Python 3.11 or newer. Name one: make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
-	$(INSTALL) .
-	touch $@
+	@$(INSTALL) .
+	@touch $@
 
 # What only tests and checks need, at a few hundred MB.
 .venv/.tools: .venv/.site
-	$(INSTALL) '.[dev]'
-	touch $@
+	@$(INSTALL) '.[dev]'
+	@touch $@
 
-# Resolves the ranges of pyproject.toml afresh.
+# Resolves the ranges of pyproject.toml afresh. torch keeps its pin: change that by hand, and check the scores.
 lock:
 	$(PYTHON) -m venv --clear .venv
-	$(BIN)/pip install --editable '.[dev]'
+	grep '^torch==' requirements.lock > .venv/torch.lock
+	$(INSTALL) '.[dev]' --lock .venv/torch.lock
 	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' > requirements.lock

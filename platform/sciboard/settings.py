@@ -24,6 +24,7 @@ except OSError as _error:
 # A wheel holds templates and styles inside the package; a checkout keeps them at its root.
 _PACKAGE = Path(__file__).resolve().parent
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent.parent
+CLIENT_PROJECT_DIR = _ASSETS / "client"
 
 DEBUG = False
 SITE_NAME = " ".join(os.environ.get("SCIBOARD_SITE_NAME", "").split()) or "SciBoard"

@@ -10,6 +10,7 @@ from sciboard.operations.metrics import metrics
 from sciboard.organizing.guard import guarded
 from sciboard.staff.admin import staff_sign_in
 from sciboard.web import errors
+from sciboard.web.client_wheel import WHEEL_NAME, client_wheel
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
@@ -17,6 +18,7 @@ urlpatterns = [
     path("api/v1/", api.urls),
     # Early, since boards get most of the requests.
     path("", include("leaderboard.urls")),
+    path(f"client/{WHEEL_NAME}", client_wheel, name="client_wheel"),
     path("admin/login/", staff_sign_in),
     path("admin/", admin.site.urls),
     path("accounts/delete/", deletion_page, name="delete_account"),

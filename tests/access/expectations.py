@@ -12,6 +12,7 @@ AUDIENCES = {
     "home": ANYONE,
     "healthz": ANYONE,
     "metrics": NOBODY,
+    "client_wheel": ANYONE,
     "account_*": ANYONE,
     "socialaccount_*": ANYONE,
     "accounts/social/*": ANYONE,

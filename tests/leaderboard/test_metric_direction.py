@@ -14,7 +14,7 @@ from leaderboard.rules import SliceRule
 from sciboard.bundles.exporting import write_bundle
 from sciboard.bundles.importing import import_bundle
 from sciboard.cli import main
-from sciboard.cli.remote_output import print_board
+from sciboard.client.output import print_board
 from sciboard.competitions.gold_edits import Edit
 from sciboard.competitions.models import Phase
 from sciboard.errors import Declined

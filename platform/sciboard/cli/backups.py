@@ -10,8 +10,9 @@ from django.conf import settings
 from django.db import DatabaseError
 
 from sciboard.cli.errors import readable_errors
-from sciboard.cli.options import INPUT_FILE
-from sciboard.cli.terminal import progress_bars, warn
+from sciboard.cli.progress import progress_bars
+from sciboard.client.options import INPUT_FILE
+from sciboard.client.terminal import warn
 from sciboard.operations.database import start_django
 from scoring.benchmark import Progress
 

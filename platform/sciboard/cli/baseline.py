@@ -13,8 +13,9 @@ from sciboard.baselines.task import Task, examples_outside, local_task
 from sciboard.cli.chat import ModelArguments, model_options, refuse_mistakes, warn_of_all
 from sciboard.cli.errors import readable_errors
 from sciboard.cli.grading import set_up
-from sciboard.cli.options import INPUT_FILE, map_option, options_option
-from sciboard.cli.terminal import printable, warn
+from sciboard.cli.options import map_option, options_option
+from sciboard.client.options import INPUT_FILE
+from sciboard.client.terminal import printable, warn
 from scoring import Item, read_gold, read_inputs
 from scoring.prompts import Prompter, prompter_for
 from scoring.run import naming_file

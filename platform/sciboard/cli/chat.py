@@ -15,8 +15,10 @@ import click
 from sciboard.chat.asking import Asker
 from sciboard.chat.endpoint import Controls, Endpoint
 from sciboard.chat.journal import journal_beside
-from sciboard.cli.options import pairs, together
-from sciboard.cli.terminal import printable, progress_bars, warn
+from sciboard.cli.options import pairs
+from sciboard.cli.progress import progress_bars
+from sciboard.client.options import together
+from sciboard.client.terminal import printable, warn
 from sciboard.config import endpoints
 from sciboard.errors import Declined
 from sciboard.record_files import FORMATS

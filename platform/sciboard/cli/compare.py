@@ -17,9 +17,10 @@ from sciboard.cli.grading import (
     set_up,
     with_chosen_metrics,
 )
-from sciboard.cli.options import INPUT_FILE, json_option
+from sciboard.cli.progress import progress_bars
 from sciboard.cli.score_output import fields_read
-from sciboard.cli.terminal import printable, progress_bars, warn
+from sciboard.client.options import INPUT_FILE, json_option
+from sciboard.client.terminal import printable, warn
 from sciboard.config.paths import cache_dir
 from scoring import Benchmark, Gold, GradingContext, Predictions, read_gold, read_predictions, summarize
 from scoring.run import naming_file

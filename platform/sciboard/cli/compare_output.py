@@ -5,7 +5,7 @@ from itertools import combinations, zip_longest
 from typing import Any
 
 from sciboard.cli.score_output import describe_interval
-from sciboard.cli.terminal import describe_fields_read, printable, table_console, text_table
+from sciboard.client.terminal import describe_fields_read, printable, table_console, text_table
 from scoring import Benchmark, Gold, Metric
 from scoring.metric import rounded_text, written_score
 from scoring.statistics import Estimate, difference, order

@@ -5,9 +5,11 @@ from pathlib import Path
 import click
 from django.conf import settings
 
-from sciboard.cli.options import INPUT_FILE, map_option, options_option, pairs
+from sciboard.cli.options import map_option, options_option, pairs
+from sciboard.cli.progress import progress_bars
 from sciboard.cli.site import local_site, named_competition, offer_password
-from sciboard.cli.terminal import progress_bars, warn
+from sciboard.client.options import INPUT_FILE
+from sciboard.client.terminal import warn
 from sciboard.errors import Declined
 from scoring import Benchmark, benchmark_names, get_benchmark
 from scoring.benchmark import Progress

@@ -2,7 +2,7 @@ import sys
 
 import click
 
-from sciboard.cli.terminal import printable
+from sciboard.client.terminal import printable
 from sciboard.operations.doctor.examination import examine
 from sciboard.operations.doctor.findings import Verdict
 

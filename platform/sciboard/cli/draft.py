@@ -9,8 +9,9 @@ import click
 
 from sciboard.cli.chat import ModelArguments, model_options, warn_of_all
 from sciboard.cli.errors import readable_errors
-from sciboard.cli.options import INPUT_FILE
-from sciboard.cli.terminal import printable, progress_bars, warn
+from sciboard.cli.progress import progress_bars
+from sciboard.client.options import INPUT_FILE
+from sciboard.client.terminal import printable, warn
 from sciboard.drafting.model_run import DEFAULT_ATTEMPTS, MOST_ATTEMPTS, check_some_are_drafted, fill_drafts
 from sciboard.errors import Declined
 from sciboard.record_files import record_file

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import click
 
-from sciboard.cli.terminal import printable
+from sciboard.client.terminal import printable
 from sciboard.errors import Declined
 from scoring import ModelUnavailable, Refusal
 

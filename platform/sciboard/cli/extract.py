@@ -10,8 +10,8 @@ from sciboard.chat.extracting import extract_answers, extraction_requests
 from sciboard.cli.chat import ModelArguments, dry_run_option, model_options, warn_of_all
 from sciboard.cli.errors import readable_errors
 from sciboard.cli.grading import benchmark_argument, reading_options, set_up
-from sciboard.cli.options import INPUT_FILE
-from sciboard.cli.terminal import describe_fields_read, printable, warn
+from sciboard.client.options import INPUT_FILE
+from sciboard.client.terminal import describe_fields_read, printable, warn
 from sciboard.errors import Declined
 from sciboard.record_files import record_file
 from scoring import Benchmark, Predictions, read_inputs, read_predictions

@@ -5,7 +5,8 @@ from copy import copy
 
 import click
 
-from sciboard.cli.options import INPUT_FILE, field_options, map_option, options_option, together
+from sciboard.cli.options import map_option, options_option
+from sciboard.client.options import INPUT_FILE, field_options, together
 from scoring import Benchmark, Limits, Refusal, get_benchmark
 from scoring.means import find_metric, with_means
 

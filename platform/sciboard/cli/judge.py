@@ -8,8 +8,8 @@ import click
 from sciboard.cli.chat import ModelArguments, dry_run_option, model_options, warn_of_all
 from sciboard.cli.errors import readable_errors
 from sciboard.cli.grading import benchmark_argument, gold_option, reading_options, set_up
-from sciboard.cli.options import INPUT_FILE
-from sciboard.cli.terminal import printable
+from sciboard.client.options import INPUT_FILE
+from sciboard.client.terminal import printable
 from sciboard.errors import Declined
 from sciboard.judging.judge import judge_cases
 from sciboard.record_files import record_file

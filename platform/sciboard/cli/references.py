@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from sciboard.cli.options import INPUT_FILE, field_options
 from sciboard.cli.site import local_site, named_phase
-from sciboard.cli.terminal import describe_fields_read, printable, warn
+from sciboard.client.options import INPUT_FILE, field_options
+from sciboard.client.terminal import describe_fields_read, printable, warn
 
 
 @click.group()

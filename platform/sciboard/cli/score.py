@@ -17,8 +17,9 @@ from sciboard.cli.grading import (
     with_chosen_metrics,
 )
 from sciboard.cli.narrowing import narrowed
-from sciboard.cli.options import INPUT_FILE, json_option
-from sciboard.cli.terminal import progress_bars, warn
+from sciboard.cli.progress import progress_bars
+from sciboard.client.options import INPUT_FILE, json_option
+from sciboard.client.terminal import warn
 from sciboard.config.paths import cache_dir
 from scoring import GradingContext, read_inputs, read_predictions, score_files
 from scoring.run import naming_file

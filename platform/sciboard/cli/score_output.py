@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from sciboard.cli.terminal import describe_fields_read, printable, table_console, text_table
+from sciboard.client.terminal import describe_fields_read, printable, table_console, text_table
 from sciboard.spreadsheets import item_scores_csv
 from scoring import Benchmark, Metric, Predictions, Result
 from scoring.metric import written_score

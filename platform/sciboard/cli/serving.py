@@ -3,8 +3,8 @@
 import logging
 import os
 import socket
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
 from django.conf import settings
@@ -28,7 +28,9 @@ _port = click.option("--port", type=click.IntRange(0, 65535), default=8000, show
 @click.option("--no-worker", is_flag=True, help="Serve pages only, and leave the jobs to `sciboard worker`.")
 def serve(host: str, port: int, no_worker: bool) -> None:
     """Run the site: web server, workers and sweeper."""
-    _serve(host, port, list if no_worker else _job_programs)
+    with _site_at(host, port) as (listener, address):
+        _announce(address, [])
+        _run([programs.web_server(listener), *([] if no_worker else _job_programs())])
 
 
 @click.command()
@@ -36,15 +38,20 @@ def serve(host: str, port: int, no_worker: bool) -> None:
 @_port
 def demo(host: str, port: int) -> None:
     """Run the site with sample competitions."""
+    click.echo("Preparing the database …")
+    with _site_at(host, port) as (listener, address):
 
-    def load() -> list[str]:
-        from sciboard.demo.loading import load_demo
+        def load() -> list[Program]:
+            click.echo("Preparing the sample competitions …")
+            from sciboard.demo.loading import load_demo
 
-        click.echo("Preparing the sample competitions …")
-        return load_demo()
+            _announce(address, load_demo())
+            connection.close()
+            return [programs.web_server(listener)]
 
-    # A line for each of the samples' jobs would push the logins off the terminal.
-    _serve(host, port, partial(_job_programs, log_jobs=False), prepare=load)
+        # The workers fetch the model and score while the samples load, and no page is served half filled.
+        # A line for each of the samples' jobs would push the logins off the terminal.
+        supervise(_job_programs(log_jobs=False), then=load)
 
 
 @click.command()
@@ -62,13 +69,12 @@ def manage(arguments: tuple[str, ...]) -> None:
     execute_from_command_line(["sciboard manage", *arguments])
 
 
-def _serve(
-    host: str, port: int, workers: Callable[[], list[Program]], *, prepare: Callable[[], list[str]] = list
-) -> None:
+@contextmanager
+def _site_at(host: str, port: int) -> Iterator[tuple[socket.socket, str]]:
+    """The listening socket, and the address to tell."""
     with _listen(host, port) as listener, local_site():
         served_at = os.environ["_SCIBOARD_SERVED_AT"] = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        _announce(settings.SITE_URL or served_at, prepare())
-        _run([programs.web_server(listener), *workers()])
+        yield listener, settings.SITE_URL or served_at
 
 
 def _announce(address: str, notes: list[str]) -> None:

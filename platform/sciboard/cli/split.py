@@ -10,7 +10,7 @@ import click
 from sciboard.cli.errors import readable_errors
 from sciboard.cli.grading import benchmark_argument, gold_option, set_up
 from sciboard.cli.options import map_option, options_option
-from sciboard.cli.terminal import printable, table_console, text_table, warn
+from sciboard.client.terminal import printable, table_console, text_table, warn
 from sciboard.errors import Declined
 from scoring import Refusal
 from scoring.datasets import inspect_gold

@@ -4,7 +4,7 @@ import click
 from django.db import transaction
 
 from sciboard.cli.site import local_site, named_competition, offer_password
-from sciboard.cli.terminal import printable
+from sciboard.client.terminal import printable
 
 
 @click.group()

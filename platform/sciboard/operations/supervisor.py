@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -83,14 +83,19 @@ def _end_with_parent() -> None:
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM.value)
 
 
-def supervise(programs: Sequence[Program]) -> None:
+def supervise(programs: Sequence[Program], then: Callable[[], Sequence[Program]] = list) -> None:
+    """`then` is called while the programs start, and gives those that had to wait for it."""
     stopping = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        # Under nohup, a hang-up stays ignored.
-        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, lambda *_: stopping.set())
+    _on_stop(stopping.set)
     children = [_Child(program) for program in programs]
     try:
+        # It may take a while, and is not waited for.
+        _on_stop(sys.exit)
+        try:
+            later = [] if stopping.is_set() else then()
+        finally:
+            _on_stop(stopping.set)
+        children += map(_Child, later)
         while not stopping.is_set():
             for child in children:
                 child.keep_alive()
@@ -101,3 +106,10 @@ def supervise(programs: Sequence[Program]) -> None:
         deadline = time.monotonic() + _GRACE_SECONDS
         for child in children:
             child.end(deadline)
+
+
+def _on_stop(action: Callable[[], None]) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        # Under nohup, a hang-up stays ignored.
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda *_: action())

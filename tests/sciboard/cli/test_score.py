@@ -5,7 +5,8 @@ import pytest
 from click.testing import CliRunner
 
 from sciboard.cli import main
-from sciboard.cli.terminal import progress_bars, warn
+from sciboard.cli.progress import progress_bars
+from sciboard.client.terminal import warn
 from scoring import ModelUnavailable, get_benchmark
 from tests.needs import shared_data
 

@@ -1,5 +1,6 @@
 """Filters and tags that every template has."""
 
+import shlex
 from datetime import UTC, datetime
 from urllib.parse import urljoin
 from zoneinfo import ZoneInfo
@@ -106,6 +107,13 @@ def site_staff() -> str:
 @register.simple_tag(takes_context=True)
 def absolute(context: template.RequestContext, path: str) -> str:
     return absolute_url(context.request, path)
+
+
+@register.simple_tag(takes_context=True)
+def client_target(context: template.RequestContext, competition_slug: str, phase_slug: str) -> str:
+    """The options with which `sciboard-client` finds a phase of this site."""
+    url = absolute_url(context.request, "/").rstrip("/")
+    return shlex.join(["--url", url, "--competition", competition_slug, "--phase", phase_slug])
 
 
 @register.simple_tag(takes_context=True)

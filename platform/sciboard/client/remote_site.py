@@ -1,4 +1,4 @@
-"""A remote site, through its HTTP API. To start quickly, it imports nothing of the site or of scoring."""
+"""A remote site, through its HTTP API."""
 
 import time
 from collections.abc import Callable, Mapping
@@ -19,6 +19,8 @@ _LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 
 
 class SiteRefused(Exception):
+    """The site said no. `status` is the HTTP status, and `body` the response."""
+
     def __init__(self, status: int, body: Json) -> None:
         super().__init__(str(body["detail"]))
         self.status, self.body = status, body
@@ -26,6 +28,27 @@ class SiteRefused(Exception):
 
 class SiteUnavailable(Exception):
     """There was no response, or none from a working SciBoard."""
+
+
+def checked_url(text: str) -> httpx.URL:
+    try:
+        url = httpx.URL(text.strip())
+    except httpx.InvalidURL as error:
+        raise ValueError(str(error)) from None
+    if url.scheme not in {"http", "https"} or not url.host:
+        raise ValueError("Give the site's address, starting with https:// or http://.")
+    return url
+
+
+def checked_token(text: str) -> str:
+    token = text.strip()
+    if not (token.isascii() and token.isprintable()):
+        raise ValueError("The token has characters that no token has. Copy it again.")
+    return token
+
+
+def fact_fields(facts: Mapping[str, str]) -> dict[str, str]:
+    return {f"fact.{key.removeprefix('fact.')}": answer for key, answer in facts.items()}
 
 
 class RemoteSite:
@@ -39,6 +62,9 @@ class RemoteSite:
             # A proxy that the environment names cannot reach this machine's own site.
             trust_env=url.host not in _LOOPBACK,
         )
+
+    def close(self) -> None:
+        self._http.close()
 
     def competitions(self) -> list[Json]:
         rows: list[Json] = self._all_pages("competitions")["rows"]
@@ -56,10 +82,14 @@ class RemoteSite:
     def submit(self, slug: str, phase: str, path: Path, details: Mapping[str, str]) -> Json:
         return self._upload(f"competitions/{slug}/phases/{phase}/submissions", path, details)
 
-    def wait(self, submission: Json) -> Json:
-        """The submission once it is finished. A site that is down is retried for ten minutes."""
+    def wait(self, submission: Json, watch: Callable[[Json], None] = lambda _: None) -> Json:
+        """The submission once it is finished. A site that is down is retried for ten minutes.
+
+        `watch` is shown the submission each time that it is found unfinished.
+        """
         pause, responded_at = _FIRST_PAUSE_SECONDS, time.monotonic()
         while submission["status"] in {"queued", "running"}:
+            watch(submission)
             time.sleep(pause)
             pause = min(pause * 1.5, _LONGEST_PAUSE_SECONDS)
             try:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 
 import click
+from rich.table import Table
 
-from sciboard.cli.client import Json
-from sciboard.cli.terminal import describe_fields_read, printable, table_console, text_table
+from .remote_site import Json
+from .terminal import describe_fields_read, printable, table_console, text_table
 
 #: More than any board needs, so that no name or figure is cut short.
 _WIDTH = 2000
@@ -23,6 +24,25 @@ def status_printer() -> Callable[[str], None]:
         last = line
 
     return report
+
+
+def early_printer(phase: Json) -> Callable[[Json], None]:
+    """Prints an unfinished submission's early metrics, and then how long the rest will take, each once."""
+    has_metrics = has_estimate = False
+
+    def watch(submission: Json) -> None:
+        nonlocal has_metrics, has_estimate
+        # A site on release 0.1.0 gives neither field.
+        metrics, seconds = submission.get("early_metrics"), submission.get("seconds_left")
+        if metrics and not has_metrics:
+            has_metrics = True
+            click.echo("Early metrics, which do not rank yet:", err=True)
+            table_console(stderr=True).print(_metrics_table(metrics, phase, ranking=None))
+        if has_metrics and seconds is not None and not has_estimate:
+            has_estimate = True
+            click.echo(f"The rest will take about {_duration(seconds)}.", err=True)
+
+    return watch
 
 
 def print_check(check: Json) -> None:
@@ -42,11 +62,7 @@ def print_submission(submission: Json, phase: Json) -> None:
     click.echo(printable(summary))
     _print_fields(submission)
     if submission["metrics"]:
-        table = text_table("metric", "score")
-        for name, value in submission["metrics"].items():
-            heading = printable(name) + " (ranks)" * (name == phase["primary"])
-            table.add_row(heading, _figure(value, name, phase))
-        table_console().print(table)
+        table_console().print(_metrics_table(submission["metrics"], phase, ranking=phase["primary"]))
         _print_directions(submission["metrics"], phase)
     elif submission["status"] == "scored":
         click.echo("The file is valid. This phase hides its scores until the organizers reveal them.")
@@ -67,6 +83,17 @@ def print_board(board: Json, phase: Json, columns: list[str]) -> None:
         table.add_row(_row_heading(row), *figures, *[interval] * has_intervals)
     table_console(width=_WIDTH).print(table)
     _print_directions(columns, phase)
+
+
+def _metrics_table(metrics: Json, phase: Json, ranking: str | None) -> Table:
+    table = text_table("metric", "score")
+    for name, value in metrics.items():
+        table.add_row(printable(name) + " (ranks)" * (name == ranking), _figure(value, name, phase))
+    return table
+
+
+def _duration(seconds: float) -> str:
+    return f"{max(round(seconds), 1)} s" if seconds < 90 else f"{round(seconds / 60)} min"
 
 
 def _print_directions(names: Iterable[str], phase: Json) -> None:
@@ -102,5 +129,7 @@ def _figure(value: float | None, name: str, phase: Json) -> str:
     if value is None:
         return "undefined"
     style = _style(name, phase)
-    with localcontext(rounding=ROUND_HALF_UP):
-        return f"{(100 if style['as_percent'] else 1) * Decimal(repr(round(value, 12))):z.{style['digits']}f}"
+    with localcontext() as context:
+        context.rounding = ROUND_HALF_UP
+        text = f"{(100 if style['as_percent'] else 1) * Decimal(repr(round(value, 12))):.{style['digits']}f}"
+    return text if float(text) else text.removeprefix("-")

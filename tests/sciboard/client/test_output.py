@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from sciboard.cli.remote_output import print_board
+from sciboard.client.output import print_board
 from scoring import Display
 from tests.needs import ROOT
 

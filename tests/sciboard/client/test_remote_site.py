@@ -3,7 +3,7 @@ import pytest
 from click.testing import CliRunner
 
 from sciboard.cli import main
-from sciboard.cli.client import RemoteSite, SiteRefused, SiteUnavailable
+from sciboard.client.remote_site import RemoteSite, SiteRefused, SiteUnavailable
 
 LIMITED = httpx.Response(429, headers={"Retry-After": "7"}, json={"detail": "Rate limit"})
 

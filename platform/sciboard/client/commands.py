@@ -1,4 +1,4 @@
-"""`sciboard submit` and `sciboard leaderboard`, which talk to a site over HTTP."""
+"""`submit` and `leaderboard`, for both `sciboard` and `sciboard-client`."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -10,10 +10,11 @@ from typing import NoReturn
 import click
 import httpx
 
-from sciboard.cli import remote_output
-from sciboard.cli.client import Json, RemoteSite, SiteRefused, SiteUnavailable
-from sciboard.cli.options import INPUT_FILE, field_options, json_option, together
-from sciboard.cli.terminal import printable, warn
+from . import output
+from .options import INPUT_FILE, field_options, json_option, together
+from .remote_site import RemoteSite, SiteRefused, SiteUnavailable, checked_token, checked_url, fact_fields
+from .target import UnclearTarget, board_target, upload_target
+from .terminal import printable, warn
 
 
 class Exit(IntEnum):
@@ -27,43 +28,41 @@ class Exit(IntEnum):
 _EXIT_BY_STATUS = {413: Exit.FILE_REFUSED, 422: Exit.FILE_REFUSED, 429: Exit.QUOTA_USED}
 
 
-def _address(context: click.Context, option: click.Parameter, text: str) -> httpx.URL:
-    try:
-        url = httpx.URL(text.strip())
-    except httpx.InvalidURL as error:
-        raise click.BadParameter(str(error)) from None
-    if url.scheme not in {"http", "https"} or not url.host:
-        raise click.BadParameter("Give the site's address, starting with https:// or http://.")
-    return url
-
-
-def _token(context: click.Context, option: click.Parameter, text: str) -> str:
-    token = text.strip()
-    if not (token.isascii() and token.isprintable()):
-        raise click.BadParameter("It has characters that no token has. Copy it again.")
-    return token
-
-
 def _fact_fields(context: click.Context, option: click.Parameter, facts: tuple[str, ...]) -> dict[str, str]:
-    fields = {}
+    answers = {}
     for fact in facts:
         key, equals, answer = fact.partition("=")
         if not (key and equals):
             raise click.BadParameter("Give it as KEY=VALUE, such as open_weights=yes.")
-        fields[f"fact.{key.removeprefix('fact.')}"] = answer
-    return fields
+        answers[key] = answer
+    return fact_fields(answers)
+
+
+def _checked_by(check: Callable[[str], object]) -> Callable[[click.Context, click.Parameter, str], object]:
+    def callback(context: click.Context, option: click.Parameter, text: str) -> object:
+        try:
+            return check(text)
+        except ValueError as error:
+            raise click.BadParameter(str(error)) from None
+
+    return callback
 
 
 _site_options = together(
     click.option(
-        "--url", envvar="SCIBOARD_URL", show_envvar=True, required=True, callback=_address, help="The site."
+        "--url",
+        envvar="SCIBOARD_URL",
+        show_envvar=True,
+        required=True,
+        callback=_checked_by(checked_url),
+        help="The site.",
     ),
     click.option(
         "--token",
         envvar="SCIBOARD_TOKEN",
         show_envvar=True,
         default="",
-        callback=_token,
+        callback=_checked_by(checked_token),
         help="Your API token.",
     ),
     click.option("--competition", "slug", help="Its short name. Needed if there are several."),
@@ -107,28 +106,28 @@ def submit(
         raise click.UsageError("Set SCIBOARD_TOKEN, or give --token. You can make a token on the site.")
     if wait and check:
         raise click.UsageError("--check scores nothing, so there is nothing to --wait for.")
-    site = RemoteSite(url, token, remote_output.status_printer())
+    site = RemoteSite(url, token, output.status_printer())
     details |= facts
     fields = {"id_field": id_field, "prediction_field": prediction_field}
     with _readable_errors(as_json):
-        slug, phase = _target(site, slug, phase_slug, _is_open_to_team)
+        slug, phase = upload_target(site, slug, phase_slug)
         if check:
             result = site.check(slug, phase["slug"], file, fields)
         else:
             result = site.submit(slug, phase["slug"], file, details | fields)
         if result.get("is_repeat"):
-            remote_output.print_repeat(has_details=any(details.values()))
+            output.print_repeat(has_details=any(details.values()))
         if wait:
             click.echo(printable(f"Received as {result['url']}"), err=True)
-            result |= site.wait(result)
+            result |= site.wait(result, output.early_printer(phase))
     for warning in result["warnings"]:
         warn(warning)
     if as_json:
         click.echo(json.dumps(result, indent=2))
     elif check:
-        remote_output.print_check(result)
+        output.print_check(result)
     else:
-        remote_output.print_submission(result, phase)
+        output.print_submission(result, phase)
     if result.get("status") in {"failed", "withdrawn"}:
         _fail(Exit.NOT_SCORED, result["error"] or f"The submission's status is {result['status']}.")
 
@@ -149,48 +148,22 @@ def leaderboard(
     facts: dict[str, str],
 ) -> None:
     """Show a leaderboard of a site."""
-    site = RemoteSite(url, token, remote_output.status_printer())
+    site = RemoteSite(url, token, output.status_printer())
     with _readable_errors(as_json):
-        slug, phase = _target(site, slug, phase_slug, lambda phase: phase["state"] != "upcoming")
+        slug, phase = board_target(site, slug, phase_slug)
         board = site.leaderboard(slug, phase["slug"], **facts)
     if as_json:
         click.echo(json.dumps(board, indent=2))
     else:
-        remote_output.print_board(board, phase, board["columns"] if all_columns else [board["primary"]])
-
-
-def _is_open_to_team(phase: Json) -> bool:
-    # A site of release 0.1.0 gives only the state.
-    return bool(phase.get("is_open_to_team", phase["state"] == "open"))
-
-
-def _target(
-    site: RemoteSite, slug: str | None, phase_slug: str | None, is_likely: Callable[[Json], bool]
-) -> tuple[str, Json]:
-    """The competition's slug, and the phase."""
-    competitions = [site.competition(slug)] if slug else site.competitions()
-    competition = _choose("competition", competitions, None, lambda one: bool(one["team"]))
-    return competition["slug"], _choose("phase", competition["phases"], phase_slug, is_likely)
-
-
-def _choose(thing: str, choices: list[Json], slug: str | None, is_likely: Callable[[Json], bool]) -> Json:
-    fitting = (
-        [one for one in choices if one["slug"] == slug]
-        if slug
-        else list(filter(is_likely, choices)) or choices
-    )
-    if len(fitting) == 1:
-        return fitting[0]
-    if not choices:
-        raise click.UsageError(f"The site shows you no {thing}.")
-    names = ", ".join(one["slug"] for one in fitting or choices)
-    raise click.UsageError(printable(f"Give --{thing}, as one of: {names}."))
+        output.print_board(board, phase, board["columns"] if all_columns else [board["primary"]])
 
 
 @contextmanager
 def _readable_errors(as_json: bool) -> Iterator[None]:
     try:
         yield
+    except UnclearTarget as unclear:
+        raise click.UsageError(printable(unclear.advice("--{}"))) from None
     except SiteRefused as refusal:
         if as_json:
             click.echo(json.dumps(refusal.body, indent=2))
