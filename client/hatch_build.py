@@ -6,7 +6,8 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 
-class Source(BuildHookInterface[Any, Any]):
+# Its type parameters differ between hatchling's releases.
+class Source(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         # An sdist has its own copy.
         if not Path(self.root, "sciboard_client").is_dir():

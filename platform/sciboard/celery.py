@@ -58,6 +58,10 @@ def _log_as_the_site_does(loglevel: int, **_: object) -> None:
     logging.config.dictConfig(settings.LOGGING)
     # At INFO, a line for each task.
     logging.getLogger("celery.app.trace").setLevel(loglevel)
+    # Of a model's set-up, only the download is long enough for a quiet worker to tell of.
+    logging.getLogger("sciboard.jobs.runner").addFilter(
+        lambda record: record.levelno >= loglevel or record.getMessage().startswith("Downloading")
+    )
 
 
 setup_logging.connect(_log_as_the_site_does)

@@ -1,3 +1,5 @@
+import json
+
 import httpx
 import pytest
 from click.testing import CliRunner
@@ -75,3 +77,50 @@ def test_the_chosen_fields_are_sent_and_those_read_are_shown(monkeypatch, tmp_pa
     line = "--url http://127.0.0.1 --token t --competition task --prediction-field mine"
     printed = CliRunner().invoke(main, ["submit", str(file), *line.split(), *flags], catch_exceptions=False)
     assert "answers from 'mine'" in printed.stdout
+
+
+QUEUED = {"id": 1, "status": "queued", "progress": None, "metrics": None, "warnings": [], "url": "/1/"}
+QUEUED |= {"competition": "task", "phase": "test", "number": 1}
+EARLY = QUEUED | {"early_metrics": {"rouge1.f1": 0.717508}, "seconds_left": 41.6}
+SCORED = QUEUED | {"status": "scored", "metrics": {"avg_f1": 0.8034684}}
+
+
+@pytest.fixture
+def wait(monkeypatch, tmp_path, slept):
+    """Runs `submit --wait` on a site that describes the submission in these ways in turn."""
+    (file := tmp_path / "run.csv").write_text("id,prediction")
+    phase = {"slug": "test", "state": "open", "as_percent": False, "primary": "avg_f1"}
+
+    def wait(states, *flags):
+        answers = iter([{"slug": "task", "team": "Alpha", "phases": [phase]}, *states])
+        monkeypatch.setattr(
+            httpx.HTTPTransport, "handle_request", lambda *_: httpx.Response(200, json=next(answers))
+        )
+        line = "--url http://127.0.0.1 --token t --competition task --wait"
+        return CliRunner().invoke(main, ["submit", str(file), *line.split(), *flags], catch_exceptions=False)
+
+    return wait
+
+
+@pytest.mark.parametrize(
+    ("states", "estimate"),
+    [
+        ([EARLY, SCORED], "The rest will take about 42 s."),
+        ([QUEUED, EARLY, EARLY | {"seconds_left": 9}, SCORED], "The rest will take about 42 s."),
+        ([EARLY | {"seconds_left": None}, EARLY | {"seconds_left": 290}, SCORED], "about 5 min."),
+        ([EARLY | {"seconds_left": None}, SCORED], "0.7175"),
+    ],
+)
+def test_early_metrics_are_shown_once_and_beside_the_result(wait, states, estimate):
+    printed = wait(states, "--json")
+    said = " ".join(printed.stderr.split())
+    assert (said.count("do not rank yet"), said.count("rouge1.f1 0.7175")) == (1, 1)
+    assert said.endswith(estimate)
+    assert json.loads(printed.stdout)["metrics"] == {"avg_f1": 0.8034684}
+
+
+@pytest.mark.parametrize("fields", [{}, {"early_metrics": None, "seconds_left": 30}])
+def test_a_site_may_give_no_early_metrics(wait, fields):
+    printed = wait([QUEUED | fields, QUEUED | fields, SCORED])
+    assert printed.stderr == "Received as /1/\n"
+    assert "avg_f1 (ranks) 0.8035" in " ".join(printed.stdout.split())
