@@ -14,7 +14,7 @@ class Limits:
     rows: int = 1_000_000
     row_bytes: int = 32 * MB
     nesting: int = 64
-    answer_text_bytes: int = 250 * KB
+    answer_text_bytes: int = 1 * MB
 
     @classmethod
     def from_environment(cls) -> "Limits":

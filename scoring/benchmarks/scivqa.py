@@ -76,8 +76,9 @@ class SciVQA(Benchmark):
     as_percent = False
 
     def grade(self, gold: Gold, predictions: Predictions, context: GradingContext) -> ItemScores:
-        columns = score_items(rouge.rouge_scores, gold, predictions, context)
-        columns |= score_items(bertscore.bert_scores, gold, predictions, context)
+        # First, as it breaks off the grading of a run that workers are to share.
+        bert = score_items(bertscore.bert_scores, gold, predictions, context)
+        columns = score_items(rouge.rouge_scores, gold, predictions, context) | bert
         columns["avg_f1"] = (columns["rouge1.f1"] + columns["rougeL.f1"] + columns["bertS.f1"]) / 3
         columns["answer_accuracy"] = answer_accuracy.answer_accuracy(self, gold, predictions)
         return ItemScores(columns)

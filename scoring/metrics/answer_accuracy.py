@@ -39,6 +39,8 @@ def answer_accuracy(benchmark: Benchmark, gold: Gold, predictions: Predictions) 
 
 
 def answers_item(benchmark: Benchmark, item: Item, text: str) -> bool:
+    if text.strip() and text in item.answers:
+        return True
     view = benchmark.view(item.fields)
     return any(is_right(text, one, view.question, dict(view.options)) for one in item.answers)
 

@@ -59,7 +59,7 @@ def test_a_plugin_for_the_first_release_scores_as_it_did():
 def test_its_uses_model_still_decides_all_five():
     plugin = FirstReleasePlugin()
     assert needs(plugin) == WITH_MODEL == needs(Exact(uses_model=True))
-    assert "limit of 250 KB" in refusal({"1": "x" * 300_000}, benchmark=plugin)
+    assert "limit of 1 MB" in refusal({"1": "x" * 1_100_000}, benchmark=plugin)
     assert reward(plugin, GOLD.items[0], "True") == 1
 
 

@@ -1,6 +1,6 @@
 """One run of a job, as its kind's function sees it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from django.conf import settings
 from django.db.models import Q
@@ -28,6 +28,14 @@ class ChangeLane(Exception):
     def __init__(self, lane: Lane) -> None:
         super().__init__(lane)
         self.lane = lane
+
+
+class Divide(Exception):
+    """Leaves the work to these jobs, each with its data. Once they are done, this one runs again."""
+
+    def __init__(self, step: str, parts: Sequence[tuple[Job, bytes]], found: bytes) -> None:
+        super().__init__(step)
+        self.step, self.parts, self.found = step, parts, found
 
 
 class Attempt:

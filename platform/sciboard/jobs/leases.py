@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from sciboard.jobs.broker import announce
 from sciboard.jobs.kinds import Outcome, traits_of
-from sciboard.jobs.models import Job, JobQuerySet
+from sciboard.jobs.models import Job, JobQuerySet, PartData
 from sciboard.jobs.queueing import TURN_GAP, delete_on_commit
 
 MAX_ATTEMPTS = 3
@@ -50,28 +50,45 @@ def is_cancelling(job: Job) -> bool:
 def finish(job: Job, outcome: Outcome) -> bool:
     """False if the lease is no longer held. In a transaction, it stays held until that ends."""
     if traits_of(job).get("keeps_inputs"):
-        return _end(_held(job), _State.DONE, result=outcome, error="")
-    if is_held := _end(_held(job), _State.DONE, result=outcome, error="", input_files=[]):
+        return _end(_held(job), job, _State.DONE, result=outcome, error="")
+    if is_held := _end(_held(job), job, _State.DONE, result=outcome, error="", input_files=[]):
         delete_on_commit(*job.input_files)
     return is_held
 
 
 def confirm_cancellation(job: Job) -> None:
-    _end(_held(job), _State.CANCELLED, error="")
+    _end(_held(job), job, _State.CANCELLED, error="")
 
 
 def hand_back(job: Job, *, turn: datetime | None = None) -> None:
     """Return it to its place in line, or to `turn`, at no cost in attempts: the job was not at fault."""
-    _requeue(_held(job), attempts=F("attempts") - 1, turn=turn or job.turn)
+    _requeue(_held(job), job, attempts=F("attempts") - 1, turn=turn or job.turn)
 
 
 def change_lane(job: Job, lane: str) -> None:
-    if _requeue(_held(job), attempts=F("attempts") - 1, lane=lane):
+    if _requeue(_held(job), job, attempts=F("attempts") - 1, lane=lane):
         announce(lane)
 
 
 def postpone(job: Job, *, reason: str, seconds: float) -> None:
-    _requeue(_held(job), error=reason, not_before=timezone.now() + timedelta(seconds=seconds))
+    _requeue(_held(job), job, error=reason, not_before=timezone.now() + timedelta(seconds=seconds))
+
+
+def leave_to_parts(job: Job, *, step: str) -> bool:
+    """It stays running, without a lease and at no cost in attempts."""
+    waiting = _RELEASED | {"step": step, "percent": 0}
+    return bool(_held(job).update(attempts=F("attempts") - 1, **waiting))
+
+
+def resume(whole: Job) -> None:
+    """Back in the place that it had in line."""
+    if _requeue(Job.objects.divided().filter(pk=whole.pk), whole):
+        announce(whole.lane)
+
+
+def fail_with(whole: Job, part: Job) -> None:
+    row = Job.objects.divided().filter(pk=whole.pk)
+    _fail(row, whole, error=part.error, cause=part.cause, attempts=part.attempts)
 
 
 def refuse(job: Job, *, reason: str) -> None:
@@ -104,24 +121,29 @@ def _retry_or_fail(row: JobQuerySet, job: Job, cause: str, limit: int) -> None:
     if job.attempts >= limit:
         _fail(row, job, error=f"It failed {job.attempts} times on our side. {cause}", cause=cause)
     # Behind those who are waiting now, in case it is this job that does the harm.
-    elif _requeue(row, turn=timezone.now() + TURN_GAP, cause=cause):
+    elif _requeue(row, job, turn=timezone.now() + TURN_GAP, cause=cause):
         announce(job.lane)
 
 
 @transaction.atomic
-def _requeue(row: JobQuerySet, **fields: object) -> bool:
-    _end(row.filter(is_cancelling=True), _State.CANCELLED)
+def _requeue(row: JobQuerySet, job: Job, **fields: object) -> bool:
+    _end(row.filter(is_cancelling=True), job, _State.CANCELLED)
     return bool(row.update(state=_State.QUEUED, **_RELEASED, **fields))
 
 
 @transaction.atomic
-def _fail(row: JobQuerySet, job: Job, **fields: str) -> None:
-    if _end(row, _State.FAILED, **fields) and (on_failure := traits_of(job).get("on_failure")):
+def _fail(row: JobQuerySet, job: Job, **fields: object) -> None:
+    if _end(row, job, _State.FAILED, **fields) and (on_failure := traits_of(job).get("on_failure")):
         on_failure(Job.objects.get(pk=job.pk))
 
 
-def _end(row: JobQuerySet, state: Job.State, **fields: object) -> bool:
-    return bool(row.update(state=state, finished_at=timezone.now(), **_RELEASED, **fields))
+@transaction.atomic(savepoint=False)
+def _end(row: JobQuerySet, job: Job, state: Job.State, **fields: object) -> bool:
+    has_ended = bool(row.update(state=state, finished_at=timezone.now(), **_RELEASED, **fields))
+    if has_ended and not job.whole_id:
+        job.parts.all().delete()
+        PartData.objects.filter(job=job).delete()
+    return has_ended
 
 
 def _held(job: Job) -> JobQuerySet:

@@ -41,7 +41,12 @@ class JobQuerySet(models.QuerySet["Job"]):
         return self.exclude(state__in=Job.UNFINISHED)
 
     def running(self) -> "JobQuerySet":
-        return self.filter(state=Job.State.RUNNING)
+        """Those that a worker holds."""
+        return self.filter(state=Job.State.RUNNING, lease_until__isnull=False)
+
+    def divided(self) -> "JobQuerySet":
+        """Those that have left their work to parts, and wait for them."""
+        return self.filter(state=Job.State.RUNNING, lease_until=None)
 
     def in_line(self, lane: str) -> "JobQuerySet":
         """Those that a worker may start now, in the order in which they are started."""
@@ -74,6 +79,8 @@ class Job(models.Model):
     owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     #: What it belongs to, such as `competition:7`, which decides who sees it. Empty for its owner alone.
     scope = models.CharField(max_length=40, blank=True, db_index=True)
+    #: The job that it is a part of. A part is deleted when that one ends.
+    whole = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")
 
     lane = models.CharField(max_length=10, choices=Lane)
     priority = models.PositiveSmallIntegerField(choices=Priority, default=Priority.NORMAL)
@@ -117,6 +124,19 @@ class Job(models.Model):
     @property
     def is_unfinished(self) -> bool:
         return self.state in self.UNFINISHED
+
+
+class PartData(models.Model):
+    """A part's work and, once that is done, what it found. A whole's is what it had found by itself.
+
+    It can hold gold, so it is apart from the job, which the admin pages show.
+    """
+
+    job = models.OneToOneField(Job, models.CASCADE, primary_key=True, related_name="+")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Data of job {self.pk}"
 
 
 class WorkerQuerySet(models.QuerySet["Worker"]):

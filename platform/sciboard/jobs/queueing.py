@@ -77,7 +77,7 @@ def cancel(job: Job) -> bool:
     queued = row.filter(state=Job.State.QUEUED)
     return bool(
         queued.update(state=Job.State.CANCELLED, finished_at=timezone.now())
-        or row.running().update(is_cancelling=True)
+        or row.unfinished().update(is_cancelling=True)
     )
 
 

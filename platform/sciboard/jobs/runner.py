@@ -11,8 +11,8 @@ from django.utils import timezone
 
 from sciboard.config.outages import outage_of
 from sciboard.errors import Declined
-from sciboard.jobs import leases
-from sciboard.jobs.attempts import ChangeLane, Interrupted, TryLater, percent_of
+from sciboard.jobs import leases, parts
+from sciboard.jobs.attempts import ChangeLane, Divide, Interrupted, TryLater, percent_of
 from sciboard.jobs.broker import announce
 from sciboard.jobs.heartbeat import Heartbeat
 from sciboard.jobs.kinds import declarations, traits_of
@@ -66,6 +66,8 @@ class Runner:
             self._claimed = job
             self._attempt(job)
             self._claimed = None
+            if job.whole_id:
+                parts.follow(job.whole_id)
             if job.priority == Priority.LOW:
                 announce_more_backlog(self.lane)
         return job
@@ -97,6 +99,8 @@ class Runner:
             leases.confirm_cancellation(job)
         except ChangeLane as change:
             leases.change_lane(job, change.lane.value)
+        except Divide as division:
+            parts.divide(job, division)
         except TryLater as pause:
             leases.postpone(job, reason=str(pause), seconds=pause.seconds)
             if not pause.seconds:

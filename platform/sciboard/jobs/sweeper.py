@@ -10,7 +10,7 @@ from django.db import close_old_connections
 from django.db.backends.signals import connection_created
 from django.utils import timezone
 
-from sciboard.jobs import broker, leases
+from sciboard.jobs import broker, leases, parts
 from sciboard.jobs.kinds import declarations
 from sciboard.jobs.models import Job, Lane, Worker
 from sciboard.jobs.queueing import delete_jobs
@@ -35,6 +35,7 @@ class Sweeper:
         previous, self._swept_at = self._swept_at, None
         if previous and (lost := leases.reclaim_expired(by=previous)):
             logger.warning("Took back %d jobs whose workers fell silent", lost)
+        parts.follow_all()
         for lane in Lane.values:
             self._resend(lane)
         self._swept_at = timezone.now()

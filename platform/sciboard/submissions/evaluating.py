@@ -15,13 +15,14 @@ from sciboard.competitions.fixed_verdicts import load_verdicts
 from sciboard.competitions.gold import load_gold
 from sciboard.competitions.models import Part, Phase, Split
 from sciboard.competitions.parts import positions_in
-from sciboard.competitions.preparing import grading_context, load_grader
+from sciboard.competitions.preparing import load_grader
 from sciboard.config.storage import load_bytes
 from sciboard.jobs.attempts import Attempt, TryLater
 from sciboard.jobs.kinds import Outcome, job_kind
 from sciboard.jobs.models import Job
 from sciboard.submissions.extracting import extract_if_due
 from sciboard.submissions.models import Evaluation, ItemResults, ReferenceRow, Score, Submission
+from sciboard.submissions.run_parts import evaluation_of, sharing_if_wordy
 from sciboard.submissions.samples import scored_positions
 from sciboard.submissions.stored import load_item_scores, load_predictions
 from scoring import (
@@ -39,8 +40,6 @@ from scoring.regrading import regrade
 from scoring.statistics import resample
 from scoring.verdicts import apply_verdicts, count_sources, without_verdicts
 
-_OTHER_GRADER_SECONDS = 60
-
 
 def _refund(job: Job) -> None:
     first_scoring = Submission.objects.filter(evaluations__job=job, evaluations__is_rescoring=False)
@@ -51,15 +50,12 @@ def _refund(job: Job) -> None:
 
 @job_kind("score_run", setup=load_grader, on_failure=_refund, is_permanent=True)
 def score_run(attempt: Attempt, *, needs_bertscore: bool, bertscore_model: str = "") -> Outcome:
-    related = Evaluation.objects.select_related("gold", "submission__phase__split__track")
-    if (evaluation := related.filter(job=attempt.job).first()) is None:
+    if (evaluation := evaluation_of(attempt.job.pk)) is None:
         return {}
-    if evaluation.signature != evaluation.submission.phase.benchmark.signature:
-        # The sweeper replaces it, if it is this worker's grader that is the newer one.
-        raise TryLater("It waits for a worker with the same version of the grader.", _OTHER_GRADER_SECONDS)
     extract_if_due(attempt, evaluation)
     attempt.allow_silence(evaluation.gold.item_count / 1000)
-    store(attempt, evaluation, *evaluate(evaluation, grading_context(attempt.progress)))
+    with sharing_if_wordy(attempt, evaluation.submission.phase.benchmark) as context:
+        store(attempt, evaluation, *evaluate(evaluation, context))
     return {}
 
 

@@ -9,7 +9,6 @@ tenth faster, but does not.
 """
 
 import json
-import math
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -32,6 +31,7 @@ from scoring.metrics.bertscore.spec import MAX_TOKENS, Model
 _PACK_TOKENS = 384
 #: oneDNN compiles and caches a routine for each row count, so only multiples of this are used.
 _ROW_STEP = 16
+_PACKS_AT_ONCE_ON_CUDA = 50
 _HEAD_WIDTH = 64
 _ROBERTA_PAD_ID = 1
 
@@ -45,6 +45,9 @@ class Encoder:
         self._tokenizer.enable_truncation(MAX_TOKENS)
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         self._threads = torch.get_num_threads() if self._device == "cpu" else 1
+        self.pack_tokens = _PACK_TOKENS
+        #: About as many as it embeds in a second or two.
+        self.packs_at_once = self._threads if self._device == "cpu" else _PACKS_AT_ONCE_ON_CUDA
         config = json.loads(files.config.read_text())
         part = partial(_Weights, files.weights, self._device, model.architecture, config["layer_norm_eps"])
         weights = part("embeddings")
@@ -167,7 +170,7 @@ def _stack(texts: list[Tensor]) -> Tensor:
 def _packs(texts: Mapping[str, list[int]], cores: int) -> list[dict[str, list[int]]]:
     """Texts of similar length together, in packs of similar size. Each core gets as many packs."""
     total = sum(map(len, texts.values()))
-    count = cores * math.ceil(total / (cores * _PACK_TOKENS))
+    count = cores * max(1, round(total / (cores * _PACK_TOKENS)))
     packs: list[dict[str, list[int]]] = [{} for _ in range(count)]
     placed = 0
     for text, ids in sorted(texts.items(), key=lambda entry: -len(entry[1])):

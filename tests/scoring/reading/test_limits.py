@@ -92,8 +92,8 @@ def test_the_size_of_a_row(form):
 
 def test_distinct_answer_text_is_limited_only_where_a_model_runs():
     with_model = Exact(uses_model=True)
-    long = "é" * 100_000
+    long = "é" * 400_000
     assert answers({"1": long, "2": long, "unknown": long + "x"}, benchmark=with_model) == [long, long]
     distinct = json.dumps({"1": long, "2": long + "x"})
-    assert "limit of 250 KB" in refusal(distinct, benchmark=with_model)
+    assert "limit of 1 MB" in refusal(distinct, benchmark=with_model)
     assert len(answers(distinct)) == 2

@@ -56,10 +56,10 @@ def test_gold_is_embedded_ahead_and_nothing_twice(tmp_path, embedded):
     assert len(embedded) == 2
 
 
-def test_work_in_parts_gives_the_same_scores_and_steady_progress(monkeypatch):
+def test_work_in_batches_gives_the_same_scores_and_steady_progress(monkeypatch):
     pairs, done = PAIRS[:2], []
     whole = table(pairs)
-    monkeypatch.setattr(tuned, "_PART_TOKENS", 1)
+    monkeypatch.setattr(tuned, "_BATCH_TOKENS", 1)
 
     assert (table(pairs, progress=lambda step, count, total: done.append(count / total)) == whole).all()
     assert done == sorted(done)
