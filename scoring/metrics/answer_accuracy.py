@@ -26,6 +26,7 @@ SETTINGS = {"answers": 3}
 _TRUTH = {"yes": True, "true": True, "no": False, "false": False}
 _UNNAMED_OPTIONS = dict.fromkeys("ABCDEFGH", "")
 _CAPITALS = re.compile(r"\W*+(?:[A-H]\b\W*+)++")
+_LONGEST_CACHED = 200
 T = TypeVar("T")
 
 
@@ -42,7 +43,17 @@ def answers_item(benchmark: Benchmark, item: Item, text: str) -> bool:
     if text.strip() and text in item.answers:
         return True
     view = benchmark.view(item.fields)
-    return any(is_right(text, one, view.question, dict(view.options)) for one in item.answers)
+    judge = _judge_cached if len(text) <= _LONGEST_CACHED else _judge
+    options = tuple(dict(view.options).items())
+    return any(judge(text, one, view.question, options) for one in item.answers)
+
+
+def _judge(response: str, reference: str, question: str, options: tuple[tuple[str, str], ...]) -> bool:
+    return is_right(response, reference, question, dict(options))
+
+
+# Many of a run's short answers are those of an earlier run, of its own team or another.
+_judge_cached = lru_cache(maxsize=20_000)(_judge)
 
 
 def is_right(response: str, reference: str, question: str = "", options: Choices | None = None) -> bool:

@@ -12,7 +12,7 @@ from sciboard.operations.supervisor import Program
 _PYTHON = [sys.executable, "-P", "-m"]
 # One process uses every core for BERTScore. With two in a lane, one job that hangs blocks nobody.
 _PROCESSES_BY_LANE = {"model": 1, "quick": 2, "general": 2, "endpoint": 2}
-# Only BERTScore gains from more, and idle BLAS threads spin.
+# For NumPy, whose idle threads spin. BERTScore's threads are its own.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 
 
@@ -59,11 +59,7 @@ def workers(*, log_jobs: bool) -> list[Program]:
                 "--without-mingle",
                 "--without-heartbeat",
             ],
-            environment={
-                LANE_VARIABLE: lane,
-                "CELERY_SKIP_CHECKS": "1",
-                **({} if lane == "model" else _ONE_THREAD),
-            },
+            environment={LANE_VARIABLE: lane, "CELERY_SKIP_CHECKS": "1", **_ONE_THREAD},
         )
         for lane in lanes_in_use()
     ]

@@ -37,9 +37,13 @@ class Embedding:
         cosines = ours["vector"].astype(np.float64) @ theirs["vector"].astype(np.float64).T
         # Rounding can take the cosine of equal vectors just past 1.
         cosines = cosines.clip(max=1)
-        precision = np.average(cosines.max(axis=1), weights=ours["weight"])
-        recall = np.average(cosines.max(axis=0), weights=theirs["weight"])
-        return with_f1(float(precision), float(recall))
+        precision = _mean(cosines.max(axis=1), ours["weight"])
+        return with_f1(precision, _mean(cosines.max(axis=0), theirs["weight"]))
+
+
+def _mean(values: NDArray[np.float64], weights: NDArray[np.float32]) -> float:
+    """`np.average` without its checks, which take longer than all the rest of a short pair."""
+    return float((values * weights).sum() / weights.sum(dtype=np.float64))
 
 
 def _token_type(model: Model) -> np.dtype[np.void]:

@@ -33,6 +33,7 @@ def test_a_process_forked_during_a_poll_can_use_sqlite(tmp_path):
             event.listen(channel.session.bind, "after_cursor_execute", linger)
             channel.basic_get("lane")
 
+    connect(tmp_path).default_channel._put("lane", {"properties": {"delivery_tag": 1}})
     poller = threading.Thread(target=poll)
     poller.start()
     assert is_polling.wait(30)

@@ -3,7 +3,7 @@ import pytest
 
 from scoring import Gold, GradingContext, Item
 from scoring.benchmarks.scivqa import SciVQA
-from scoring.metrics.bertscore import bert_scores, tuned
+from scoring.metrics.bertscore import bert_scores, sharing, tuned
 
 pytestmark = [pytest.mark.model, pytest.mark.usefixtures("bert_cache")]
 
@@ -65,3 +65,21 @@ def test_work_in_batches_gives_the_same_scores_and_steady_progress(monkeypatch):
     assert done == sorted(done)
     assert done[-1] == 1
     assert len(set(done)) > 2
+
+
+def test_a_wordy_runs_parts_give_the_same_bits_on_one_core(monkeypatch):
+    pairs = [(f"about {number} percent of the bars", "Yes") for number in range(5)] + PAIRS[:2]
+    whole, encoder = table(pairs), tuned.load_model()
+    monkeypatch.setattr(sharing, "WORDY_TOKENS", 20)
+    for name, value in {"pack_tokens": 8, "packs_at_once": 1, "_threads": 1}.items():
+        monkeypatch.setattr(encoder, name, value)
+    with pytest.raises(sharing.Wordy) as wordy:
+        bert_scores(pairs, sharing.SharingContext())
+    found = [
+        sharing.rows_to_bytes(dict(zip(part, table(part).tolist(), strict=True)))
+        for part in wordy.value.parts
+    ]
+    monkeypatch.setattr(encoder, "embed", None)
+    together = bert_scores(pairs, sharing.SharingContext(found=sharing.rows_from_bytes(found)))
+    assert len(found) == 3
+    assert (np.column_stack(list(together.values())) == whole).all()
