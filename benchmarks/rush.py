@@ -15,7 +15,7 @@ from pathlib import Path
 import click
 import psutil
 
-from benchmarks.bertscore import DATA, FLOP_PER_TOKEN, count_tokens, matrix_rate, timed
+from benchmarks.bertscore import DATA, FLOP_PER_TOKEN, WIDTH, count_tokens, matrix_rate, timed
 from benchmarks.scivqa_site import SLUG, Answers, Runs, in_charge_of, open_competition, send, wait_until_idle
 from tests.support.site import Site, eventually
 
@@ -31,6 +31,20 @@ def processor_seconds(site: Site) -> Counter[str]:
     )
     spent["this script"] = sum(psutil.Process().cpu_times()[:2])
     return spent
+
+
+def packed_rate() -> float:
+    """The best FLOP/s of the encoder's own routine, with a product on each core and nothing else."""
+    import torch
+
+    from scoring.metrics.bertscore.encoder import linear_map
+
+    product = linear_map(torch.rand(4 * WIDTH, WIDTH), torch.rand(4 * WIDTH))
+    cores = torch.get_num_threads()
+    blocks = [torch.rand(384, WIDTH)] * 10 * cores
+    with ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+        seconds = min(timed(lambda: list(pool.map(lambda one: len(product(one)), blocks))) for _ in range(5))
+    return 2 * len(blocks) * 384 * 4 * WIDTH**2 / seconds
 
 
 def submit_and_wait(site: Site, token: str, answers: Answers, after_seconds: float) -> None:
@@ -72,6 +86,8 @@ def rush(site: Site, runs: Runs, tokens: list[str], new_tokens: int, seconds: fl
     rate = total * FLOP_PER_TOKEN / took
     click.echo(f"{len(files)} files, {total:,} new tokens, {took:.1f} s from the first byte to the last rank")
     click.echo(f"  {rate / 1e9:.0f} GFLOP/s: {rate / best:.1%} of {best / 1e9:.0f} GFLOP/s (target: 85%)")
+    own = packed_rate()
+    click.echo(f"  That is {rate / own:.1%} of the {own / 1e9:.0f} GFLOP/s of the encoder's own routine")
     p95 = statistics.quantiles(reads, n=20, method="inclusive")[-1]
     click.echo(
         f"  The board, {len(reads)} reads: p95 {1000 * p95:.0f} ms, slowest {1000 * max(reads):.0f} ms"
