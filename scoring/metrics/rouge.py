@@ -7,6 +7,7 @@ from rapidfuzz.distance import LCSseq
 
 from scoring.benchmark import GradingContext
 from scoring.item_scores import Floats
+from scoring.metrics import porter
 from scoring.metrics.references import Pair, as_columns, with_f1
 from scoring.metrics.tokens import ascii_tokens, shared_tokens, unicode_tokens
 
@@ -31,12 +32,9 @@ def rouge_scores(
 
 def _tokenizer(any_script: bool) -> Callable[[str], list[str]]:
     """Stems each word and splits each text only once. Text in a to z gets the same tokens either way."""
-    from rouge_score.tokenizers import DefaultTokenizer
-
-    stemmed = DefaultTokenizer(use_stemmer=True).tokenize
-    stem = cache(lambda word: stemmed(word) if word.isascii() else [word])
+    stem = cache(lambda word: porter.stem(word) if len(word) > 3 and word.isascii() else word)
     split = unicode_tokens if any_script else ascii_tokens
-    return cache(lambda text: [token for word in split(text) for token in stem(word)])
+    return cache(lambda text: list(map(stem, split(text))))
 
 
 def _score(prediction: list[str], reference: list[str]) -> tuple[float, ...]:

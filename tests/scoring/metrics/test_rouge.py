@@ -1,9 +1,14 @@
+import inspect
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from nltk.stem.porter import PorterStemmer
 from rouge_score.rouge_scorer import RougeScorer
 
 from scoring import GradingContext
+from scoring.metrics import porter
 from scoring.metrics.rouge import rouge_scores
 
 WORDS = [
@@ -33,6 +38,18 @@ def test_scores_equal_those_of_rouge_score(prediction, reference):
     ours = rouge_scores([(prediction, reference)], GradingContext())
     for name, score in official.score(reference, prediction).items():
         assert [ours[f"{name}.{part}"][0] for part in ("precision", "recall", "f1")] == list(score)
+
+
+def test_every_ending_is_stemmed_as_nltk_does():
+    # Each ending and irregular word of NLTK's rules is a string in its source.
+    endings = {"", *re.findall(r'"([a-z]{1,8})"', inspect.getsource(PorterStemmer))}
+    roots = ("", "a", "t", "ty", "tat", "taw", "tatt", "tall", "ataty", "tatat", "tatas")
+    words = {
+        root + one + other for root in roots for one in endings for other in ("", "s", "ed", "ing", "li")
+    }
+    theirs = PorterStemmer().stem
+    assert [word for word in words if len(word) > 3 and porter.stem(word) != theirs(word)] == []
+    assert len(words) > 5000
 
 
 def test_two_very_long_answers():
