@@ -181,6 +181,10 @@ class Benchmark:
     def prepare(self, gold: Gold, context: GradingContext) -> None:
         """Do ahead of time the work on the gold that every submission shares."""
 
+    def without_model(self) -> "Benchmark | None":
+        """One that loads no model, and gives exactly this one's values for the metrics that need none."""
+        return None
+
     def tallies(self, scores: ItemScores) -> Columns:
         """The per-item numbers that are summed for `aggregate` and `confusion`."""
         tallies = dict(scores.columns)

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from scoring.benchmark import AnswerInput, Benchmark, Breakdown, GradingContext, ItemView, Option
+from scoring.benchmarks import is_built_in
 from scoring.benchmarks.custom_scorers import Grading, Settings
 from scoring.benchmarks.fields import lettered, list_of, text_of
 from scoring.benchmarks.judging import items_problem, units_by
@@ -137,6 +138,16 @@ class Custom(Benchmark):
             columns.update(computed(scorer.statistics))
         match = next((scorer for scorer in self._scorers if scorer.is_match), self._kind.match)
         return ItemScores({"correct": computed(match.statistics)[match.item_metrics[0]], **columns})
+
+    def without_model(self) -> Benchmark | None:
+        # A plugin's subclass may grade in another way.
+        if not is_built_in(self):
+            return None
+        kept = (name for name in self._chosen if not self._offered[name].metrics[0].needs_model)
+        # It takes at least one, and verdicts can give a metric where no other is left.
+        return Custom(
+            **{**self._options, "metrics": ",".join(kept) or metrics_for(self._options["kind"])[0][0]}
+        )
 
     @property
     def is_itemwise(self) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from scoring.benchmark import AnswerInput, Benchmark, Breakdown, Column, GradingContext, ItemView
+from scoring.benchmarks import is_built_in
 from scoring.benchmarks.fields import web_address
 from scoring.data import Gold, Item, Predictions
 from scoring.item_scores import ItemScores
@@ -82,6 +83,10 @@ class SciVQA(Benchmark):
         columns["answer_accuracy"] = answer_accuracy.answer_accuracy(self, gold, predictions)
         return ItemScores(columns)
 
+    def without_model(self) -> Benchmark | None:
+        # A plugin's subclass may grade in another way.
+        return _WithoutBertScore() if is_built_in(self) else None
+
     def prepare(self, gold: Gold, context: GradingContext) -> None:
         bertscore.embed_gold(gold, context)
 
@@ -121,6 +126,15 @@ class SciVQA(Benchmark):
             Column("avg_f1", "Avg. F1", "avg_f1"),
             Column("answer_accuracy", "Answer acc.", "answer_accuracy"),
         )
+
+
+class _WithoutBertScore(SciVQA):
+    metrics = tuple(metric for metric in SciVQA.metrics if not metric.needs_model)
+
+    def grade(self, gold: Gold, predictions: Predictions, context: GradingContext) -> ItemScores:
+        columns = score_items(rouge.rouge_scores, gold, predictions, context)
+        columns["answer_accuracy"] = answer_accuracy.answer_accuracy(self, gold, predictions)
+        return ItemScores(columns)
 
 
 def _options(value: object) -> tuple[tuple[str, str], ...]:

@@ -7,15 +7,18 @@ length, the run called best), so the test changes the hidden scores and requires
 import io
 import re
 import zipfile
+from collections import defaultdict
 from fnmatch import fnmatchcase
 
 import pytest
+from django.core.signing import TimestampSigner
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
 
-from sciboard.competitions.models import Competition
+from sciboard.competitions.models import Competition, Phase
+from sciboard.submissions.models import Submission
 from tests.access.expectations import ANYONE, AUDIENCES, QUERIES, TEAM
 from tests.access.world import GOLD_WORD, TEAM_WORD, World
 
@@ -130,6 +133,39 @@ def test_no_body_holds_gold_a_foreign_file_or_a_hidden_score(feedback, public_pe
     entitled = {"public": ANYONE, "own": TEAM, "blind": {"organizer"}}[feedback]
     noticed = who_notices(part="all", runs=world.runs)
     assert {person for person, _ in noticed} == entitled, [key for key in noticed if key[0] not in entitled]
+
+
+@pytest.mark.usefixtures("_still_clock")
+@pytest.mark.slow
+def test_early_metrics_reach_only_the_runs_own_pages_as_its_score_would(monkeypatch):
+    """Anybody else is refused those pages, and gets no more than a teammate from the others."""
+    # One form holds a signed value, with the time of signing.
+    monkeypatch.setattr(TimestampSigner, "timestamp", lambda _: "0")
+    world = World(metrics="exact_match,bertscore", public_percent=50)
+    shown_on = {
+        "teammate": {"submission", "team", "upload", "api:get_submission", "api:list_submissions"},
+        "organizer": {"submission", "api:get_submission"},
+    }
+    names = {address: name for name, address in addresses(world)}
+
+    def noticing(part, routes=tuple(shown_on["teammate"]), **settings):
+        Phase.objects.filter(pk=world.phase.pk).update(**settings)
+        before = [walk(world, TEAM, only) for only in routes]
+        world.raise_early_metrics(part)
+        found = defaultdict(set)
+        for only, seen in zip(routes, before, strict=True):
+            for (person, address), _ in walk(world, TEAM, only).items() - seen.items():
+                found[person].add(names[address])
+        return found
+
+    assert noticing("public", routes=["*"]) == shown_on
+    assert noticing("private") == {}
+    assert noticing("public", feedback="own") == shown_on
+    assert noticing("public", feedback="blind") == {"organizer": shown_on["organizer"]}
+    assert noticing("private", reveal_at=timezone.now()) == shown_on
+    assert noticing("public") == {}
+    Submission.objects.update(withdrawn_at=timezone.now())
+    assert noticing("private") == {}
 
 
 def test_a_draft_does_not_exist_for_anybody_but_its_organizers():

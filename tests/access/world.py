@@ -49,9 +49,9 @@ _OPTIONS = {"breakdowns": "topic,undeclared"}
 
 
 class World:
-    def __init__(self, hide=lambda records: records, **phase_fields):
-        """`hide` makes other gold from the usual records."""
-        self.phase = phase = _competition(hide, phase_fields)
+    def __init__(self, hide=lambda records: records, metrics="exact_match", **phase_fields):
+        """`hide` makes other gold from the usual records. With BERTScore in `metrics`, all runs wait."""
+        self.phase = phase = _competition(hide, _OPTIONS | {"metrics": metrics}, phase_fields)
         competition = phase.competition
         OverallBoard.objects.create(competition=competition, mean="score").phases.add(phase)
         self.team, rival = make_team(phase, "Alpha"), make_team(phase, "Beta")
@@ -143,6 +143,12 @@ class World:
             Job.objects.filter(evaluation=evaluation).update(state="queued", attempts=0)
             work()
 
+    def raise_early_metrics(self, part):
+        """Of the team's runs. Nothing else changes."""
+        for evaluation in Evaluation.objects.filter(submission__in=self.runs):
+            evaluation.early_scores[part]["metrics"]["exact_match"] += 0.1
+            evaluation.save()
+
 
 def _drawn_verdicts(seed, submission_id):
     """Which of a team's runs is the better one depends on the seed too."""
@@ -150,7 +156,7 @@ def _drawn_verdicts(seed, submission_id):
     return (np.random.default_rng([seed, submission_id]).random(ITEMS) < ease).astype(float)
 
 
-def _competition(hide, phase_fields):
+def _competition(hide, options, phase_fields):
     records = [
         {
             "id": f"q{n}",
@@ -166,12 +172,12 @@ def _competition(hide, phase_fields):
         for n in range(ITEMS)
     ]
     records = hide(records)
-    gold = read_split(get_benchmark("custom", _OPTIONS), io.BytesIO(json.dumps(records).encode()))
+    gold = read_split(get_benchmark("custom", options), io.BytesIO(json.dumps(records).encode()))
     [phase] = create_open_competition(
         slug="task",
         title="A task",
         benchmark_name="custom",
-        options=_OPTIONS,
+        options=options,
         golds={"test": gold},
         terms="Be fair",
     )

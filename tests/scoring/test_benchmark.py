@@ -56,6 +56,13 @@ def test_a_plugin_for_the_first_release_scores_as_it_did():
     assert plugin.metric_named("precision").higher_is_better
 
 
+def test_a_plugin_has_no_early_metrics_unless_it_says_so_even_if_it_extends_a_built_in_benchmark():
+    scivqa, custom = get_benchmark("scivqa"), get_benchmark("custom", {"metrics": "rouge,bertscore"})
+    plugins = [type("Plugin", (type(scivqa),), {})(), type("Plugin", (type(custom),), {})(**custom._options)]
+    assert [one.without_model() for one in (FirstReleasePlugin(), *plugins)] == [None] * 3
+    assert [one.without_model().uses_model for one in (scivqa, custom)] == [False] * 2
+
+
 def test_its_uses_model_still_decides_all_five():
     plugin = FirstReleasePlugin()
     assert needs(plugin) == WITH_MODEL == needs(Exact(uses_model=True))

@@ -1,6 +1,6 @@
 """What the API says of submissions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from datetime import datetime
 from typing import Literal
@@ -15,7 +15,8 @@ from sciboard.competitions.rules import can_view_gold
 from sciboard.jobs.models import Job
 from sciboard.jobs.queueing import Wait, wait_of
 from sciboard.submissions.models import Submission
-from sciboard.submissions.status import current_evaluation, score_shown_to, status_of
+from sciboard.submissions.status import current_evaluation, early_score_shown_to, score_shown_to, status_of
+from sciboard.submissions.time_left import seconds_left_of
 from sciboard.submissions.waits import waits_of
 from sciboard.web.addresses import absolute_url
 
@@ -30,6 +31,10 @@ class SubmissionOut(Schema):
     id: int
     status: Literal["queued", "running", "scored", "failed", "withdrawn"]
     metrics: dict[str, float | None] | None
+    early_metrics: dict[str, float | None] | None = Field(
+        description="While it waits for a model: the `metrics` that need none, where the phase shows scores."
+    )
+    seconds_left: int | None = Field(description="An estimate of that wait. Null where it is unknown.")
     verdicts: dict[str, int] | None = Field(
         description="How many items `person`, `model` and `rules` decided, if you may see the gold."
     )
@@ -77,22 +82,29 @@ class CheckOut(Schema):
 
 
 def describe_submissions(request: HttpRequest, submissions: list[Submission]) -> list[dict[str, object]]:
-    waits = waits_of(submissions)
+    waits, left = waits_of(submissions), seconds_left_of(submissions)
     judged = [one.phase.split for one in submissions if one.phase.split.verdicts_digest]
     prefetch_related_objects(judged, "track__competition__organizers")
-    return [describe_submission(request, one, waits.__getitem__) for one in submissions]
+    return [_describe(request, one, waits.__getitem__, left) for one in submissions]
 
 
-def describe_submission(
-    request: HttpRequest, submission: Submission, wait: Callable[[Job], Wait] = wait_of
+def describe_submission(request: HttpRequest, submission: Submission) -> dict[str, object]:
+    return _describe(request, submission, wait_of, seconds_left_of([submission]))
+
+
+def _describe(
+    request: HttpRequest, submission: Submission, wait: Callable[[Job], Wait], seconds_left: Mapping[int, int]
 ) -> dict[str, object]:
     evaluation, status = current_evaluation(submission), status_of(submission)
     score = score_shown_to(request.user, submission) if status == "scored" else None
+    early = early_score_shown_to(request.user, submission)
     sources = score.verdict_sources if score else None
     return {
         "id": submission.pk,
         "status": status,
         "metrics": shown_figures(submission.phase, score.metrics) if score else None,
+        "early_metrics": {metric.name: value for metric, value in early.figures} if early else None,
+        "seconds_left": seconds_left.get(submission.pk),
         "verdicts": sources if sources and can_view_gold(request.user, submission.phase.split) else None,
         "warnings": submission.warnings + (evaluation.warnings if evaluation else []),
         "error": evaluation.error if evaluation and status == "failed" else None,

@@ -139,7 +139,7 @@ def add_submission_details(
 
 @router.post(f"{_SUBMISSION}/withdraw", response={200: SubmissionOut, **errors(401, 403, 404, 429)})
 def withdraw_submission(request: SignedInRequest, submission_id: int) -> dict[str, object]:
-    """Take a run off the board for good. A scored run does not give its quota back."""
+    """Take a run off the board for good. One with a score or early metrics does not give its quota back."""
     runs.withdraw(submission=find_submission(request.user, submission_id), actor=request.user)
     return get_submission(request, submission_id)
 

@@ -114,7 +114,7 @@ def mail_teams(*, competition: Competition, subject: str, body: str, actor: User
 def _is_replaced(failure: Evaluation) -> bool:
     run, phase = failure.submission, failure.submission.phase
     has_quota = phase.daily_quota is not None or phase.total_quota is not None
-    if failure.is_rescoring or run.team is None or not has_quota:
+    if failure.is_rescoring or run.team is None or not has_quota or run.charge != Submission.Charge.FREE:
         return False
     return run.team.submissions.filter(phase=phase, received_at__gt=failure.job.finished_at).exists()
 

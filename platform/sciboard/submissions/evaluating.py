@@ -22,8 +22,10 @@ from sciboard.jobs.kinds import Outcome, job_kind
 from sciboard.jobs.models import Job
 from sciboard.submissions.extracting import extract_if_due
 from sciboard.submissions.models import Evaluation, ItemResults, ReferenceRow, Score, Submission
+from sciboard.submissions.refunds import refund
 from sciboard.submissions.samples import scored_positions
 from sciboard.submissions.stored import load_item_scores, load_predictions
+from sciboard.submissions.time_left import counting_time
 from scoring import (
     Benchmark,
     Gold,
@@ -44,7 +46,7 @@ _OTHER_GRADER_SECONDS = 60
 
 def _refund(job: Job) -> None:
     first_scoring = Submission.objects.filter(evaluations__job=job, evaluations__is_rescoring=False)
-    first_scoring.update(charge=Submission.Charge.FREE)
+    refund(first_scoring)
     for competition_id in first_scoring.values_list("phase__competition", flat=True):
         refresh_queue(competition_id)
 
@@ -59,7 +61,8 @@ def score_run(attempt: Attempt, *, needs_bertscore: bool, bertscore_model: str =
         raise TryLater("It waits for a worker with the same version of the grader.", _OTHER_GRADER_SECONDS)
     extract_if_due(attempt, evaluation)
     attempt.allow_silence(evaluation.gold.item_count / 1000)
-    store(attempt, evaluation, *evaluate(evaluation, grading_context(attempt.progress)))
+    with counting_time(evaluation):
+        store(attempt, evaluation, *evaluate(evaluation, grading_context(attempt.progress)))
     return {}
 
 
@@ -94,7 +97,7 @@ def evaluate(evaluation: Evaluation, context: GradingContext) -> tuple[ItemScore
         if len(column) != len(gold.items) or not np.isfinite(column).all():
             raise ValueError(f"The grader's {name} is not one finite number for each item.")
     if evaluation.gold.verdicts_digest:
-        item_scores = _judge(evaluation, gold, _predictions_on(gold, evaluation.submission), item_scores)
+        item_scores = _judge(evaluation, gold, predictions_on(gold, evaluation.submission), item_scores)
     if row := ReferenceRow.objects.filter(submission=evaluation.submission).first():
         _score_respondents(row, evaluation, gold, item_scores, context)
     return item_scores, [_score(evaluation, gold, item_scores, part, context) for part in phase.parts]
@@ -171,7 +174,7 @@ def _judge(evaluation: Evaluation, gold: Gold, predictions: Predictions, scores:
     return apply_verdicts(benchmark, gold, predictions, scores, load_verdicts(evaluation.gold, benchmark))
 
 
-def _predictions_on(gold: Gold, submission: Submission) -> Predictions:
+def predictions_on(gold: Gold, submission: Submission) -> Predictions:
     stored = load_predictions(submission)
     is_short = _may_have_ignored_rows(stored, submission, gold)
     return _with_ignored_rows(stored, submission, gold) if is_short else stored

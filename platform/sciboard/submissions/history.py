@@ -1,6 +1,6 @@
 """Where a team stands in a phase: its runs, its quota and its deadline."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -11,11 +11,19 @@ from sciboard.accounts.models import User
 from sciboard.competitions.models import Phase
 from sciboard.competitions.rules import can_view_own_scores
 from sciboard.errors import Declined
+from sciboard.jobs.models import Job
 from sciboard.submissions.models import Submission
 from sciboard.submissions.quota import Quota, check_deadline, check_has_access, deadline_of, quotas_of
 from sciboard.submissions.runs import why_not_primary, why_settled
 from sciboard.submissions.selection import counted_runs
-from sciboard.submissions.status import ranking_figure_shown_to, status_of, with_status_and_metrics
+from sciboard.submissions.status import (
+    EarlyScore,
+    early_score_shown_to,
+    ranking_figure_shown_to,
+    status_of,
+    with_status_and_metrics,
+)
+from sciboard.submissions.time_left import in_words, seconds_left_of
 from sciboard.teams.models import Team
 
 
@@ -25,6 +33,9 @@ class PastRun:
     status: str
     #: The ranking metric as it is shown: a dash where the viewer may not see it.
     figure: str
+    early: EarlyScore | None
+    #: In words, and empty where it is unknown.
+    time_left: str
     counts: bool
     can_be_picked: bool
 
@@ -41,6 +52,10 @@ class History:
     #: Why the team cannot upload now.
     obstacle: str | None
 
+    @property
+    def is_unfinished(self) -> bool:
+        return any(entry.status in Job.UNFINISHED for entry in self.entries)
+
 
 def history_of(viewer: User, team: Team, phase: Phase) -> History:
     return histories_of(viewer, team, [phase])[0]
@@ -51,12 +66,9 @@ def histories_of(viewer: User, team: Team, phases: Sequence[Phase]) -> list[Hist
     prefetch_related_objects(phases, "competition__organizers")
     submissions = list(with_status_and_metrics(team.submissions.filter(phase__in=phases).order_by("-number")))
     counted, quotas = counted_runs(team, phases), quotas_of(team, phases, timezone.now(), viewer)
-    return [
-        _history(
-            viewer, team, phase, [one for one in submissions if one.phase == phase], counted, quotas[phase]
-        )
-        for phase in phases
-    ]
+    by_phase = {phase: [one for one in submissions if one.phase == phase] for phase in phases}
+    left = seconds_left_of(submissions)
+    return [_history(viewer, team, one, by_phase[one], counted, quotas[one], left) for one in phases]
 
 
 def _history(
@@ -66,6 +78,7 @@ def _history(
     submissions: list[Submission],
     counted: frozenset[int],
     quota: Quota,
+    seconds_left: Mapping[int, int],
 ) -> History:
     shows_scores = can_view_own_scores(viewer, phase)
     # Where the best run counts, marking it would tell how the runs compare.
@@ -76,6 +89,8 @@ def _history(
             submission=one,
             status=status_of(one),
             figure=ranking_figure_shown_to(viewer, one),
+            early=early_score_shown_to(viewer, one),
+            time_left=in_words(seconds_left.get(one.pk)),
             counts=shows_choice and one.pk in counted,
             can_be_picked=can_pick and not one.is_primary and not why_not_primary(one),
         )

@@ -26,6 +26,7 @@ from sciboard.submissions.runs import add_details
 from sciboard.submissions.scheduling import schedule
 from sciboard.submissions.status import status_of
 from sciboard.submissions.stored import answers_digest, fields_read, save_predictions
+from sciboard.submissions.time_left import text_size
 from sciboard.submissions.uploaders import mark_uploader
 from sciboard.teams.models import Team
 from sciboard.text import single_line
@@ -115,6 +116,7 @@ def drafted(*, phase: Phase, team: Team | None, upload: Upload, **details: Any) 
             answers_sha256=answers_digest(predictions),
             id_field=predictions.id_field,
             answer_field=predictions.answer_field,
+            text_size=text_size(predictions),
             warnings=list(predictions.warnings),
             **details,
         )

@@ -14,6 +14,7 @@ from sciboard.submissions.fact_questions import questions_of
 from sciboard.submissions.facts import Facts, check_required, updated_facts
 from sciboard.submissions.models import Evaluation, Submission
 from sciboard.submissions.quota import is_late
+from sciboard.submissions.refunds import refund
 from sciboard.submissions.scheduling import drop_unfinished
 from sciboard.submissions.status import status_of
 from sciboard.teams.models import Team
@@ -59,14 +60,15 @@ def add_details(*, submission: Submission, facts: Facts, **details: str) -> bool
 
 @transaction.atomic
 def withdraw(*, submission: Submission, actor: User) -> None:
-    """Take a run off the board for good. Only one that was never scored gives its quota back."""
+    """Take a run off the board for good. Only one without any score gives its quota back."""
     _lock_for_change(submission, actor)
     if submission.withdrawn_at:
         return
     evaluations = Evaluation.objects.filter(submission=submission)
     drop_unfinished(evaluations)
-    refund = {} if evaluations.scored().exists() else {"charge": Submission.Charge.FREE}
-    _update(submission, withdrawn_at=timezone.now(), is_primary=False, **refund)
+    if not evaluations.scored().exists():
+        refund(Submission.objects.filter(pk=submission.pk))
+    _update(submission, withdrawn_at=timezone.now(), is_primary=False)
 
 
 @transaction.atomic

@@ -17,6 +17,7 @@ from sciboard.jobs import queueing
 from sciboard.jobs.attempts import Attempt, TryLater
 from sciboard.jobs.kinds import Outcome, job_kind
 from sciboard.jobs.models import Job, Priority
+from sciboard.submissions.early_scoring import queue_early_scoring
 from sciboard.submissions.evaluating import score_run
 from sciboard.submissions.models import Evaluation, EvaluationQuerySet, Submission
 from sciboard.submissions.selection import counted_on_split
@@ -35,6 +36,7 @@ class _Due(NamedTuple):
     gold_id: int
     turn: datetime
     is_rescoring: bool
+    was_scored: bool = False
 
 
 def locked(split: Split) -> Split:
@@ -155,7 +157,8 @@ def _queue_lacking(split: Split, gold_id: int, rows: list[Any]) -> None:
     now, due = timezone.now(), []
     for row in rows:
         is_rescoring = row.was_scored or gold_id != split.gold_id
-        due.append(_Due(row.pk, row.team, gold_id, now if row.was_scored else row.received_at, is_rescoring))
+        turn = now if row.was_scored else row.received_at
+        due.append(_Due(row.pk, row.team, gold_id, turn, is_rescoring, row.was_scored))
     _queue(split, due)
 
 
@@ -176,7 +179,8 @@ def _queue(split: Split, due: list[_Due]) -> None:
         )
         for job, one in zip(queueing.enqueue_all(jobs), due, strict=True)
     )
-    Evaluation.objects.bulk_create(evaluations, batch_size=500)
+    saved = Evaluation.objects.bulk_create(evaluations, batch_size=500)
+    queue_early_scoring(split, [row for row, one in zip(saved, due, strict=True) if not one.was_scored])
 
 
 def _adopt_signature(split: Split, signature: str) -> None:

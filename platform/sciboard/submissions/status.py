@@ -1,13 +1,23 @@
 """How far a submission has got."""
 
+from dataclasses import dataclass
+
 from django.db.models import Prefetch, QuerySet
 
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.rules import can_view_own_scores, shown_part
 from sciboard.submissions.models import Evaluation, Score, Submission
-from scoring.metric import written_score
+from scoring.metric import Metric, written_score
 
 WITHDRAWN = "withdrawn"
+
+
+@dataclass(frozen=True)
+class EarlyScore:
+    """The metrics that need no model."""
+
+    items: int
+    figures: list[tuple[Metric, float | None]]
 
 
 def current_evaluation(submission: Submission) -> Evaluation | None:
@@ -27,11 +37,21 @@ def status_of(submission: Submission) -> str:
 
 def score_shown_to(viewer: Viewer, submission: Submission) -> Score | None:
     """For a viewer who may see the submission itself."""
-    phase = submission.phase
-    evaluation = current_evaluation(submission)
-    if not evaluation or submission.withdrawn_at or not can_view_own_scores(viewer, phase):
+    if not (evaluation := _evaluation_shown_to(viewer, submission)):
         return None
-    return next((score for score in evaluation.scores.all() if score.part == shown_part(phase)), None)
+    return next((one for one in evaluation.scores.all() if one.part == shown_part(submission.phase)), None)
+
+
+def early_score_shown_to(viewer: Viewer, submission: Submission) -> EarlyScore | None:
+    """As `score_shown_to`, for as long as the run waits for its score."""
+    phase, evaluation = submission.phase, _evaluation_shown_to(viewer, submission)
+    if not (evaluation and evaluation.job.is_unfinished and evaluation.early_scores):
+        return None
+    if not (stored := evaluation.early_scores.get(shown_part(phase))):
+        return None
+    benchmark, values = phase.benchmark, stored["metrics"]
+    names = (metric.name for metric in benchmark.metrics if metric.name in values)
+    return EarlyScore(stored["items"], [(benchmark.metric_named(name), values[name]) for name in names])
 
 
 def ranking_figure_shown_to(viewer: Viewer, submission: Submission) -> str:
@@ -49,3 +69,8 @@ def with_status_and_metrics(submissions: QuerySet[Submission]) -> QuerySet[Submi
         "phase__split__track",
         "phase__competition__organizers",
     )
+
+
+def _evaluation_shown_to(viewer: Viewer, submission: Submission) -> Evaluation | None:
+    is_shown = not submission.withdrawn_at and can_view_own_scores(viewer, submission.phase)
+    return current_evaluation(submission) if is_shown else None

@@ -17,7 +17,8 @@ from sciboard.submissions.facts import labelled_facts
 from sciboard.submissions.forms import DetailsForm
 from sciboard.submissions.lookup import find_submission
 from sciboard.submissions.models import Submission
-from sciboard.submissions.status import current_evaluation, score_shown_to, status_of
+from sciboard.submissions.status import current_evaluation, early_score_shown_to, score_shown_to, status_of
+from sciboard.submissions.time_left import in_words, seconds_left_of
 from sciboard.teams.rules import team_of
 from sciboard.web.forms import check_not_stale, errors_shown_on, shown_version
 from sciboard.web.notices import outcome_shown
@@ -70,6 +71,8 @@ def _progress(request: SignedInRequest, submission: Submission) -> dict[str, obj
         "status": status,
         "is_unfinished": status in Job.UNFINISHED,
         "wait": wait_of(evaluation.job) if evaluation and status == Job.State.QUEUED else None,
+        "time_left": in_words(seconds_left_of([submission]).get(submission.pk)),
+        "early": early_score_shown_to(request.user, submission),
         "score": score,
         "figures": [(metric, score.metrics.get(metric.name)) for metric in metrics] if score else [],
     }

@@ -37,6 +37,10 @@ class Evaluation(models.Model):
     is_rescoring = models.BooleanField(default=False)
     warnings = models.JSONField(default=list)
     method = models.CharField(max_length=200, blank=True)
+    #: By part: the number of `items`, and the `metrics` that need no model. Shown only until it is finished.
+    early_scores = models.JSONField(null=True)
+    #: By all the workers of the model's lane together.
+    seconds_spent = models.FloatField(db_default=0, default=0)
 
     objects = _WithJobs()
 
@@ -63,7 +67,12 @@ class Evaluation(models.Model):
         if self.job.state != Job.State.FAILED:
             return ""
         times = "once" if self.job.attempts == 1 else f"{self.job.attempts} times"
-        cost = "It is off the leaderboard until they retry it" if self.is_rescoring else "It costs no quota"
+        if self.is_rescoring:
+            cost = "It is off the leaderboard until they retry it"
+        elif self.submission.charge == Submission.Charge.FREE:
+            cost = "It costs no quota"
+        else:
+            cost = "It counts against the quota, as it showed early metrics. Their retry costs nothing more"
         return f"Scoring failed {times} on our side, and the organizers can see why. {cost}."
 
 

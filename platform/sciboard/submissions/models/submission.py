@@ -32,9 +32,14 @@ class Submission(models.Model):
     id_field = models.TextField()
     answer_field = models.TextField()
     warnings = models.JSONField(default=list)
+    #: The bytes of its distinct answers, by which a wait is estimated. Null on a run of release 0.1.0.
+    text_size = models.PositiveBigIntegerField(null=True)
 
     #: The answers that a model took from its responses. Set at most once, before it is first scored.
     extraction_file = models.CharField(max_length=100, blank=True, db_default="", default="")
+
+    #: It outlasts the evaluation that held them, as it decides a refund.
+    had_early_metrics = models.BooleanField(db_default=False, default=False)
 
     # What the team and the organizers say of it.
     name = models.CharField(max_length=NAME_LENGTH, blank=True)
