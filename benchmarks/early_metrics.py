@@ -43,7 +43,8 @@ class Run:
         assert self.early_metrics.items() <= shown["metrics"].items(), shown
         verdict = "met" if self.early_seconds <= TARGET_SECONDS else "MISSED"
         print(
-            f"{self.name}: early metrics after {self.early_seconds:.2f} s (target {TARGET_SECONDS} s: {verdict}), "
+            f"{self.name}: early metrics after {self.early_seconds:.2f} s "
+            f"(target {TARGET_SECONDS} s: {verdict}), "
             f"scored after {seconds:.1f} s, {seconds / self.early_seconds:.0f} times as long. "
             f"The rest took {seconds - self.early_seconds:.0f} s, and seconds_left was {self.estimate}",
             flush=True,
