@@ -97,7 +97,8 @@ def _seconds_per_byte() -> dict[str, float]:
     for signature, spent, size in latest[:_RUNS_MEASURED]:
         seconds[signature] += spent
         sizes[signature] += (size or 0) + _OVERHEAD
-    return {signature: seconds[signature] / size for signature, size in sizes.items()}
+    # Rounded, or the estimate for a large file would tell to the millisecond how long a small one took.
+    return {signature: float(f"{seconds[signature] / size:.2g}") for signature, size in sizes.items()}
 
 
 def _line(rates: Mapping[str, float]) -> dict[int, _Run]:
