@@ -9,6 +9,7 @@ from sciboard.jobs.attempts import Attempt, Divide, TryLater
 from sciboard.jobs.kinds import Outcome, job_kind
 from sciboard.jobs.models import Lane
 from sciboard.submissions.models import Evaluation
+from sciboard.submissions.time_left import counting_time
 from scoring import Benchmark, GradingContext
 from scoring.benchmarks import is_built_in
 from scoring.metrics import bertscore
@@ -49,8 +50,11 @@ def sharing_if_wordy(attempt: Attempt, benchmark: Benchmark) -> Iterator[Grading
 
 @job_kind("score_part", setup=load_grader, is_permanent=True)
 def score_part(attempt: Attempt, *, needs_bertscore: bool, bertscore_model: str) -> Outcome:
-    pairs = list(rows_from_bytes([parts.work_of(attempt.job)])) if evaluation_of(attempt.job.whole_id) else []
+    if (evaluation := evaluation_of(attempt.job.whole_id)) is None:
+        return {}
+    pairs = list(rows_from_bytes([parts.work_of(attempt.job)]))
     context, model = grading_context(attempt.progress), bertscore.model_named(bertscore_model)
-    columns = bertscore.bert_scores(pairs, context, model)
+    with counting_time(evaluation):
+        columns = bertscore.bert_scores(pairs, context, model)
     rows = zip(*(columns[name].tolist() for name in bertscore.NAMES), strict=True)
     return parts.finish_part(attempt, rows_to_bytes(dict(zip(pairs, rows, strict=True))))
