@@ -2,9 +2,9 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
-from cachetools import LRUCache, cached
+from cachetools import LRUCache
 
 Value = TypeVar("Value")
 
@@ -14,17 +14,28 @@ class VersionedCache(Generic[Value]):
 
     def __init__(self, capacity: int, size_of: Callable[[Value], int] = lambda _: 1) -> None:
         # cachetools would refuse a value over the capacity, and that is the costliest to compute again.
-        entries = LRUCache[Hashable, Any](capacity, lambda entry: min(size_of(entry[1]), capacity))
-        self._entries, self._lock = entries, threading.Condition()
-        self._entry = cached(entries, key=lambda key, *_: key, condition=self._lock)(
-            lambda key, version, compute: (version, compute())
+        self._entries = LRUCache[Hashable, tuple[Hashable, Value]](
+            capacity, lambda entry: min(size_of(entry[1]), capacity)
         )
+        self._computing: set[Hashable] = set()
+        self._lock = threading.Condition()
 
     def get(self, key: Hashable, version: Hashable, compute: Callable[[], Value]) -> Value:
-        entry: tuple[Hashable, Value]
-        while (entry := self._entry(key, version, compute))[0] != version:
+        return self.update(key, version, lambda _: compute())
+
+    def update(self, key: Hashable, version: Hashable, compute: Callable[[Value | None], Value]) -> Value:
+        """As `get`, but `compute` is given the value of the version that it replaces, if there is one."""
+        with self._lock:
+            self._lock.wait_for(lambda: key not in self._computing)
+            if (entry := self._entries.get(key)) and entry[0] == version:
+                return entry[1]
+            self._computing.add(key)
+        try:
+            value = compute(entry[1] if entry else None)
             with self._lock:
-                # Another thread may have replaced it already.
-                if self._entries.get(key) is entry:
-                    del self._entries[key]
-        return entry[1]
+                self._entries[key] = version, value
+            return value
+        finally:
+            with self._lock:
+                self._computing.remove(key)
+                self._lock.notify_all()

@@ -21,7 +21,7 @@ class FilterMenu:
 def filtered_board(board: Board, filters: Facts) -> Board:
     """Answers match whatever their case. Reference rows have no facts, so only the headline keeps them."""
     matching = [
-        replace(row, rank_range=None, group=None)
+        row.replace(rank_range=None, group=None)
         for row in board.rows
         if all(row.facts.get(key, "").casefold() == answer.casefold() for key, answer in filters.items())
     ]

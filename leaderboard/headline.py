@@ -19,15 +19,16 @@ class Headline:
 
 def headline_of(rows: Sequence[Row], metric: Metric, part: Part) -> Headline | None:
     """Of ranked rows, best first. None while no team has a defined score."""
-    scored = [row for row in rows if row.ranking_value(metric.name) is not None]
-    teams = [row for row in scored if row.rank]
+    ranked = [row for row in rows if row.rank]
+    teams = [row for row in ranked[:2] if row.ranking_value(metric.name) is not None]
     if not teams:
         return None
-    human = next((row for row in scored if row.kind == "human"), None)
+    humans = (row for row in rows if row.kind == "human")
+    human = next((row for row in humans if row.ranking_value(metric.name) is not None), None)
     if len(teams) > 1:
-        lead = _lead(teams, metric, part)
+        lead = _lead(ranked, metric, part)
     else:
-        has_undefined = sum(bool(row.rank) for row in rows) > 1
+        has_undefined = len(ranked) > 1
         lead = f"{isolated(teams[0].name)} is the only team with a {'defined ' * has_undefined}score"
     sentence = f"{lead}; {_gap_to_people(teams[0], human, metric)}." if human else f"{lead}."
     rival = teams[1] if len(teams) > 1 else human

@@ -1,9 +1,10 @@
 """Rows, and their ranks. Nothing here queries."""
 
 import math
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 
 from sciboard.submissions.selection import RANKING_DECIMALS
 from scoring import Metric
@@ -11,7 +12,13 @@ from scoring import Metric
 TEAM = "team"
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@lru_cache(maxsize=2**15)
+def ranking_value(value: float | None) -> float | None:
+    """Cached, as rounding to decimals would be the slowest part of ranking a board again."""
+    return round(value, RANKING_DECIMALS) if value is not None and math.isfinite(value) else None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Row:
     name: str
     #: `team`, `human` or `baseline`.
@@ -43,9 +50,19 @@ class Row:
     method: str = ""
     source: str = ""
 
+    def replace(self, **changes: object) -> "Row":
+        """As `dataclasses.replace`, in a tenth of the time: a new leader moves every row of a board."""
+        row = object.__new__(Row)
+        vars(row).update(vars(self), **changes)
+        return row
+
     def ranking_value(self, key: str) -> float | None:
-        value = self.values.get(key)
-        return round(value, RANKING_DECIMALS) if value is not None and math.isfinite(value) else None
+        return ranking_value(self.values.get(key))
+
+    @property
+    def scoring(self) -> Hashable:
+        """A cache key for its stored figures, which never change. Another database may have the same id."""
+        return self.evaluation_id, self.received_at
 
     @property
     def label(self) -> str:
@@ -76,5 +93,5 @@ def rank(rows: Iterable[Row], metric: Metric) -> list[Row]:
         if row.competes and (value is not None or competitors):
             competitors += 1
             place = first_place_of.setdefault(value, competitors)
-        ranked.append(replace(row, rank=place))
+        ranked.append(row.replace(rank=place))
     return ranked

@@ -1,7 +1,9 @@
 """Which figures and downloads a viewer of a board may see."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.lookup import with_access_facts
@@ -42,7 +44,11 @@ class SliceRule:
     smallest: tuple[tuple[str, int], ...]
 
     def allows(self, breakdown: str, items: int) -> bool:
-        return any(name == breakdown and items >= fewest for name, fewest in self.smallest)
+        return items >= self._fewest.get(breakdown, math.inf)
+
+    @cached_property
+    def _fewest(self) -> dict[str, int]:
+        return dict(self.smallest)
 
 
 def slice_rule(viewer: Viewer, phase: Phase) -> SliceRule:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from leaderboard.headline import headline_of
 from leaderboard.ranking import Row, rank
-from leaderboard.standings import Board, Category, board_of, board_shown_to, cached_board
+from leaderboard.standings import Board, Category, board_of, board_shown_to, cached_board, updated_board
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.models import Phase
 from sciboard.competitions.ranking_metric import shown_figures
@@ -20,18 +20,17 @@ _SCORES_AT_A_TIME = 100
 def category_board(phase: Phase, board: Board, category: Category) -> Board:
     """Every metric over one of `board.categories`, with the ranks within it."""
 
-    def compute() -> Board:
-        rows = [
-            replace(
-                row,
-                values=shown_figures(phase, figures[category]),
-                interval=None,
-                rank_range=None,
-                group=None,
-            )
-            for row, figures in _figures(board, [category])
-            if figures[category]
-        ]
+    def compute(earlier: Board | None) -> Board:
+        known = {row.scoring: row.values for row in earlier.rows if row.evaluation_id} if earlier else {}
+        unknown = replace(board, rows=[row for row in board.rows if row.scoring not in known])
+        read = iter([figures[category] for _, figures in _figures(unknown, [category])])
+        rows = []
+        for row in board.rows:
+            if (values := known.get(row.scoring)) is None:
+                if not (figures := next(read)):
+                    continue
+                values = shown_figures(phase, figures)
+            rows.append(row.replace(values=values, interval=None, rank_range=None, group=None))
         columns = _slice_columns(phase.benchmark.columns, board.ranking_metric, category)
         sliced = board_of(rank(rows, board.ranking), columns, board.ranking_metric, board.metric_named)
         return replace(
@@ -44,7 +43,7 @@ def category_board(phase: Phase, board: Board, category: Category) -> Board:
             headline=headline_of(sliced.rows, board.ranking, board.part),
         )
 
-    return cached_board(phase, (board.part, category, *board.categories), compute)
+    return updated_board(phase, (board.part, board.ranking_metric, category, *board.categories), compute)
 
 
 def breakdown_table(viewer: Viewer, phase: Phase, breakdown: str) -> Board | None:

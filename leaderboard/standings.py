@@ -1,29 +1,33 @@
-"""A phase's board, read from the database."""
+"""A phase's board: its rows ranked, and cached for each revision."""
 
+import math
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
+from leaderboard.board_rows import BoardRows, read_rows, settings_of, updated_rows
 from leaderboard.cache import VersionedCache
 from leaderboard.headline import Headline, headline_of
-from leaderboard.ranking import TEAM, Row, rank
+from leaderboard.ranking import TEAM, Row, rank, ranking_value
 from leaderboard.rules import SliceRule, slice_rule
 from leaderboard.significance import with_rank_ranges
 from sciboard.accounts.models import Viewer
 from sciboard.competitions.models import Part, Phase
-from sciboard.competitions.ranking_metric import reported_figures, shown_figures
 from sciboard.competitions.rules import can_view_board, shown_part
-from sciboard.submissions.fact_questions import Question, questions_of
-from sciboard.submissions.facts import Facts, asked_facts
+from sciboard.submissions.fact_questions import Question
+from sciboard.submissions.facts import Facts
 from sciboard.submissions.models import Score
-from sciboard.submissions.selection import board_scores, select_runs
 from sciboard.text import isolated
 from scoring import Column, Metric
 
-#: A figure takes about 100 bytes, and the rest of a row as much as six figures.
-_CACHED_FIGURES = 200_000
-_FIGURES_FOR_A_ROW = 6
+#: A figure takes about 70 bytes, and the rest of a row as much as twenty figures.
+_FIGURES_FOR_A_ROW = 20
+#: Room for two wide boards of 10,000 teams, such as the organizers' and everybody else's.
+_CACHED_FIGURES = 700_000
+#: Slices, filters and so on are cached apart, so that they never push out the board that they are made from.
+_CACHED_FIGURES_OF_VIEWS = 350_000
 _ANSWERS_IN_A_MENU = 50
 
 
@@ -113,14 +117,27 @@ class Board:
         return {category.breakdown: category.breakdown_label for category in self.categories}
 
 
-_boards = VersionedCache[Board](
-    _CACHED_FIGURES, lambda board: (len(board.rows) + 1) * (len(board.columns) + _FIGURES_FOR_A_ROW)
-)
+class _Built(NamedTuple):
+    board: Board
+    rows: BoardRows
+
+
+def _figures_in(board: Board) -> int:
+    return (len(board.rows) + 1) * (len(board.columns) + _FIGURES_FOR_A_ROW)
+
+
+_boards = VersionedCache[_Built](_CACHED_FIGURES, lambda built: _figures_in(built.board))
+_views = VersionedCache[Board](_CACHED_FIGURES_OF_VIEWS, _figures_in)
 
 
 def cached_board(phase: Phase, name: Hashable, compute: Callable[[], Board]) -> Board:
     """Computed once for each revision. `name` must differ wherever viewers see different boards."""
-    return _boards.get((phase.pk, name), phase.competition.revision, compute)
+    return updated_board(phase, name, lambda _: compute())
+
+
+def updated_board(phase: Phase, name: Hashable, compute: Callable[[Board | None], Board]) -> Board:
+    """As `cached_board`, but `compute` is given the board of another revision, if one is cached."""
+    return _views.update((phase.pk, name), (phase.competition.revision, settings_of(phase)), compute)
 
 
 def board_shown_to(viewer: Viewer, phase: Phase) -> Board | None:
@@ -128,26 +145,47 @@ def board_shown_to(viewer: Viewer, phase: Phase) -> Board | None:
     if not can_view_board(viewer, phase):
         return None
     part, slices = shown_part(phase), slice_rule(viewer, phase)
-    return cached_board(phase, (part, slices), lambda: compute_board(phase, part, slices))
+
+    def build(earlier: _Built | None) -> _Built:
+        if earlier and (rows := updated_rows(earlier.rows, phase, part, slices)):
+            is_same = rows.scored == earlier.rows.scored
+            return _Built(
+                earlier.board if is_same else _ranked(phase, part, slices, rows, earlier.board), rows
+            )
+        rows = read_rows(phase, part, slices)
+        return _Built(_ranked(phase, part, slices, rows), rows)
+
+    version = phase.competition.revision, settings_of(phase)
+    return _boards.update((phase.pk, part, slices), version, build).board
 
 
 def compute_board(phase: Phase, part: Part, slices: SliceRule, gold_id: int | None = None) -> Board:
     """From scratch, on the split's gold or on another of its versions."""
+    return _ranked(phase, part, slices, read_rows(phase, part, slices, gold_id))
+
+
+def _ranked(
+    phase: Phase, part: Part, slices: SliceRule, read: BoardRows, earlier: Board | None = None
+) -> Board:
+    """`earlier` is the same board with other runs of some teams."""
     metric, benchmark = phase.ranking, phase.benchmark
-    questions = questions_of(phase.competition)
-    rows = rank([*_reported_rows(phase), *_scored_rows(phase, part, slices, gold_id, questions)], metric)
-    rows = with_rank_ranges(rows, metric, part)
+    rows = with_rank_ranges(rank(read.unranked, metric), metric, part)
+    # The same object each time, so that the table finds the figures that it has written.
+    metric_named = earlier.metric_named if earlier else benchmark.metric_named
     board = replace(
-        board_of(rows, benchmark.columns, metric.name, benchmark.metric_named),
+        board_of(rows, benchmark.columns, metric.name, metric_named),
+        part=part,
         headline=headline_of(rows, metric, part),
-        questions=questions,
-        usual_answers={question.key: _usual_answers(rows, question.key) for question in questions},
+        questions=read.questions,
+        usual_answers={question.key: _usual_answers(rows, question.key) for question in read.questions},
     )
     # Which items fall in which category depends on the gold alone, so any full score will do.
     scored = next((row.evaluation_id for row in rows if row.evaluation_id and not row.is_sample), None)
+    if scored and earlier and earlier.items:
+        return replace(board, items=earlier.items, categories=earlier.categories)
     if score := Score.objects.filter(evaluation=scored, part=part).only("items", "breakdowns").first():
-        return replace(board, part=part, items=score.items, categories=_allowed(phase, score, slices))
-    return replace(board, part=part, categories=_reported_categories(phase, board))
+        return replace(board, items=score.items, categories=_allowed(phase, score, slices))
+    return replace(board, categories=_reported_categories(phase, board))
 
 
 def board_of(
@@ -165,15 +203,13 @@ def board_of(
 def best_values(
     rows: list[Row], columns: Iterable[Column], metric_named: Callable[[str], Metric]
 ) -> dict[str, float | None]:
-    ranked = [row for row in rows if row.rank]
-    return {
-        column.key: min(
-            (row.ranking_value(column.key) for row in ranked),
-            key=metric_named(column.metric).sort_key,
-            default=None,
-        )
-        for column in columns
-    }
+    ranked = [row.values for row in rows if row.rank]
+
+    def best(key: str, metric: Metric) -> float | None:
+        defined = filter(math.isfinite, [one for values in ranked if (one := values.get(key)) is not None])
+        return ranking_value((max if metric.higher_is_better else min)(defined, default=None))
+
+    return {column.key: best(column.key, metric_named(column.metric)) for column in columns}
 
 
 def _usual_answers(rows: list[Row], key: str) -> list[str]:
@@ -197,57 +233,3 @@ def _reported_categories(phase: Phase, board: Board) -> list[Category]:
         for column in board.columns
         if column.within and column.within[0] == breakdown.name and column.metric == board.ranking_metric
     ]
-
-
-def _reported_rows(phase: Phase) -> Iterator[Row]:
-    for reference in phase.reference_rows.filter(submission=None):
-        values = reported_figures(phase, reference.reported)
-        yield Row(name=reference.name, kind=reference.kind, values=values, source=reference.source)
-    if phase.is_archived:
-        for team in phase.reported_teams.all():
-            yield Row(
-                name=team.name, kind=TEAM, values=reported_figures(phase, team.reported), source=team.source
-            )
-
-
-def _scored_rows(
-    phase: Phase, part: Part, slices: SliceRule, gold_id: int | None, questions: Sequence[Question]
-) -> Iterator[Row]:
-    selection = select_runs(phase, gold_id=gold_id)
-    references = {row.submission_id: row for row in phase.reference_rows.exclude(submission=None)}
-    breakdown_of = {column.key: column.within[0] for column in phase.benchmark.columns if column.within}
-    scores = (
-        board_scores(phase, part, gold_id)
-        .filter(evaluation__submission__in=[*selection.counted, *selection.contrastive, *references])
-        .select_related("evaluation__submission__team")
-        .defer("breakdowns", "confusion", "replicates", "verdict_sources")
-        .order_by("evaluation__submission__received_at", "pk")
-    )
-    for score in scores:
-        submission = score.evaluation.submission
-        reference = references.get(submission.pk)
-        categories = {
-            key: cell["value"]
-            for key, cell in score.category_columns.items()
-            if slices.allows(breakdown_of.get(key, ""), cell["items"])
-        }
-        interval = score.intervals.get(phase.ranking_metric)
-        is_sample = reference is not None and reference.is_sample
-        yield Row(
-            name=str(reference or submission.team),
-            kind=reference.kind if reference else TEAM,
-            values={**shown_figures(phase, score.metrics), **categories},
-            interval=tuple(interval) if interval else None,
-            is_contrastive=submission.pk in selection.contrastive,
-            team_id=submission.team_id,
-            submission_id=submission.pk,
-            evaluation_id=score.evaluation_id,
-            is_sample=is_sample,
-            run_name=submission.name or f"Submission {submission.number}",
-            is_run_named=bool(submission.name and not reference),
-            facts=asked_facts(questions, submission.facts),
-            link=submission.link,
-            received_at=submission.received_at,
-            method=f"sample of {score.items:,} items" if is_sample else score.evaluation.method,
-            source=reference.source if reference else "",
-        )

@@ -1,10 +1,11 @@
 """A board laid out like a results table in a paper."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
 from leaderboard.ranking import Row
 from leaderboard.significance import COMPARED_TEAMS
@@ -16,8 +17,7 @@ from scoring.metric import UNDEFINED
 ROWS_ON_A_PAGE = 100
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     text: str
     is_best: bool
     ranks: bool
@@ -129,26 +129,23 @@ class Table:
 def lay_out(board: Board, teams: Sequence[Row]) -> Table:
     """The reference rows, then the given rows of the board."""
     notes = list(dict.fromkeys(_note(row) for row in (*board.references, *teams) if row.source))
-    metrics = {column.metric: board.metric_named(column.metric) for column in board.columns}
-    usual_method, questions = _usual_method(board), board.shown_questions
+    formats = {column.metric: _format_of(board.metric_named(column.metric)) for column in board.columns}
+    usual_method, questions, ranking = _usual_method(board), board.shown_questions, board.ranking
+
+    def cell(row: Row, column: Column) -> Cell:
+        key = column.key
+        value = row.ranking_value(key)
+        is_undefined = value is None and _is_scored(row, column)
+        text = UNDEFINED if is_undefined else _written(formats[column.metric], row.values.get(key))
+        is_best = value is not None and row.rank is not None and value == board.best[key]
+        return Cell(text, is_best, key == board.ranking_metric)
 
     def line(row: Row) -> Line:
-        cells = [
-            Cell(
-                text=UNDEFINED
-                if _is_undefined(row, column)
-                else metrics[column.metric].format(row.values.get(column.key)),
-                is_best=_is_best(board, row, column),
-                ranks=column.key == board.ranking_metric,
-            )
-            for column in board.columns
-        ]
+        cells = [cell(row, column) for column in board.columns]
         note = notes.index(_note(row)) + 1 if row.source else None
         method = "" if row.method == usual_method else row.method
         facts = [row.facts.get(question.key, "") for question in questions]
-        return Line(
-            row, cells, note, written_interval(row, board.ranking), _written_range(row), method, facts
-        )
+        return Line(row, cells, note, written_interval(row, ranking), _written_range(row), method, facts)
 
     groups = [
         (heading, list(columns)) for heading, columns in groupby(board.columns, lambda column: column.group)
@@ -172,8 +169,18 @@ def lay_out_for_screen(board: Board, teams: Sequence[Row]) -> Table:
 
 def written_interval(row: Row, metric: Metric) -> str:
     """A dash would be misread beside a minus sign."""
-    ends = list(map(metric.format, row.interval or ()))
+    ends = [_written(_format_of(metric), end) for end in row.interval or ()]
     return (" to " if any(end.startswith("-") for end in ends) else "–").join(ends)
+
+
+def _format_of(metric: Metric) -> Callable[[float | None], str]:
+    return (metric.display or metric).format
+
+
+@lru_cache(maxsize=8192)
+def _written(write: Callable[[float | None], str], value: float | None) -> str:
+    """Rounding as on paper is slow, and a new result leaves nearly all of a page's figures as they were."""
+    return write(value)
 
 
 def _usual_method(board: Board) -> str:
@@ -190,15 +197,9 @@ def _written_range(row: Row) -> str:
     return (str(best) if best == worst else f"{best}–{worst}") + ("+" if worst == COMPARED_TEAMS else "")
 
 
-def _is_undefined(row: Row, column: Column) -> bool:
+def _is_scored(row: Row, column: Column) -> bool:
     """A dash is for a figure that a source does not give, or a category of which the run has no item."""
-    is_scored = row.submission_id is not None and not column.within and column.key in row.values
-    return is_scored and row.ranking_value(column.key) is None
-
-
-def _is_best(board: Board, row: Row, column: Column) -> bool:
-    value = row.ranking_value(column.key)
-    return row.rank is not None and value is not None and value == board.best[column.key]
+    return row.submission_id is not None and not column.within and column.key in row.values
 
 
 def _note(row: Row) -> str:

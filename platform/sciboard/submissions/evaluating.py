@@ -74,7 +74,7 @@ def store(attempt: Attempt, evaluation: Evaluation, item_scores: ItemScores, sco
     Score.objects.bulk_create(scores)
     # No board shows a pending correction. Publishing it waits for the lock on this job, and refreshes them.
     if Split.objects.filter(pk=evaluation.gold.split_id, gold=evaluation.gold).exists():
-        refresh_boards(evaluation.submission.phase.competition_id)
+        refresh_boards(evaluation.submission.phase.competition_id, team_id=evaluation.submission.team_id)
 
 
 def _check_mean_is_current(phase: Phase) -> None:

@@ -118,7 +118,7 @@ def _runs_beside(submission: Submission) -> QuerySet[Submission]:
 def _update(submission: Submission, **fields: object) -> None:
     Submission.objects.filter(pk=submission.pk).update(**fields)
     submission.refresh_from_db()
-    refresh_boards(submission.phase.competition_id)
+    refresh_boards(submission.phase.competition_id, team_id=submission.team_id)
 
 
 def _clean_description(text: str) -> str:

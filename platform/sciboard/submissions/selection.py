@@ -1,7 +1,7 @@
 """Which of a team's runs counts."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
@@ -62,8 +62,17 @@ def select_runs(phase: Phase, *, gold_id: int | None = None, team: Team | None =
     would reward sending many runs.
     """
     scores = team_scores(phase, phase.parts[0], gold_id)
-    if team:
-        scores = scores.filter(evaluation__submission__team=team)
+    return _select(phase, scores.filter(evaluation__submission__team=team) if team else scores)
+
+
+def select_runs_of(phase: Phase, team_ids: Collection[int]) -> Selection:
+    """As `select_runs`, in a time that does not depend on the other teams."""
+    return _select(
+        phase, team_scores(phase, phase.parts[0]).filter(evaluation__submission__team__in=team_ids)
+    )
+
+
+def _select(phase: Phase, scores: QuerySet[Score]) -> Selection:
     runs = defaultdict(list)
     in_order = scores.order_by(*_UPLOAD_ORDER)
     for team_id, submission_id, is_primary, value in in_order.values_list(
@@ -76,7 +85,7 @@ def select_runs(phase: Phase, *, gold_id: int | None = None, team: Team | None =
     metric = phase.ranking
     counted = frozenset(choose(own, phase.selection, metric).submission_id for own in runs.values())
     every = [run for own in runs.values() for run in own]
-    shown = {run.submission_id for run in every if phase.selection == Phase.Selection.PRIMARY}
+    shown = {run.submission_id for run in every} if phase.selection == Phase.Selection.PRIMARY else set()
     return Selection(counted, frozenset(shown - counted), any(run.value is not None for run in every))
 
 

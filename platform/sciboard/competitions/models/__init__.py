@@ -1,4 +1,4 @@
-from sciboard.competitions.models.competition import AuditEntry, Competition
+from sciboard.competitions.models.competition import AuditEntry, Competition, RevisionStep
 from sciboard.competitions.models.data import GoldVersion, GoldViewing, Image, Split, Track
 from sciboard.competitions.models.overall import OverallBoard
 from sciboard.competitions.models.pages import Announcement, Page, Picture
@@ -16,6 +16,7 @@ __all__ = [
     "Part",
     "Phase",
     "Picture",
+    "RevisionStep",
     "Split",
     "Track",
 ]

@@ -99,6 +99,18 @@ class Competition(models.Model):
         return self.pictures.exclude(name__in=[self.logo, self.banner])
 
 
+class RevisionStep(models.Model):
+    """Says that two consecutive revisions differ only in one team's runs. Without it, anything may differ."""
+
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="+")
+    before = models.UUIDField()
+    after = models.UUIDField()
+    team_id = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return f"Change to the runs of team {self.team_id}"
+
+
 class AuditEntry(models.Model):
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="audit_log")
     #: Empty for the command line, the site itself and deleted accounts.
