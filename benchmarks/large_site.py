@@ -15,8 +15,7 @@ import subprocess
 import tempfile
 import time
 import uuid
-from collections.abc import Iterator
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from sciboard.cli.site import local_site
@@ -60,6 +59,9 @@ def predictions(items: int, right: str, wrong: str, accuracy: float) -> bytes:
 
 def fill(slug: str, teams: int) -> None:
     """Grade a few files for real, and give each team copies of those near its own skill."""
+    from django.db import connection
+    from django.db.models import Max
+
     from sciboard.competitions.changes import refresh_boards
     from sciboard.jobs.models import Job
     from sciboard.submissions.models import Evaluation, ItemResults, Score, Submission
@@ -71,43 +73,45 @@ def fill(slug: str, teams: int) -> None:
     for n in range(GRADED_FILES):
         submit(phase=phase, team=source, upload=upload_of(predictions(ITEMS, "1", "2", 0.3 + n / 120)))
     work()
-    graded = list(
-        Score.objects.filter(evaluation__submission__phase=phase)
-        .select_related("evaluation__submission", "evaluation__job")
-        .order_by("evaluation__submission")
+    scores = Score.objects.filter(evaluation__submission__phase=phase).order_by("evaluation__submission")
+    graded = list(scores.values_list("evaluation", "evaluation__job", "evaluation__submission", "pk"))
+    others = (Team(competition=phase.competition, name=f"Sample team {n}") for n in range(1, teams))
+    # A copy has the same id in every table.
+    last_id = max(
+        model.objects.aggregate(last=Max("pk"))["last"] for model in (Job, Submission, Evaluation, Score)
     )
-    draw = random.Random(teams)
-    for n in range(1, teams):
-        team = Team.objects.create(competition=phase.competition, name=f"Sample team {n}")
-        scores = draw.choices(graded[: 1 + n * GRADED_FILES // teams], k=RUNS_OF_A_TEAM)
-        submissions = Submission.objects.bulk_create(
-            copied(
-                score.evaluation.submission,
-                team_id=team.pk,
-                number=number,
-                received_at=score.evaluation.submission.received_at - timedelta(days=30 * draw.random()),
+    draw, now, copies = random.Random(teams), datetime.now(UTC).replace(tzinfo=None), []
+    for n, team in enumerate(Team.objects.bulk_create(others), start=1):
+        chosen = draw.choices(graded[: 1 + n * GRADED_FILES // teams], k=RUNS_OF_A_TEAM)
+        for number, sources in enumerate(chosen, start=1):
+            received_at = str(now - timedelta(days=30 * draw.random()))
+            copies.append(
+                (last_id + len(copies) + 1, team.pk, number, received_at, uuid.uuid4().hex, *sources)
             )
-            for number, score in enumerate(scores, start=1)
+
+    # In SQL, as the ORM would take five minutes for 10,000 teams.
+    def copy(model, source: str, **changes: str) -> None:
+        table, key = model._meta.db_table, model._meta.pk.column
+        columns = {one.column: f'old."{one.column}"' for one in model._meta.concrete_fields} | {key: "new.id"}
+        columns |= {name: f"new.{value}" for name, value in changes.items()}
+        cursor.execute(
+            f"INSERT INTO {table} ({', '.join(map(connection.ops.quote_name, columns))}) "
+            f"SELECT {', '.join(columns.values())} FROM new "
+            f"CROSS JOIN {table} old ON old.{key} = new.{source}"
         )
-        jobs = Job.objects.bulk_create(copied(score.evaluation.job, key=uuid.uuid4()) for score in scores)
-        evaluations = Evaluation.objects.bulk_create(
-            copied(score.evaluation, submission_id=submission.pk, job_id=job.pk)
-            for score, submission, job in zip(scores, submissions, jobs, strict=True)
+
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "CREATE TEMP TABLE new (id, team, number, at, key, evaluation, job, submission, score)"
         )
-        ItemResults.objects.bulk_create(
-            ItemResults(evaluation=evaluation, data=score.evaluation.item_results.data)
-            for score, evaluation in zip(scores, evaluations, strict=True)
-        )
-        Score.objects.bulk_create(
-            copied(score, evaluation_id=evaluation.pk)
-            for score, evaluation in zip(scores, evaluations, strict=True)
-        )
+        cursor.executemany(f"INSERT INTO new VALUES ({', '.join(['%s'] * 9)})", copies)
+        copy(Submission, "submission", team_id="team", number="number", received_at="at")
+        copy(Job, "job", key="key")
+        copy(Evaluation, "evaluation", submission_id="id", job_id="id")
+        copy(ItemResults, "evaluation")
+        copy(Score, "score", evaluation_id="id")
+        cursor.execute("DROP TABLE new")
     refresh_boards(phase.competition_id)
-
-
-def copied(row, **changes):
-    fields = {field.attname: getattr(row, field.attname) for field in row._meta.concrete_fields}
-    return type(row)(**fields | {"id": None} | changes)
 
 
 def build(site: Site, teams: int) -> tuple[dict[str, str], dict[str, str]]:
@@ -137,7 +141,7 @@ def milliseconds(site: Site, path: str, headers: dict[str, str]) -> float:
 
 
 def report_latency(site: Site, signed_in: dict[str, str], requests: int) -> None:
-    print("Latency of the large board in ms (target: p95 under 100, at most twice the small board's time)")
+    print("Latency of the large board in ms (target: p95 under 50, at most twice the small board's time)")
     for name, path in [("page", PAGE), ("API", API)]:
         for viewer, headers in [("visitor", {}), ("signed in", signed_in)]:
             pairs = [
@@ -152,8 +156,8 @@ def report_latency(site: Site, signed_in: dict[str, str], requests: int) -> None
             )
 
 
-def processor_seconds(site: Site) -> float:
-    return sum(sum(process.cpu_times()[:2]) for process in site.processes("gunicorn"))
+def processor_seconds(site: Site, word: str = "gunicorn") -> float:
+    return sum(sum(process.cpu_times()[:2]) for process in site.processes(word))
 
 
 def report_throughput(site: Site, seconds: int) -> None:
@@ -170,26 +174,36 @@ def report_throughput(site: Site, seconds: int) -> None:
             print(f"  {name:4} {status}  {count / seconds:5.0f}  ({cost:.1f} ms of processor time each)")
 
 
-def upload_times(site: Site, slug: str, token: str, files: list[bytes]) -> Iterator[tuple[float, float]]:
-    """For each of some ever better files, the seconds until it is scored, and until the board shows it."""
-    for content in files:
+def report_uploads(site: Site, token: str) -> None:
+    print(f"From upload to ranked, {VERISCIQA_ITEMS:,} VeriSciQA items (target: 2 s)")
+    for accuracy in (0.75, 0.8, 0.85, 0.9, 0.95):
+        content = predictions(VERISCIQA_ITEMS, "A", "B", accuracy)
         started = time.perf_counter()
-        submission = site.upload(slug, token, content).raise_for_status().json()["id"]
-        accuracy = site.finished(token, submission)["metrics"]["accuracy"]
-        scored = time.perf_counter() - started
-        leader = site.rows(slug)[0]
-        assert leader["metrics"]["accuracy"] == accuracy, "The board is stale."
-        yield scored, time.perf_counter() - started
+        submission = site.upload("verisciqa", token, content).raise_for_status().json()["id"]
+        accepted = time.perf_counter()
+        metrics = site.finished(token, submission)["metrics"]
+        scored = time.perf_counter()
+        assert site.rows("verisciqa")[0]["metrics"]["accuracy"] == metrics["accuracy"], "The board is stale."
+        ranked = time.perf_counter()
+        print(
+            f"  {ranked - started:.2f} s: checking {accepted - started:.2f}, "
+            f"scoring {scored - accepted:.2f}, the board {ranked - scored:.2f}"
+        )
 
 
-def report_uploads(site: Site, tokens: dict[str, str]) -> None:
-    accuracies = (0.85, 0.9, 0.95)
-    files = [predictions(ITEMS, "1", "2", accuracy) for accuracy in accuracies]
-    waits = [f"{end - scored:.2f}" for scored, end in upload_times(site, "large", tokens["large"], files)]
-    print(f"From scored to ranked with rank ranges, large board (target: 2 s): {', '.join(waits)} s")
-    files = [predictions(VERISCIQA_ITEMS, "A", "B", accuracy) for accuracy in accuracies]
-    waits = [f"{end:.2f}" for _, end in upload_times(site, "verisciqa", tokens["verisciqa"], files)]
-    print(f"From upload to ranked, {VERISCIQA_ITEMS:,} VeriSciQA items (target: 2 s): {', '.join(waits)} s")
+def peak_megabytes(site: Site) -> float:
+    """Of the largest web process."""
+    statuses = (Path(f"/proc/{process.pid}/status").read_text() for process in site.processes("gunicorn"))
+    return max(int(re.search(r"VmHWM:\s*(\d+)", status)[1]) for status in statuses) * 1024 / 1e6
+
+
+def wait_until_idle(site: Site) -> float:
+    """The workers are still starting when the web server answers. Returns the seconds that they took."""
+    started, used = time.perf_counter(), 0.0
+    while (now := processor_seconds(site, "")) > used + 0.1:
+        used = now
+        time.sleep(0.5)
+    return time.perf_counter() - started - 0.5
 
 
 def report_memory(site: Site) -> None:
@@ -198,9 +212,7 @@ def report_memory(site: Site) -> None:
         for page in range(1, 6):
             site.http.get(PAGE.format("large"), params={"slice": one["key"], "page": page}).raise_for_status()
     site.http.get(PAGE.format("large") + "charts/").raise_for_status()
-    statuses = (Path(f"/proc/{process.pid}/status").read_text() for process in site.processes("gunicorn"))
-    peak = max(int(re.search(r"VmHWM:\s*(\d+)", status)[1]) for status in statuses)
-    print(f"Peak memory of a web process (target: 200 MB): {peak * 1024 / 1e6:.0f} MB")
+    print(f"Peak memory of a web process (target: 200 MB): {peak_megabytes(site):.0f} MB")
 
 
 def main() -> None:
@@ -213,9 +225,10 @@ def main() -> None:
         signed_in, tokens = build(site, arguments.teams)
         try:
             site.start()
+            wait_until_idle(site)
             report_latency(site, signed_in, requests=20 * arguments.seconds)
             report_throughput(site, arguments.seconds)
-            report_uploads(site, tokens)
+            report_uploads(site, tokens["verisciqa"])
             report_memory(site)
         finally:
             site.stop()

@@ -33,7 +33,7 @@ LEGACY_SEED = 20250731
 _DRAWS_AT_A_TIME = 1 << 17
 #: A matrix product reads all the statistics, for one resample as for many.
 _FEWEST_ROWS = 16
-_CACHED_DRAW_BYTES = 32 * MB
+_CACHED_DRAW_BYTES = 48 * MB
 _PERCENTILES = (2.5, 97.5)
 
 Interval = tuple[float, float]

@@ -5,6 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from sciboard.competitions.changes import refresh_boards
 from sciboard.competitions.models import Competition
 from tests.support.builders import (
     api_url,
@@ -52,8 +53,12 @@ def test_the_number_of_queries_does_not_grow_with_the_teams(client, monkeypatch)
                 with CaptureQueriesContext(connection) as queries:
                     assert viewer.get(url).status_code == 200
                 counts.append(len(queries))
-        return counts
+        refresh_boards(phase.competition_id)
+        with CaptureQueriesContext(connection) as from_nothing:
+            client.get(phase.get_absolute_url())
+        return [*counts, len(from_nothing)]
 
+    client.get(scored(phase, "Y", "Z").get_absolute_url())
     assert queries_after_adding("AB") == queries_after_adding("CDEFGHIJ")
 
 
