@@ -135,7 +135,14 @@ def test_every_error_has_a_detail(method, path, status):
 
 def test_the_description_says_which_routes_need_no_token(client):
     build.make_phase()
-    names = dict(slug="task", phase="test", submission_id=1, pk=1, file_name="inputs.json", name="notes.txt")
+    names = {
+        "slug": "task",
+        "phase": "test",
+        "submission_id": 1,
+        "pk": 1,
+        "file_name": "inputs.json",
+        "name": "notes.txt",
+    }
     for path, operations in client.get("/api/v1/openapi.json").json()["paths"].items():
         for method, operation in operations.items():
             answer = client.generic(method, path.format(**names))
