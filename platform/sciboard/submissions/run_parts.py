@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from sciboard.competitions.preparing import grading_context, load_grader
 from sciboard.jobs import parts
-from sciboard.jobs.attempts import Attempt, Divide, TryLater
+from sciboard.jobs.attempts import Attempt, Divide, Interrupted, TryLater
 from sciboard.jobs.kinds import Outcome, job_kind
 from sciboard.jobs.models import Lane
 from sciboard.submissions.models import Evaluation
@@ -51,7 +51,7 @@ def sharing_if_wordy(attempt: Attempt, benchmark: Benchmark) -> Iterator[Grading
 @job_kind("score_part", setup=load_grader, is_permanent=True)
 def score_part(attempt: Attempt, *, needs_bertscore: bool, bertscore_model: str) -> Outcome:
     if (evaluation := evaluation_of(attempt.job.whole_id)) is None:
-        return {}
+        raise Interrupted
     pairs = list(rows_from_bytes([parts.work_of(attempt.job)]))
     context, model = grading_context(attempt.progress), bertscore.model_named(bertscore_model)
     with counting_time(evaluation):
