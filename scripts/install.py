@@ -6,6 +6,7 @@ no second configuration, and what it cannot do is left to pip. Modules are compi
 
 import argparse
 import ast
+import fcntl
 import os
 import platform
 import re
@@ -44,8 +45,15 @@ UV_VARIABLES = {
 def install(project: str, lock: Path) -> None:
     if (platform.system(), platform.machine()) == ("Darwin", "x86_64"):
         sys.exit(INTEL_MAC)
-    started, broke_off = time.monotonic(), LOG.exists()
     VENV.mkdir(exist_ok=True)
+    # A second `make` waits, or it would take this one's log for that of a broken installation.
+    with (VENV / "install.lock").open("w") as turn:
+        fcntl.flock(turn, fcntl.LOCK_EX)
+        install_alone(project, lock)
+
+
+def install_alone(project: str, lock: Path) -> None:
+    started, broke_off = time.monotonic(), LOG.exists()
     LOG.write_text("")
     if broke_off or not (PYTHON.exists() and PYTHON.with_name("pip").exists()):
         say(f"Making {VENV} with Python {platform.python_version()} …")

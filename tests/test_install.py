@@ -1,5 +1,6 @@
 """The choices of `scripts/install.py`. No test installs anything."""
 
+import threading
 from pathlib import Path
 
 import pytest
@@ -72,6 +73,23 @@ def test_a_failure_shows_pips_log_and_the_next_attempt_trusts_nothing(machine, m
     assert "--reinstall" in machine[-1]
     install.install(".", Path("lock"))
     assert "--reinstall" not in machine[-1]
+
+
+def test_a_second_installation_waits_for_the_first(machine, monkeypatch):
+    second = threading.Thread(target=install.install, args=(".[dev]", Path("lock")))
+
+    def run(command, *_):
+        if command[-1] == ".":
+            second.start()
+            second.join(0.3)
+        machine.append(command)
+        return True
+
+    monkeypatch.setattr(install, "run", run)
+    install.install(".", Path("lock"))
+    second.join()
+    installs = [command for command in machine if "--editable" in command]
+    assert [(one[-1], "--reinstall" in one) for one in installs] == [(".", False), (".[dev]", False)]
 
 
 def test_uv_is_sent_where_pip_would_go():
