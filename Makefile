@@ -20,9 +20,10 @@ test: .venv/.tools
 	$(PYTEST) $(ARGS)
 
 # The tests that use the database, again, on a throwaway server. pg_virtualenv comes with Debian's PostgreSQL.
+# Of the walks over every route, only the one with odd input is repeated.
 test-postgresql: .venv/.tools
 	TEST_DATABASE_URL=postgres:///postgres pg_virtualenv -t -i '--encoding=UTF8 --locale=C.UTF-8' \
-		$(PYTEST) -m 'database and not model and not live' $(ARGS)
+		$(PYTEST) -m 'database and not model and not live' --ignore tests/access --ignore tests/test_query_counts.py $(ARGS)
 
 lint: .venv/.tools
 	$(BIN)/ruff check .
