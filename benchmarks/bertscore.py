@@ -7,7 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import replace
 from multiprocessing import get_context
 from pathlib import Path
@@ -62,6 +62,20 @@ def matrix_rate() -> float:
     left, right = torch.rand(2048, WIDTH), torch.rand(WIDTH, 4 * WIDTH)
     products = [lambda: left @ right, lambda: left.numpy() @ right.numpy()]
     return 2 * left.numel() * right.shape[1] / min(timed(product) for product in products for _ in range(5))
+
+
+def packed_rate(cores: int | None = None) -> float:
+    """The best FLOP/s of the encoder's own routine, with a product on each core and nothing else."""
+    import torch
+
+    from scoring.metrics.bertscore.encoder import linear_map
+
+    product = linear_map(torch.rand(4 * WIDTH, WIDTH), torch.rand(4 * WIDTH))
+    cores = cores or torch.get_num_threads()
+    blocks = [torch.rand(384, WIDTH)] * 10 * cores
+    with ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+        seconds = min(timed(lambda: list(pool.map(lambda one: len(product(one)), blocks))) for _ in range(5))
+    return 2 * len(blocks) * 384 * 4 * WIDTH**2 / seconds
 
 
 def unseen_answers(gold: Gold, predictions: Predictions) -> list[str]:

@@ -97,7 +97,7 @@ def measure(site: Site, slug: str, teams: int, seconds: int, rate: int) -> dict[
     members = members_of(slug, LONE_RESULTS + 1 + seconds)
     member, page, api = members[0], PAGE.format(slug), API.format(slug)
     site.start()
-    empty, first = peak_megabytes(site), milliseconds(site, page, {})
+    first = milliseconds(site, page, {})
     starting = first / 1000 + wait_until_idle(site)
     print(f"{teams:,} teams. The first request takes {first:.0f} ms. The workers start for {starting:.1f} s")
 
@@ -131,12 +131,11 @@ def measure(site: Site, slug: str, teams: int, seconds: int, rate: int) -> dict[
     print(
         f"  Shown within {max(from_upload):.2f} s of upload (target: 2), {max(from_scored):.2f} s of scored"
     )
-    print(f"  Peak memory of a web process: {peak_megabytes(site):.0f} MB")
     return {
         "Signed-in page after a new leader, ms": median(updates),
         "The same, built from nothing, ms": median(rebuilds),
         "p95 of all requests, ms": p95(times["all"]),
-        "Memory that a web process gained, MB": peak_megabytes(site) - empty,
+        "Peak memory of a web process, MB": peak_megabytes(site),
     }
 
 

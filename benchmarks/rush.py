@@ -15,7 +15,7 @@ from pathlib import Path
 import click
 import psutil
 
-from benchmarks.bertscore import DATA, FLOP_PER_TOKEN, WIDTH, count_tokens, matrix_rate, timed
+from benchmarks.bertscore import DATA, FLOP_PER_TOKEN, count_tokens, matrix_rate, packed_rate, timed
 from benchmarks.scivqa_site import SLUG, Answers, Runs, in_charge_of, open_competition, send, wait_until_idle
 from tests.support.site import Site, eventually
 
@@ -31,20 +31,6 @@ def processor_seconds(site: Site) -> Counter[str]:
     )
     spent["this script"] = sum(psutil.Process().cpu_times()[:2])
     return spent
-
-
-def packed_rate() -> float:
-    """The best FLOP/s of the encoder's own routine, with a product on each core and nothing else."""
-    import torch
-
-    from scoring.metrics.bertscore.encoder import linear_map
-
-    product = linear_map(torch.rand(4 * WIDTH, WIDTH), torch.rand(4 * WIDTH))
-    cores = torch.get_num_threads()
-    blocks = [torch.rand(384, WIDTH)] * 10 * cores
-    with ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,)) as pool:
-        seconds = min(timed(lambda: list(pool.map(lambda one: len(product(one)), blocks))) for _ in range(5))
-    return 2 * len(blocks) * 384 * 4 * WIDTH**2 / seconds
 
 
 def submit_and_wait(site: Site, token: str, answers: Answers, after_seconds: float) -> None:

@@ -15,7 +15,7 @@ from pathlib import Path
 import click
 import psutil
 
-from benchmarks.bertscore import DATA, SCIVQA, time_ours
+from benchmarks.bertscore import DATA, SCIVQA, packed_rate, time_ours
 from benchmarks.scivqa_site import Answers, Runs, in_charge_of, open_competition, send, wait_until_idle
 from scoring import GradingContext, Predictions
 from scoring.limits import KB
@@ -117,6 +117,9 @@ def main(data: Path, kilobytes: int, files: int, tokens: int, limit: int | None)
             f" {fast:.1f} s on two, {slow / fast:.2f} times as fast (target: 1.8)."
             f" The scores {'are equal to the last bit' if scores == same else 'DIFFER'}."
         )
+    click.echo(
+        f"The bare matrix product is {packed_rate(2) / packed_rate(1):.2f} times as fast on two cores."
+    )
 
 
 if __name__ == "__main__":

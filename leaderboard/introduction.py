@@ -9,12 +9,15 @@ from sciboard.competitions.gold import current_gold
 from sciboard.competitions.item_display import ItemDisplay, item_displays
 from sciboard.competitions.models import Competition, Phase, Split
 from sciboard.competitions.rules import can_view_gold, can_view_inputs
-from sciboard.data_releases.listing import listed_splits
+from sciboard.data_releases.listing import contents_key, listed_splits
 from sciboard.errors import DamagedFile
+from sciboard.web.caching import cached_by
+from scoring import Item
 
 _EXAMPLES = 3
 _CANDIDATES = 60
 _BRIEF_CHARACTERS = 300
+_CACHED_SPLITS = 100
 
 
 @dataclass(frozen=True)
@@ -37,28 +40,34 @@ def example_split(viewer: Viewer, competition: Competition) -> Split | None:
 
 
 def examples_of(split: Split) -> list[Example]:
-    """Brief items from all over the split, each on a figure of its own."""
+    """Of a split from `example_split`."""
     try:
-        items = current_gold(split).items
+        items = _example_items(split)
     except DamagedFile:
         # The rest of the page does not need the file.
         return []
-    items = items[:: max(1, len(items) // _CANDIDATES)]
-    candidates = [
-        Example(display, item.answers)
-        for item, display in zip(items, item_displays(split, items), strict=True)
-        if display.view.question
+    return [
+        Example(shown, item.answers) for item, shown in zip(items, item_displays(split, items), strict=True)
     ]
-    chosen: list[Example] = []
+
+
+@cached_by(contents_key, _CACHED_SPLITS)
+def _example_items(split: Split) -> list[Item]:
+    """Brief items from all over the split, each on a figure of its own."""
+    items = current_gold(split).items
+    items = items[:: max(1, len(items) // _CANDIDATES)]
+    candidates = [one for one in item_displays(split, items) if one.view.question]
+    chosen: list[ItemDisplay] = []
     while candidates and len(chosen) < _EXAMPLES:
-        chosen.append(min(candidates, key=lambda one: _drawbacks(one.item, chosen)))
+        chosen.append(min(candidates, key=lambda one: _drawbacks(one, chosen)))
         candidates.remove(chosen[-1])
-    return chosen
+    by_id = {item.id: item for item in items}
+    return [by_id[one.id] for one in chosen]
 
 
-def _drawbacks(item: ItemDisplay, chosen: Sequence[Example]) -> tuple[bool, ...]:
+def _drawbacks(item: ItemDisplay, others: Sequence[ItemDisplay]) -> tuple[bool, ...]:
     """The gravest first."""
-    view, others = item.view, [one.item for one in chosen]
+    view = item.view
     return (
         not any(item.images),
         any(item.images == other.images for other in others),

@@ -113,13 +113,13 @@ def _is_drafted(split: Split) -> bool:
     return not split.split_from_id and has_question_types(split.benchmark) and bool(status_counts(split))
 
 
-def _files_key(split: Split) -> Hashable:
-    """An image is only ever added."""
+def contents_key(split: Split) -> Hashable:
+    """For caches, of a split from `splits_with_items`. An image is only ever added."""
     images = vars(split)["image_count"]
     return split.pk, gold_key(split), split.gold_is_public, split.gives_optional_inputs, images
 
 
-@cached_by(_files_key, _CACHED_SPLITS)
+@cached_by(contents_key, _CACHED_SPLITS)
 def _job_identities(split: Split) -> dict[str, str]:
     names = [name for name in FILES if name != "images.zip" or split.images.exists()]
     return {name: str(FILES[name].download(split).identity) for name in names}

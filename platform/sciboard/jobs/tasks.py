@@ -16,6 +16,7 @@ from sciboard.celery import LANE_VARIABLE, app
 from sciboard.jobs.broker import TASK
 from sciboard.jobs.kinds import declarations
 from sciboard.jobs.leases import limit_silent_transactions
+from sciboard.jobs.models import Lane
 from sciboard.jobs.runner import Runner, Stopped
 
 _LONGEST_SHUTDOWN_SECONDS = 6
@@ -63,6 +64,9 @@ def _import_kinds(**_: object) -> None:
 def _start(**_: object) -> None:
     # Keeps what is imported out of the collections that a large split sets off.
     gc.freeze()
+    if _runner().lane == Lane.MODEL:
+        # It keeps every core busy for minutes. Pages, checks of uploads and early metrics come first.
+        os.nice(10)
     connection_created.connect(limit_silent_transactions)
     _runner().heartbeat.start()
 

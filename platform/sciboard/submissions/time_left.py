@@ -26,6 +26,8 @@ _OVERHEAD = 1_000
 #: From about this size, a run is scored in parts that workers share and that shorter runs pass.
 _WORDY = 32_000
 _RUNS_MEASURED = 30
+#: Until a run has been measured: about what BERTScore takes on two cores.
+_USUAL_SECONDS_PER_BYTE = 0.0005
 
 
 class _Run(NamedTuple):
@@ -130,19 +132,19 @@ def _line(rates: Mapping[str, float]) -> dict[int, _Run]:
         named=True,
     )
     for row in rows:
-        is_known = row.size is not None and row.signature in rates
+        is_known, rate = row.size is not None, rates.get(row.signature, _USUAL_SECONDS_PER_BYTE)
         line[row.evaluation] = _Run(
             place=(row.priority, row.turn, row.pk),
             has_started=row.state == Job.State.RUNNING,
             is_wordy=is_known and row.size > _WORDY,
-            expected=rates[row.signature] * (row.size + _OVERHEAD) if is_known else math.inf,
+            expected=rate * (row.size + _OVERHEAD) if is_known else math.inf,
             spent=row.spent + ((now - row.started_at).total_seconds() if row.lease else 0),
         )
     return line
 
 
 def _estimate(evaluation_id: int, line: Mapping[int, _Run], workers: int) -> float | None:
-    """None if it is overdue, or if it or a run in its way is of a kind that has not been measured."""
+    """None if it is overdue, or if the size of it or of a run in its way is not known."""
     own = line.get(evaluation_id)
     if own is None or own.spent > 1.25 * own.expected + 5:
         return None

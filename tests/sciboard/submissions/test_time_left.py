@@ -77,16 +77,20 @@ def test_a_copy_of_earlier_answers_does_not_count_as_a_measurement(phase):
     assert seconds_left(run_of(phase, "A", 5000)) == [30]
 
 
+def test_a_benchmarks_first_run_goes_by_the_usual_half_millisecond_a_byte(phase):
+    Evaluation.objects.scored().update(signature="another grader")
+    assert seconds_left(run_of(phase, "A", 41_000)) == [25]
+
+
 @pytest.mark.parametrize(
     "change",
     [
         lambda: Worker.objects.update(delay="Downloading the model"),
         lambda: Worker.objects.update(seen_at=timezone.now() - timedelta(hours=1)),
-        lambda: Evaluation.objects.scored().update(signature="another grader"),
         lambda: start_next(seconds_ago=60),
         lambda: work(Lane.MODEL),
     ],
-    ids=["no model", "no worker", "no measurement", "overdue", "scored"],
+    ids=["no model", "no worker", "overdue", "scored"],
 )
 def test_it_is_null_where_it_is_unknown(phase, change):
     run = run_of(phase, "A", 5000)
