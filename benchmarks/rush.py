@@ -17,10 +17,9 @@ import psutil
 
 from benchmarks.bertscore import DATA, FLOP_PER_TOKEN, count_tokens, matrix_rate, packed_rate, timed
 from benchmarks.scivqa_site import SLUG, Answers, Runs, in_charge_of, open_competition, send, wait_until_idle
+from sciboard.client import Client
 from tests.support.site import Site, eventually
 
-#: As `sciboard submit --wait` does, after its first few requests.
-POLL_SECONDS = 2
 READ_SECONDS = 1
 PROGRAMS = ("--queues=model", "--queues=quick", "--queues=general", "gunicorn", "forkserver", "sweeper")
 
@@ -35,9 +34,8 @@ def processor_seconds(site: Site) -> Counter[str]:
 
 def submit_and_wait(site: Site, token: str, answers: Answers, after_seconds: float) -> None:
     time.sleep(after_seconds)
-    submission = send(site, token, answers)
-    while site.submission(token, submission)["status"] in {"queued", "running"}:
-        time.sleep(POLL_SECONDS)
+    with Client(site.url, token) as client:
+        client.wait(site.submission(token, send(site, token, answers)))
 
 
 def read_board(site: Site, teams: int, ended: threading.Event) -> tuple[list[float], float]:

@@ -13,7 +13,8 @@ Json = dict[str, Any]
 _TIMEOUT = httpx.Timeout(300, connect=10)
 _POLL_TIMEOUT = 20
 _FIRST_PAUSE_SECONDS = 0.2
-_LONGEST_PAUSE_SECONDS = 2.0
+_USUAL_PAUSE_SECONDS = 2.0
+_LONGEST_PAUSE_SECONDS = 15.0
 _OUTAGE_SECONDS = 600
 _LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 
@@ -91,7 +92,9 @@ class RemoteSite:
         while submission["status"] in {"queued", "running"}:
             watch(submission)
             time.sleep(pause)
-            pause = min(pause * 1.5, _LONGEST_PAUSE_SECONDS)
+            # In a rush, every request takes a little from the scoring that it asks about.
+            due = max(_USUAL_PAUSE_SECONDS, (submission.get("seconds_left") or 0) / 20)
+            pause = min(pause * 1.5, due, _LONGEST_PAUSE_SECONDS)
             try:
                 submission = self._request("GET", f"submissions/{submission['id']}", timeout=_POLL_TIMEOUT)
             except SiteUnavailable:

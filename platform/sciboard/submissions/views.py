@@ -63,6 +63,7 @@ def _progress(request: SignedInRequest, submission: Submission) -> dict[str, obj
         submission.phase.competition.refresh_from_db(fields=["revision"])
     benchmark = submission.phase.benchmark
     metrics = [benchmark.metric_named(metric.name) for metric in benchmark.metrics]
+    seconds_left = seconds_left_of([submission]).get(submission.pk)
     return {
         "competition": submission.phase.competition,
         "phase": submission.phase,
@@ -71,7 +72,9 @@ def _progress(request: SignedInRequest, submission: Submission) -> dict[str, obj
         "status": status,
         "is_unfinished": status in Job.UNFINISHED,
         "wait": wait_of(evaluation.job) if evaluation and status == Job.State.QUEUED else None,
-        "time_left": in_words(seconds_left_of([submission]).get(submission.pk)),
+        "time_left": in_words(seconds_left),
+        # In a rush, every request takes a little from the scoring that it asks about.
+        "poll_seconds": 5 if submission.had_early_metrics and (seconds_left or 0) > 60 else 1,
         "early": early_score_shown_to(request.user, submission),
         "score": score,
         "figures": [(metric, score.metrics.get(metric.name)) for metric in metrics] if score else [],

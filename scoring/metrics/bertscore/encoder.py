@@ -5,7 +5,7 @@ barrier in every product, which is several times slower as soon as another proce
 
 A text's vectors must not depend on its neighbours, even in the last bit, or equal predictions could rank
 apart. On one thread, oneDNN sums each row in the same order whatever the other rows are. OpenBLAS is a
-tenth faster, but does not.
+tenth to a quarter faster, but does not.
 """
 
 import json

@@ -124,3 +124,9 @@ def test_a_site_may_give_no_early_metrics(wait, fields):
     printed = wait([QUEUED | fields, QUEUED | fields, SCORED])
     assert printed.stderr == "Received as /1/\n"
     assert "avg_f1 (ranks) 0.8035" in " ".join(printed.stdout.split())
+
+
+@pytest.mark.parametrize(("seconds_left", "pause"), [(None, 2), (30, 2), (100, 5), (3600, 15)])
+def test_it_asks_less_often_the_longer_the_wait(wait, slept, seconds_left, pause):
+    wait([*[EARLY | {"seconds_left": seconds_left}] * 15, SCORED])
+    assert (slept[0], slept[-1]) == (0.2, pause)

@@ -63,6 +63,18 @@ def test_a_wordy_run_is_shared_by_the_workers_and_lets_short_ones_pass(phase):
     assert seconds_left(*runs) == [120, 30]
 
 
+def test_a_runs_page_asks_less_often_in_a_long_wait_once_it_has_its_early_metrics(phase):
+    long, short = run_of(phase, "A", 41_000), run_of(phase, "B", 5000)
+
+    def page(run):
+        return client_of(member_of(run.team)).get(run.get_absolute_url()).text
+
+    assert "every 1s" in page(long)
+    work(Lane.QUICK)
+    assert "every 5s" in page(long)
+    assert "every 1s" in page(short)
+
+
 def test_right_answers_and_progress_do_not_change_it(phase):
     add_worker("two")
     runs = [run_of(phase, "A", 5000, right=10), run_of(phase, "B", 5000)]
