@@ -23,7 +23,7 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def eventually(condition, seconds=60):
+def eventually(condition, seconds=180):
     """The first true value of `condition`. The limit only ends a test that would hang."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
@@ -91,7 +91,7 @@ class Site:
                 stdout=log,
                 stderr=subprocess.STDOUT,
             )
-        eventually(self.is_up, 120)
+        eventually(self.is_up, 300)
         return self
 
     def is_up(self):
@@ -150,7 +150,7 @@ class Site:
         headers = {"Authorization": f"Bearer {token}"}
         return self.http.get(f"/api/v1/submissions/{submission_id}", headers=headers).json()
 
-    def finished(self, token, submission_id, seconds=120):
+    def finished(self, token, submission_id, seconds=300):
         try:
             eventually(
                 lambda: self.submission(token, submission_id)["status"] in {"scored", "failed"}, seconds

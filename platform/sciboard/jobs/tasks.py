@@ -66,7 +66,7 @@ def _start(**_: object) -> None:
     gc.freeze()
     if _runner().lane == Lane.MODEL:
         # It keeps every core busy for minutes. Pages, checks of uploads and early metrics come first.
-        os.nice(10)
+        os.nice(5)
     connection_created.connect(limit_silent_transactions)
     _runner().heartbeat.start()
 
