@@ -3,6 +3,7 @@
 python -m benchmarks.rush. The method is in docs/performance.md.
 """
 
+import logging
 import statistics
 import tempfile
 import threading
@@ -113,6 +114,7 @@ def main(data: Path, teams: int, tokens: int, seconds: float, limit: int | None,
     with tempfile.TemporaryDirectory() as folder:
         site = Site(Path(folder), DATABASE_URL="", REDIS_URL="")
         with in_charge_of(site):
+            logging.getLogger("sciboard.client").setLevel(logging.WARNING)
             site.start()
             team_tokens = open_competition(runs, SLUG, teams + 1)
             if only != "gold":
