@@ -65,7 +65,7 @@ def _start(**_: object) -> None:
     # Keeps what is imported out of the collections that a large split sets off.
     gc.freeze()
     if _runner().lane == Lane.MODEL:
-        # It keeps every core busy for minutes. Pages, checks of uploads and early metrics come first.
+        # It keeps every core busy for minutes. Pages and early metrics come first.
         os.nice(5)
     connection_created.connect(limit_silent_transactions)
     _runner().heartbeat.start()
